@@ -18,6 +18,8 @@ type Flow struct {
 	Parameters []Parameter
 	Objects    []*Object
 	Canvas     map[string]Place
+
+	source *source // the file that the flow was read from, if any
 }
 
 // A Parameter is a value that a run may set, written ${name} in settings.

@@ -1,0 +1,91 @@
+package dataflow
+
+// A Document is a flow that is being edited: its file, and every state that
+// undo and redo can reach. It belongs to one goroutine; its flows may go anywhere.
+type Document struct {
+	path      string
+	history   []step
+	current   int
+	saved     *Flow
+	observers []func()
+}
+
+// A step is a state of the document, and the name of the edit that led to it.
+type step struct {
+	flow *Flow
+	name string
+}
+
+// NewDocument starts editing a flow. The path is empty if it has no file yet.
+func NewDocument(path string, flow *Flow) *Document {
+	return &Document{path: path, history: []step{{flow: flow}}, saved: flow}
+}
+
+// Flow returns the present state.
+func (d *Document) Flow() *Flow { return d.history[d.current].flow }
+
+// Path returns the document's file, or nothing if it was never saved.
+func (d *Document) Path() string { return d.path }
+
+// Unsaved reports whether the flow differs from what was opened or last saved.
+func (d *Document) Unsaved() bool { return !d.Flow().Equal(d.saved) }
+
+// Observe calls a function after every change of the flow, the path or the unsaved mark.
+func (d *Document) Observe(changed func()) { d.observers = append(d.observers, changed) }
+
+// Commit makes an edited flow the present state, as one step of undo with a
+// name such as "Rename". An edit that changed nothing is no step.
+func (d *Document) Commit(name string, flow *Flow) {
+	if flow.Equal(d.Flow()) {
+		return
+	}
+	d.current++
+	d.history = append(d.history[:d.current], step{flow: flow, name: name})
+	d.notify()
+}
+
+// UndoName returns the name of the edit that Undo would take back, or nothing.
+func (d *Document) UndoName() string { return d.history[d.current].name }
+
+// RedoName returns the name of the edit that Redo would make again, or nothing.
+func (d *Document) RedoName() string {
+	if d.current+1 == len(d.history) {
+		return ""
+	}
+	return d.history[d.current+1].name
+}
+
+// Undo takes back the last edit, if there is one.
+func (d *Document) Undo() { d.goTo(d.current - 1) }
+
+// Redo makes the last undone edit again, if there is one.
+func (d *Document) Redo() { d.goTo(d.current + 1) }
+
+func (d *Document) goTo(index int) {
+	if index >= 0 && index < len(d.history) {
+		d.current = index
+		d.notify()
+	}
+}
+
+// Saved records that a state of the document was written to a file. Saving
+// takes time, so that state need not be the present one any more.
+func (d *Document) Saved(path string, flow *Flow) {
+	d.path, d.saved = path, flow
+	d.notify()
+}
+
+// Rewrite changes every state in the same way, without a step of undo. After a
+// move to another folder, it keeps the relative paths of earlier states true.
+func (d *Document) Rewrite(change func(*Flow) *Flow) {
+	for i := range d.history {
+		d.history[i].flow = change(d.history[i].flow)
+	}
+	d.notify()
+}
+
+func (d *Document) notify() {
+	for _, changed := range d.observers {
+		changed()
+	}
+}

@@ -1,0 +1,226 @@
+package dataflow
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Every edit returns a new flow, which shares what it left alone with the old one.
+
+func (f *Flow) clone() *Flow {
+	next := *f
+	next.Objects = slices.Clone(f.Objects)
+	return &next
+}
+
+// change applies an edit to a copy of one object. Without such an object, it changes nothing.
+func (f *Flow) change(name string, edit func(*Object)) *Flow {
+	i := slices.IndexFunc(f.Objects, func(o *Object) bool { return o.Name == name })
+	if i < 0 {
+		return f
+	}
+	next := f.clone()
+	next.Objects[i] = f.Objects[i].clone()
+	edit(next.Objects[i])
+	return next
+}
+
+func (o *Object) clone() *Object {
+	next := *o
+	next.From, next.Map = slices.Clone(o.From), slices.Clone(o.Map)
+	return &next
+}
+
+const maxNameLength = 200
+
+func checkName(name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return errors.New("an object needs a name")
+	case strings.Contains(name, "/"):
+		return fmt.Errorf(`the name %q holds a "/", which stands between an object and its output`, name)
+	case utf8.RuneCountInString(name) > maxNameLength:
+		return fmt.Errorf("a name has at most %d characters", maxNameLength)
+	}
+	return nil
+}
+
+func checkParameterName(name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return errors.New("a parameter needs a name")
+	case strings.ContainsAny(name, "${}="):
+		return fmt.Errorf("the parameter name %q may not hold $, {, } or =", name)
+	}
+	return nil
+}
+
+var trailingNumber = regexp.MustCompile(` [0-9]+$`)
+
+// UniqueName returns the name if no object has it, and otherwise numbers it: Filter 2, Filter 3.
+func (f *Flow) UniqueName(name string) string {
+	return uniqueName(name, f.takenNames())
+}
+
+// takenNames includes the missing objects that links name, which a new object must not stand in for unasked.
+func (f *Flow) takenNames() map[string]bool {
+	taken := make(map[string]bool, len(f.Objects))
+	for _, object := range f.Objects {
+		taken[object.Name] = true
+		for _, port := range object.Sources() {
+			taken[port.Object] = true
+		}
+	}
+	return taken
+}
+
+func uniqueName(name string, taken map[string]bool) string {
+	if checkName(name) != nil {
+		name = "Object"
+	}
+	stem := []rune(trailingNumber.ReplaceAllString(name, ""))
+	stem = stem[:min(len(stem), maxNameLength-10)]
+	for n := 2; taken[name]; n++ {
+		name = string(stem) + " " + strconv.Itoa(n)
+	}
+	return name
+}
+
+// Add adds an object without links or settings. It returns the name that the
+// object got, which is numbered if the wanted one was taken.
+func (f *Flow) Add(name, kind string, place Place) (*Flow, string) {
+	name = f.UniqueName(name)
+	next := f.clone()
+	next.Objects = append(next.Objects, &Object{Name: name, Kind: kind})
+	return next.WithPlaces(map[string]Place{name: place}), name
+}
+
+// Remove removes objects, with their places and every link from them.
+func (f *Flow) Remove(names ...string) *Flow {
+	gone := setOf(names)
+	next := f.clone()
+	next.Objects = slices.DeleteFunc(next.Objects, func(o *Object) bool { return gone[o.Name] })
+	for i, object := range next.Objects {
+		next.Objects[i] = object.without(func(port Port) bool { return gone[port.Object] })
+	}
+	next.Canvas = maps.Clone(f.Canvas)
+	maps.DeleteFunc(next.Canvas, func(name string, _ Place) bool { return gone[name] })
+	return next
+}
+
+// without returns the object with no link or mapping from the ports that are gone.
+func (o *Object) without(gone func(Port) bool) *Object {
+	if !slices.ContainsFunc(o.Sources(), gone) {
+		return o
+	}
+	next := o.clone()
+	for _, link := range o.From {
+		if gone(link.From) {
+			next.unlink(link.Input)
+		}
+	}
+	next.Map = slices.DeleteFunc(next.Map, func(m Mapping) bool { return m.From.Object != "" && gone(m.From) })
+	return next
+}
+
+// Rename renames an object, and updates every reference to it.
+func (f *Flow) Rename(name, to string) (*Flow, error) {
+	if to == name {
+		return f, nil
+	}
+	if err := checkName(to); err != nil {
+		return nil, err
+	}
+	if f.Object(to) != nil {
+		return nil, fmt.Errorf("there is already an object named %q", to)
+	}
+	next := f.clone()
+	for i, object := range f.Objects {
+		next.Objects[i] = object.renamed(map[string]string{name: to})
+	}
+	next.Canvas = maps.Clone(f.Canvas)
+	if place, ok := next.Canvas[name]; ok {
+		delete(next.Canvas, name)
+		next.Canvas[to] = place
+	}
+	return next.acyclic() // a link may have named the new name already
+}
+
+// renamed returns the object with new names for itself and for those that it reads.
+func (o *Object) renamed(names map[string]string) *Object {
+	if names[o.Name] == "" && !slices.ContainsFunc(o.Sources(), func(p Port) bool { return names[p.Object] != "" }) {
+		return o
+	}
+	rename := func(name *string) {
+		if to, ok := names[*name]; ok {
+			*name = to
+		}
+	}
+	next := o.clone()
+	rename(&next.Name)
+	for i := range next.From {
+		rename(&next.From[i].From.Object)
+	}
+	for i := range next.Map {
+		rename(&next.Map[i].From.Object)
+	}
+	return next
+}
+
+// WithSettings replaces all the settings of an object.
+func (f *Flow) WithSettings(name string, settings Value) *Flow {
+	return f.change(name, func(o *Object) { o.Settings = settings })
+}
+
+// WithPlaces moves, expands or collapses objects.
+func (f *Flow) WithPlaces(places map[string]Place) *Flow {
+	next := *f
+	next.Canvas = make(map[string]Place, len(f.Canvas)+1)
+	maps.Copy(next.Canvas, f.Canvas)
+	maps.Copy(next.Canvas, places)
+	return &next
+}
+
+// WithParameters replaces the flow's parameters.
+func (f *Flow) WithParameters(parameters []Parameter) (*Flow, error) {
+	seen := map[string]bool{}
+	for _, parameter := range parameters {
+		if err := checkParameterName(parameter.Name); err != nil {
+			return nil, err
+		}
+		if seen[parameter.Name] {
+			return nil, fmt.Errorf("there are two parameters named %q", parameter.Name)
+		}
+		seen[parameter.Name] = true
+	}
+	next := *f
+	next.Parameters = slices.Clone(parameters)
+	return &next, nil
+}
+
+// Equal reports whether two flows say the same, wherever it was written.
+func (f *Flow) Equal(other *Flow) bool {
+	return f == other || maps.Equal(f.Canvas, other.Canvas) && f.SameWork(other)
+}
+
+// SameWork reports whether two flows differ in nothing but their canvas.
+func (f *Flow) SameWork(other *Flow) bool {
+	return slices.EqualFunc(f.Objects, other.Objects, func(a, b *Object) bool { return a == b || a.encode().Equal(b.encode()) }) &&
+		slices.EqualFunc(f.Parameters, other.Parameters, func(a, b Parameter) bool {
+			return a.Name == b.Name && a.Type == b.Type && a.Expression == b.Expression && a.Default.Equal(b.Default)
+		})
+}
+
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}

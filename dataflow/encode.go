@@ -1,0 +1,171 @@
+package dataflow
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// encode returns the flow as the values of its file.
+func (f *Flow) encode() Value {
+	var parameters, objects []Value
+	for _, p := range f.Parameters {
+		parameters = append(parameters, record(p.Line,
+			textEntry("name", p.Name), textEntry("type", p.Type), Entry{Key: "default", Value: p.Default}, textEntry("expression", p.Expression)))
+	}
+	// Places follow the order of their objects; those of objects that are gone come last.
+	var places []Entry
+	unclaimed := maps.Clone(f.Canvas)
+	for _, object := range f.Objects {
+		objects = append(objects, object.encode())
+		if place, ok := unclaimed[object.Name]; ok {
+			places = append(places, Entry{Key: object.Name, Value: place.encode()})
+			delete(unclaimed, object.Name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(unclaimed)) {
+		places = append(places, Entry{Key: name, Value: unclaimed[name].encode()})
+	}
+	root := record(0, textEntry("sluice", strconv.Itoa(Version)), listEntry("parameters", parameters), Entry{Key: "objects", Value: ListOf(objects...)})
+	if len(places) > 0 {
+		root = root.With("canvas", record(0, places...))
+	}
+	return root
+}
+
+func (o *Object) encode() Value {
+	var from Value
+	for _, link := range o.From {
+		from = from.With(link.Input, Text(link.From.String()))
+	}
+	if len(o.From) == 1 && o.From[0].Input == "" {
+		from = from.Get("")
+	}
+	var mappings []Value
+	for _, m := range o.Map {
+		mappings = append(mappings, record(m.Line,
+			textEntry("to", m.To), textEntry("from", m.From.String()), textEntry("field", m.Field), textEntry("port", m.Input), textEntry("carries", m.Carries)))
+	}
+	head := []Entry{textEntry("name", o.Name), textEntry("kind", o.Kind), {Key: "from", Value: from}, listEntry("map", mappings)}
+	return record(o.Line, append(head, o.Settings.Entries...)...)
+}
+
+func (p Place) encode() Value {
+	place := record(0, textEntry("x", strconv.Itoa(p.X)), textEntry("y", strconv.Itoa(p.Y)))
+	if p.Expanded {
+		return place.With("expanded", Text("true"))
+	}
+	return place
+}
+
+// record makes a record of the entries that are not absent.
+func record(line int, entries ...Entry) Value {
+	return Value{Shape: Record, Line: line, Entries: present(entries)}
+}
+
+func present(entries []Entry) []Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Value.IsAbsent() })
+}
+
+func textEntry(key, text string) Entry {
+	if text == "" {
+		return Entry{}
+	}
+	return Entry{Key: key, Value: Text(text)}
+}
+
+func listEntry(key string, items []Value) Entry {
+	if len(items) == 0 {
+		return Entry{}
+	}
+	return Entry{Key: key, Value: ListOf(items...)}
+}
+
+// A level is where in the file a value stands, which decides how it is written.
+type level int
+
+const (
+	topLevel     level = iota // the flow's own keys
+	sectionLevel              // a parameter, a place
+	objectLevel               // an item of "objects"
+	settingLevel              // anything inside one of those
+)
+
+func (l level) below(key string) level {
+	switch {
+	case l == topLevel && key == "objects":
+		return objectLevel
+	case l == topLevel:
+		return sectionLevel
+	}
+	return settingLevel
+}
+
+// lineWidth is the length up to which a list of words stays on one line.
+const lineWidth = 100
+
+// entryLines writes a key and its value, as lines without their ends.
+func entryLines(key string, value Value, at level) []string {
+	head := scalar(key, false) + ":"
+	var body []string
+	switch {
+	case value.Shape == List && (slices.ContainsFunc(value.Items, isCompound) || len(inline(value, false)) > lineWidth):
+		for _, item := range value.Items {
+			body = append(body, itemLines(item, at.below(key))...)
+		}
+	case value.Shape == Record && (at == topLevel || slices.ContainsFunc(value.Entries, func(e Entry) bool { return isCompound(e.Value) })):
+		body = recordLines(value, at.below(key))
+	}
+	if len(body) == 0 {
+		return []string{head + " " + inline(value, false)}
+	}
+	return append([]string{head}, indented(body, 2)...)
+}
+
+// itemLines writes an item of a list: a table row on one line, an object on several.
+func itemLines(item Value, at level) []string {
+	holdsTable := slices.ContainsFunc(item.Entries, func(e Entry) bool { return slices.ContainsFunc(e.Value.Items, isCompound) })
+	if at != objectLevel && !holdsTable {
+		return []string{"- " + inline(item, false)}
+	}
+	lines := indented(recordLines(item, settingLevel), 2)
+	lines[0] = "-" + lines[0][1:]
+	return lines
+}
+
+func recordLines(record Value, at level) []string {
+	var lines []string
+	for _, entry := range present(record.Entries) {
+		lines = append(lines, entryLines(entry.Key, entry.Value, at)...)
+	}
+	return lines
+}
+
+// inline writes a value on one line.
+func inline(value Value, inBraces bool) string {
+	var parts []string
+	switch value.Shape {
+	case Scalar:
+		return scalar(value.Text, inBraces)
+	case List:
+		for _, item := range value.Items {
+			parts = append(parts, inline(item, true))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	}
+	for _, entry := range present(value.Entries) {
+		parts = append(parts, scalar(entry.Key, true)+": "+inline(entry.Value, true))
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}
+
+func isCompound(value Value) bool { return value.Shape != Scalar }
+
+func indented(lines []string, by int) []string {
+	result := make([]string, len(lines))
+	for i, line := range lines {
+		result[i] = strings.Repeat(" ", by) + line
+	}
+	return result
+}

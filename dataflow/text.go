@@ -1,0 +1,178 @@
+package dataflow
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// Limits of a flow file. A flow of a thousand objects stays far below them.
+const (
+	maxFileSize = 16 << 20
+	maxDepth    = 64
+	maxValues   = 2_000_000 // counted with aliases expanded
+)
+
+const byteOrderMark = "\uFEFF"
+
+// A source is the text that a flow was read from.
+type source struct {
+	data  []byte
+	lines []string // each with its line end, and without the byte order mark
+	root  *yaml.Node
+	value Value // the flow as it was read, in the form that encode gives
+}
+
+// lineEnd matches all that YAML counts as one.
+var lineEnd = regexp.MustCompile("\r\n|[\n\r\u0085\u2028\u2029]")
+
+func splitLines(text string) []string {
+	var lines []string
+	start := 0
+	for _, match := range lineEnd.FindAllStringIndex(text, -1) {
+		lines = append(lines, text[start:match[1]])
+		start = match[1]
+	}
+	if start < len(text) {
+		lines = append(lines, text[start:])
+	}
+	return lines
+}
+
+// readSource reads the one YAML document of a flow file.
+func readSource(data []byte) (*source, error) {
+	if len(data) > maxFileSize {
+		return nil, &Error{Cause: fmt.Sprintf("the file is larger than %d MB, the limit for a flow", maxFileSize>>20)}
+	}
+	s := &source{data: bytes.Clone(data), lines: splitLines(strings.TrimPrefix(string(data), byteOrderMark))}
+	for i, line := range s.lines {
+		if !utf8.ValidString(line) {
+			return nil, &Error{Line: i + 1, Cause: "this is not UTF-8 text; save the flow file as UTF-8"}
+		}
+	}
+	var first, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
+		return nil, &Error{Cause: `the file is empty; a flow starts with the line "sluice: 1"`}
+	} else if err != nil {
+		return nil, s.syntaxError(err)
+	}
+	if err := decoder.Decode(&second); err == nil && second.Content[0].ShortTag() != nullTag {
+		return nil, &Error{Line: second.Line, Cause: "a second document starts here, but a file holds one flow"}
+	} else if err != nil && !errors.Is(err, io.EOF) {
+		return nil, s.syntaxError(err)
+	}
+	s.root = first.Content[0]
+	return s, nil
+}
+
+// line returns the text of a line, counted from 1, without its end.
+func (s *source) line(number int) string {
+	if number < 1 || number > len(s.lines) {
+		return ""
+	}
+	return strings.TrimRight(s.lines[number-1], " \t\r\n")
+}
+
+// mistakes collects the errors of a file, so that one reading reports them all.
+type mistakes []error
+
+const maxMistakes = 50
+
+func (m *mistakes) add(line int, format string, args ...any) {
+	if len(*m) < maxMistakes {
+		*m = append(*m, &Error{Line: line, Cause: fmt.Sprintf(format, args...)})
+	}
+}
+
+const nullTag = "!!null"
+
+// A valueReader turns YAML nodes into values.
+type valueReader struct {
+	*source
+	mistakes
+	values, size int
+	overLimit    bool
+}
+
+func (r *valueReader) read(node *yaml.Node, depth int) Value {
+	if !r.withinLimits(node, depth) {
+		return Value{}
+	}
+	if node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!") {
+		r.add(node.Line, `a value that starts with "!" needs quotes: %s`, quote(strings.TrimSpace(node.Tag+" "+node.Value)))
+	}
+	switch node.Kind {
+	case yaml.AliasNode:
+		return r.read(node.Alias, depth+1)
+	case yaml.SequenceNode:
+		return r.readList(node, depth)
+	case yaml.MappingNode:
+		return r.readRecord(node, depth)
+	}
+	if node.ShortTag() == nullTag {
+		return Value{}
+	}
+	return Value{Shape: Scalar, Text: node.Value, Line: node.Line}
+}
+
+func (r *valueReader) withinLimits(node *yaml.Node, depth int) bool {
+	r.values++
+	r.size += len(node.Value)
+	switch {
+	case r.overLimit:
+	case depth > maxDepth:
+		r.overLimit = true
+		r.add(node.Line, "values are nested more than %d deep", maxDepth)
+	case r.values > maxValues || r.size > 4*maxFileSize:
+		r.overLimit = true
+		r.add(node.Line, "the flow is too large with its aliases expanded; the limit is %d values and %d MB", maxValues, 4*maxFileSize>>20)
+	}
+	return !r.overLimit
+}
+
+func (r *valueReader) readList(node *yaml.Node, depth int) Value {
+	list := Value{Shape: List, Line: node.Line}
+	for _, child := range node.Content {
+		r.checkComment("", child, child)
+		item := r.read(child, depth+1)
+		if item.IsAbsent() && child.Kind == yaml.ScalarNode && child.Value != "" {
+			// Nobody lists an absent value: in [NA, NULL] the word is meant.
+			item = Value{Shape: Scalar, Text: child.Value, Line: child.Line}
+		}
+		if !item.IsAbsent() {
+			list.Items = append(list.Items, item)
+		}
+	}
+	return list
+}
+
+func (r *valueReader) readRecord(node *yaml.Node, depth int) Value {
+	record := Value{Shape: Record, Line: node.Line}
+	seen := map[string]int{}
+	r.checkCommas(node)
+	for i := 0; i < len(node.Content) && !r.overLimit; i += 2 {
+		key, child := node.Content[i], node.Content[i+1]
+		if key.Kind != yaml.ScalarNode {
+			r.add(key.Line, "a key must be plain text; a value in braces or brackets needs quotes")
+			continue
+		}
+		if first, ok := seen[key.Value]; ok {
+			r.add(key.Line, "%q is given twice, first on line %d", key.Value, first)
+			continue
+		}
+		seen[key.Value] = key.Line
+		r.checkComment(key.Value, key, child)
+		r.checkBlockSign(key, child)
+		if value := r.read(child, depth+1); !value.IsAbsent() {
+			record.Entries = append(record.Entries, Entry{Key: key.Value, Value: value, Line: key.Line})
+		}
+	}
+	return record
+}
