@@ -1,0 +1,246 @@
+package column
+
+import (
+	"bytes"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+)
+
+// A Conversion changes values to another type. A value that the new type
+// cannot hold exactly is a fault, unless Round allows rounding a number half
+// away from zero, or dropping the time from a date.
+type Conversion struct {
+	To       Type
+	Spelling Spelling // of whichever side is text
+	Round    bool
+}
+
+// CanConvert reports whether any value of one kind can become the other.
+func CanConvert(from, to Kind) bool {
+	counts := func(k Kind) bool { return k.IsNumber() || k == Boolean }
+	dated := func(k Kind) bool { return k.IsTemporal() && k != Time }
+	return from == to || from == Null || from == Text || to == Text || counts(from) && counts(to) || dated(from) && dated(to)
+}
+
+// Lossless reports whether every value of one type converts to the other.
+func Lossless(from, to Type) bool {
+	return from == to || from.Kind == Null || to.Kind == Text ||
+		(from.Kind == Integer || from.Kind == Decimal) && to.Scale == AnyScale ||
+		from.Kind == Integer && to.Kind == Decimal && to.Scale <= MaxDigits-19 ||
+		from.Kind == Date && to.Kind == DateTime
+}
+
+// Apply converts a vector, for which CanConvert must hold. Blank text becomes null.
+func (c Conversion) Apply(a *Arena, from *Vector, fail Fail) *Vector {
+	switch {
+	case from.Type == c.To:
+		return from
+	case from.Type.Kind == Null:
+		return a.Nulls(c.To, from.Len())
+	case c.To.Kind == Text:
+		return c.Spelling.Write(a, from)
+	}
+	to := a.Vector(c.To, from.Len())
+	for i := c.everyday(to, from, 0); i < from.Len(); i = c.everyday(to, from, i+1) {
+		if from.IsNull(i) {
+			to.SetNull(i)
+		} else if err := c.set(to, from, i); err != nil {
+			to.SetNull(i)
+			text := from.String(i)
+			fail(i, text, c.explain(text, from.Type.Kind, err))
+		}
+	}
+	return to
+}
+
+// Read turns one text into a vector of one value.
+func (c Conversion) Read(text string) (value *Vector, err error) {
+	var a Arena
+	from := a.Vector(Text.Type(), 1)
+	from.SetText(0, []byte(text))
+	value = c.Apply(&a, from, func(_ int, _, cause string) { err = errors.New(cause) })
+	return value, err
+}
+
+// everyday converts the commonest values in a tight loop, from a row on, and
+// returns the first row that needs more care.
+func (c Conversion) everyday(to, from *Vector, row int) int {
+	exact := (c.To.Kind == Integer || c.To.Kind == Decimal) && !to.Wide
+	switch plainText := from.Type.Kind == Text && c.Spelling.pattern == ""; {
+	case plainText && exact && c.To.Scale <= shortScale:
+		return readShortNumbers(to.Values, from, row, c.To.Scale)
+	case plainText && c.To.Kind == Date:
+		return readDates(to.Values, from, row)
+	case exact && !from.Wide && (from.Type.Kind == Integer || from.Type.Kind == Decimal):
+		if factor, ok := Pow10(c.To.Scale - from.Type.Scale); ok {
+			for limit := (1<<63 - 1) / factor; row < len(to.Values); row++ {
+				value := from.Values[row]
+				if value > limit || value < -limit || from.IsNull(row) {
+					break
+				}
+				to.Values[row] = value * factor
+			}
+		}
+	}
+	return row
+}
+
+func (c Conversion) set(to, from *Vector, i int) error {
+	switch kind := from.Type.Kind; {
+	case kind == Text:
+		return c.read(to, i, from.Text(i))
+	case kind == Float:
+		d, err := ParseDec(strconv.AppendFloat(nil, from.Float(i), 'E', -1, 64))
+		if err != nil && c.Round && c.To.Scale != AnyScale { // it may only be tiny
+			d, err = ParseDec(strconv.AppendFloat(nil, from.Float(i), 'f', MaxDigits, 64))
+		}
+		if err != nil {
+			return err
+		}
+		return c.setNumber(to, i, d)
+	case !kind.IsTemporal():
+		return c.setNumber(to, i, from.Dec(i))
+	case kind == Date:
+		to.Values[i] = from.Values[i] * Day
+	case c.To.Kind == Date:
+		days, micros := SplitMoment(from.Values[i])
+		if to.Values[i] = days; micros != 0 && !c.Round {
+			return errInexact
+		}
+	default:
+		to.Values[i] = from.Values[i]
+	}
+	return nil
+}
+
+func (c Conversion) setNumber(to *Vector, i int, d Dec) error {
+	if c.To.Kind == Float {
+		to.SetFloat(i, d.Float())
+		if !c.Round && d.Digits() > 15 { // a float keeps any 15 digits
+			if back, _ := ParseDec(AppendFloat(nil, d.Float())); back.Cmp(d) != 0 {
+				return errInexact
+			}
+		}
+		return nil
+	}
+	if c.To.Scale == AnyScale {
+		to.SetDec(i, d.Trim())
+		return nil
+	}
+	d, exact, ok := d.Rescale(c.To.Scale)
+	small, fits := d.Int64()
+	switch {
+	case c.To.Kind == Boolean && (!exact || !fits || small != 0 && small != 1):
+		return errSpelling
+	case !ok || !fits && c.To.Kind == Integer:
+		return errTooLarge
+	case !exact && !c.Round:
+		return errInexact
+	}
+	to.SetDec(i, d)
+	return nil
+}
+
+func (c Conversion) read(to *Vector, i int, text []byte) (err error) {
+	switch text = bytes.TrimSpace(text); {
+	case len(text) == 0:
+		to.SetNull(i)
+	case c.To.Kind.IsNumber():
+		err = c.readNumber(to, i, text)
+	case c.To.Kind.IsTemporal():
+		to.Values[i], err = c.readMoment(text)
+	case c.To.Kind == Binary:
+		var decoded []byte
+		decoded, err = hex.AppendDecode(to.Bytes, text)
+		to.SetAppended(i, decoded)
+	default:
+		for value, word := range c.Spelling.words {
+			if bytes.EqualFold(text, []byte(word)) {
+				to.Values[i] = int64(value)
+				return nil
+			}
+		}
+		to.Values[i], err = parseBoolean(text)
+	}
+	return err
+}
+
+func (c Conversion) readNumber(to *Vector, i int, text []byte) error {
+	if pattern := c.Spelling.number; pattern != nil {
+		var buffer [64]byte
+		var ok bool
+		if text, ok = pattern.plain(buffer[:0], text); !ok {
+			return errSpelling
+		}
+	} else if c.To.Kind == Integer && !c.Round && len(text) <= len("-100.000") && bytes.HasSuffix(text, []byte(".000")) {
+		return errSpelling // 1.000 is a thousand to half the world
+	}
+	if c.To.Kind == Float {
+		f, err := parseFloat(text)
+		to.SetFloat(i, f)
+		return err
+	}
+	d, err := ParseDec(text)
+	if err != nil {
+		return err
+	}
+	return c.setNumber(to, i, d)
+}
+
+func (c Conversion) readMoment(text []byte) (int64, error) {
+	pattern := c.Spelling.date
+	if pattern != nil {
+		if m, ok := pattern.parse(text); ok {
+			return m.value(c.To.Kind, c.Round)
+		}
+	}
+	// ISO is understood beside any format that it cannot be mistaken for.
+	if m, ok := parseISO(text); ok && (len(pattern) < 3 || pattern[0].letter != 'y' || pattern[2].letter != 'd') {
+		return m.value(c.To.Kind, c.Round)
+	}
+	return 0, errSpelling
+}
+
+var (
+	decimalComma   = regexp.MustCompile(`^\s*[-+]?[\d.]*\d,(\d{1,2}|\d{4,})\s*$`)
+	groupedNumber  = regexp.MustCompile(`^\s*[-+]?\d{1,3}([,.' ]\d{3})+([.,]\d+)?\s*$`)
+	localDate      = regexp.MustCompile(`^\s*(\d{1,2}[-/. ]\w{1,9}[-/. ]|\d{4}[/.]|\d{8}\b|[A-Za-z]{3,9},? )`)
+	plainSpellings = map[Kind]string{
+		Time: "08:05:00", DateTime: "2024-01-31 08:05:00", Instant: "2024-01-31T08:05:00Z",
+		Boolean: "true or false", Binary: "pairs of hexadecimal digits",
+	}
+)
+
+// explain words a fault, with the setting that would fix it where one suggests itself.
+func (c Conversion) explain(text string, from Kind, err error) string {
+	quoted, kind := Quote(text), c.To.Kind
+	isNot := fmt.Sprintf("%s is not %s", quoted, kind.Phrase())
+	switch {
+	case errors.Is(err, errTooLarge) && kind == Decimal:
+		return fmt.Sprintf("%s has more than the %d digits of a decimal", quoted, MaxDigits)
+	case errors.Is(err, errTooLarge):
+		return fmt.Sprintf("%s is out of range for %s", quoted, kind.Phrase())
+	case errors.Is(err, errInexact) && kind == Decimal:
+		return fmt.Sprintf("%s does not fit scale %d; raise the scale, or convert it with round: true", quoted, c.To.Scale)
+	case errors.Is(err, errInexact) && kind == Date:
+		return isNot + ": it has a time of day"
+	case errors.Is(err, errInexact) && kind != Integer:
+		return fmt.Sprintf("%s has more digits than %s keeps; convert it with round: true", quoted, kind.Phrase())
+	case from != Text:
+		return isNot
+	case c.Spelling.pattern != "":
+		return fmt.Sprintf("%s in the format %s", isNot, c.Spelling.pattern)
+	case kind.IsNumber() && decimalComma.MatchString(text):
+		return isNot + "; for a decimal comma, set the field's format to #.##0,00"
+	case kind.IsNumber() && groupedNumber.MatchString(text):
+		return isNot + "; say what its separators mean with a format such as #,##0.00 or #.##0,00"
+	case kind.IsTemporal() && kind != Time && localDate.MatchString(text):
+		return isNot + "; set the field's format, such as dd/MM/yyyy or MM/dd/yyyy"
+	case plainSpellings[kind] != "":
+		return fmt.Sprintf("%s, which is written as %s", isNot, plainSpellings[kind])
+	}
+	return isNot
+}

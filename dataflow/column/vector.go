@@ -1,0 +1,156 @@
+package column
+
+import (
+	"math"
+	"slices"
+)
+
+// A Vector is one column of a batch. Every value is eight bytes, so one kernel
+// moves values of any type:
+//
+//	integer            the number
+//	decimal            the number times 10^scale, unless Wide
+//	float              its bits
+//	boolean            0 or 1
+//	date               days since 1970
+//	time               microseconds since midnight
+//	datetime, instant  microseconds since 1970
+//	text, binary       a Span of Bytes
+//
+// A null's value is zero. Only the code that made a vector may change it.
+type Vector struct {
+	Type   Type
+	Values []int64
+	Nulls  []bool // nil when no value is null
+	Bytes  []byte
+	// Wide says that the values are spans of encoded Dec. A decimal without a
+	// scale is always wide, and one with a scale once a value outgrows 64 bits.
+	Wide bool
+
+	borrowed   bool // Bytes belongs to someone else
+	spareNulls []bool
+	spareBytes []byte
+}
+
+// Span is the value of the text at Bytes[start:end].
+func Span(start, end int) int64 { return int64(start)<<32 | int64(end-start) }
+
+// Unspan is the reverse of Span, as a start and a length.
+func Unspan(span int64) (start, length int) { return int(uint64(span) >> 32), int(uint32(span)) }
+
+// Len is the number of values.
+func (v *Vector) Len() int { return len(v.Values) }
+
+// HasSpans reports whether the values point into Bytes.
+func (v *Vector) HasSpans() bool { return v.Wide || v.Type.Kind == Text || v.Type.Kind == Binary }
+
+// IsNull reports whether value i is null.
+func (v *Vector) IsNull(i int) bool { return v.Nulls != nil && v.Nulls[i] }
+
+// SetNull makes value i null.
+func (v *Vector) SetNull(i int) {
+	if v.Nulls == nil {
+		clear(v.makeNulls())
+	}
+	v.Nulls[i], v.Values[i] = true, 0
+}
+
+// SetNullsOf makes v null wherever other is.
+func (v *Vector) SetNullsOf(other *Vector) {
+	for i, null := range other.Nulls {
+		if null {
+			v.SetNull(i)
+		}
+	}
+}
+
+func (v *Vector) makeNulls() []bool {
+	v.spareNulls = slices.Grow(v.spareNulls[:0], len(v.Values)+1)[:len(v.Values)]
+	v.Nulls = v.spareNulls
+	return v.Nulls
+}
+
+// Text returns the bytes of value i. They are the vector's, not a copy.
+func (v *Vector) Text(i int) []byte {
+	start, length := Unspan(v.Values[i])
+	return v.Bytes[start : start+length]
+}
+
+// SetText copies text in as value i.
+func (v *Vector) SetText(i int, text []byte) { v.SetAppended(i, append(v.Bytes, text...)) }
+
+// SetAppended takes v.Bytes with value i appended to it:
+//
+//	v.SetAppended(i, strconv.AppendInt(v.Bytes, n, 10))
+func (v *Vector) SetAppended(i int, grown []byte) {
+	v.Values[i], v.Bytes = Span(len(v.Bytes), len(grown)), grown
+}
+
+// Float returns value i of a float vector.
+func (v *Vector) Float(i int) float64 { return math.Float64frombits(uint64(v.Values[i])) }
+
+// SetFloat sets value i of a float vector.
+func (v *Vector) SetFloat(i int, f float64) { v.Values[i] = int64(math.Float64bits(f)) }
+
+// Bool is the value of a boolean.
+func Bool(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Dec returns value i of an integer or decimal vector.
+func (v *Vector) Dec(i int) Dec {
+	if v.Wide {
+		return decodeDec(v.Text(i))
+	}
+	return NewDec(v.Values[i], v.Type.Scale)
+}
+
+// SetDec sets value i of a decimal vector. If the type has a scale, d must have it too.
+func (v *Vector) SetDec(i int, d Dec) {
+	if !v.Wide {
+		if small, ok := d.Int64(); ok {
+			v.Values[i] = small
+			return
+		}
+		v.Widen()
+	}
+	v.SetAppended(i, d.encode(v.Bytes))
+}
+
+// Widen turns a decimal vector into its wide form.
+func (v *Vector) Widen() {
+	if v.Wide {
+		return
+	}
+	for i, small := range v.Values {
+		if !v.IsNull(i) {
+			v.SetAppended(i, NewDec(small, v.Type.Scale).encode(v.Bytes))
+		}
+	}
+	v.Wide = true
+}
+
+// Set copies value j of from, which has v's type, into value i, which is not null yet.
+func (v *Vector) Set(i int, from *Vector, j int) {
+	switch {
+	case from.IsNull(j):
+		v.SetNull(i)
+	case v.Wide || from.Wide:
+		v.SetDec(i, from.Dec(j))
+	case v.HasSpans():
+		v.SetText(i, from.Text(j))
+	default:
+		v.Values[i] = from.Values[j]
+	}
+}
+
+// String returns value i as it is plainly written. A null gives "".
+func (v *Vector) String(i int) string {
+	if v.IsNull(i) {
+		return ""
+	}
+	return string(Spelling{}.Append(nil, v, i))
+}
