@@ -1,0 +1,125 @@
+package expr
+
+import (
+	"cmp"
+	"slices"
+
+	"sluice/dataflow/column"
+)
+
+// An Evaluator evaluates one tree for one worker.
+type Evaluator struct {
+	steps []*step // each after its arguments
+	shared
+}
+
+// shared is what all the steps of an evaluator use.
+type shared struct {
+	arena *column.Arena
+	rows  int
+}
+
+// A kernel computes a step's vector from those of its arguments, which it must not change.
+type kernel func(*step) *column.Vector
+
+// A step is a node of the tree, with one worker's state for it.
+//
+// Every branch is computed for every row. A failure travels up the tree beside
+// the vectors, and is dropped where it comes from a branch that is not taken.
+type step struct {
+	*Expr
+	*shared
+	args   []*step
+	out    *column.Vector
+	faults []fault // in row order, one for a row
+	report column.Fail
+	order  column.Order
+	cursor row
+	cache  any // the kernel's own
+}
+
+type fault struct {
+	row         int
+	text, cause string
+}
+
+// Evaluator returns a new evaluator of e.
+func (e *Expr) Evaluator() *Evaluator {
+	v := new(Evaluator)
+	steps := map[*Expr]*step{}
+	e.walk(map[*Expr]bool{}, func(node *Expr) {
+		s := &step{Expr: node, shared: &v.shared, order: column.Order{ByCodePoint: node.ByCodePoint}}
+		s.report = func(row int, text, cause string) { s.faults = append(s.faults, fault{row, text, cause}) }
+		for _, arg := range node.Args {
+			s.args = append(s.args, steps[arg])
+		}
+		steps[node], v.steps = s, append(v.steps, s)
+	})
+	return v
+}
+
+// Eval returns a value for each record of b, which it does not change. Where a
+// value cannot be computed it is null, and fail hears of it once, in row order.
+func (v *Evaluator) Eval(a *column.Arena, b *column.Batch, fail column.Fail) *column.Vector {
+	v.arena, v.rows = a, b.Len
+	for _, s := range v.steps {
+		s.out, s.faults = nil, s.faults[:0]
+		if s.Op == OpColumn {
+			s.out = b.Columns[s.Index]
+		} else if s.Op != OpLiteral {
+			s.run()
+		}
+	}
+	root := v.steps[len(v.steps)-1]
+	out, copied := root.vector(), false
+	for _, f := range root.faults {
+		if !out.IsNull(f.row) {
+			if !copied { // it may be an input
+				out, copied = a.Copy(out), true
+			}
+			out.SetNull(f.row)
+		}
+		fail(f.row, f.text, f.cause)
+	}
+	return out
+}
+
+func (s *step) run() {
+	for i, arg := range s.args {
+		for _, f := range arg.faults {
+			if s.Function == nil || s.Function.taken == nil || s.Function.taken(s, i, f.row) {
+				s.faults = append(s.faults, f)
+			}
+		}
+	}
+	s.out = s.kernel(s)
+	slices.SortStableFunc(s.faults, func(a, b fault) int { return cmp.Compare(a.row, b.row) })
+	s.faults = slices.CompactFunc(s.faults, func(a, b fault) bool { return a.row == b.row })
+}
+
+// vector returns the step's values. A literal is spread over the rows only on demand.
+func (s *step) vector() *column.Vector {
+	if s.out == nil && s.Op == OpLiteral {
+		s.out = s.arena.Repeat(s.Value, s.rows)
+	}
+	return s.out
+}
+
+func (s *step) arg(i int) *column.Vector { return s.args[i].vector() }
+
+// result lends the vector for the step's values.
+func (s *step) result() *column.Vector { return s.arena.Vector(s.Type, s.rows) }
+
+// fail makes a row of out null, with an error.
+func (s *step) fail(out *column.Vector, row int, cause string) {
+	out.SetNull(row)
+	s.report(row, s.arg(0).String(row), cause)
+}
+
+// cached returns the step's own value of a type, which lasts from batch to batch.
+func cached[T any](s *step) *T {
+	if s.cache == nil {
+		s.cache = new(T)
+	}
+	return s.cache.(*T)
+}
