@@ -50,14 +50,14 @@ func (s *source) syntaxError(err error) error {
 	if !errors.As(err, &problem) {
 		return &Error{Cause: err.Error()}
 	}
+	line := min(problem.Mark.Line, len(s.lines))
+	if text := s.line(line); strings.HasPrefix(strings.TrimLeft(text, " "), "\t") {
+		return &Error{Line: line, Cause: "this line is indented with a tab; use spaces"}
+	}
 	for _, number := range []int{problem.Mark.Line, problem.Mark.Line - 1, problem.ContextMark.Line} {
 		if hint := quotingHint(s.line(number)); hint != "" {
 			return &Error{Line: number, Cause: hint}
 		}
-	}
-	line := min(problem.Mark.Line, len(s.lines))
-	if text := s.line(line); strings.HasPrefix(strings.TrimLeft(text, " "), "\t") {
-		return &Error{Line: line, Cause: "this line is indented with a tab; use spaces"}
 	}
 	cause := "this is not valid YAML: " + problem.Message
 	if start := problem.ContextMark.Line; start > 0 && start != line {
