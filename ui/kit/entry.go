@@ -1,0 +1,58 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Entry is Fyne's entry, except that it passes on the keys that it has no use
+// for: Escape closes its dialog, Enter accepts it, and F5 still runs the flow.
+type Entry struct {
+	widget.Entry
+	OnKey       func(*fyne.KeyEvent) (used bool) // sees each key first
+	OnFocusLost func()
+}
+
+// NewEntry makes an entry of one line.
+func NewEntry(placeholder string) *Entry {
+	e := &Entry{}
+	e.PlaceHolder, e.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+// TypedKey implements fyne.Focusable.
+func (e *Entry) TypedKey(key *fyne.KeyEvent) {
+	isFunctionKey := len(key.Name) > 1 && key.Name[0] == 'F'
+	switch {
+	case e.OnKey != nil && e.OnKey(key):
+	case key.Name == fyne.KeyEscape, isFunctionKey, isEnter(key) && !e.MultiLine && e.OnSubmitted == nil:
+		PassKey(e, key)
+	default:
+		e.Entry.TypedKey(key)
+	}
+}
+
+// FocusLost implements fyne.Focusable.
+func (e *Entry) FocusLost() {
+	e.Entry.FocusLost()
+	if e.OnFocusLost != nil {
+		e.OnFocusLost()
+	}
+}
+
+// PassKey hands a key that a focused widget has no use for to the dialog in
+// front or, without one, to the window.
+func PassKey(from fyne.CanvasObject, key *fyne.KeyEvent) {
+	surface := fyne.CurrentApp().Driver().CanvasForObject(from)
+	if surface == nil {
+		return
+	}
+	if modal, ok := surface.Overlays().Top().(*Modal); ok {
+		modal.TypedKey(key)
+	} else if typed := surface.OnTypedKey(); typed != nil {
+		typed(key)
+	}
+}
+
+func isEnter(key *fyne.KeyEvent) bool { return key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter }

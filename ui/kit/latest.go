@@ -1,0 +1,46 @@
+// Package kit holds the small widgets and layouts that every part of the
+// designer is made of, and its one way to wait for something in the background.
+package kit
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+)
+
+// Latest runs requests in the background, of which only the last one counts.
+// Its zero value is ready, and its methods belong to the window's goroutine.
+type Latest struct {
+	cancel context.CancelFunc
+}
+
+// Go cancels the last request and starts work on a goroutine of its own. Work
+// answers through post, any number of times: each posted function runs on the
+// window's goroutine, unless the request has been cancelled by then.
+func (l *Latest) Go(work func(ctx context.Context, post func(func()))) {
+	l.Cancel()
+	ctx, cancel := context.WithCancel(context.Background())
+	l.cancel = cancel
+	go work(ctx, func(answer func()) {
+		fyne.Do(func() {
+			if ctx.Err() == nil {
+				answer()
+			}
+		})
+	})
+}
+
+// Cancel cancels the last request. None of its answers will come.
+func (l *Latest) Cancel() {
+	if l.cancel != nil {
+		l.cancel()
+	}
+}
+
+// Request is Go for work that has one answer.
+func Request[T any](l *Latest, work func(context.Context) (T, error), done func(T, error)) {
+	l.Go(func(ctx context.Context, post func(func())) {
+		result, err := work(ctx)
+		post(func() { done(result, err) })
+	})
+}

@@ -1,0 +1,79 @@
+package kit
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"sluice/assets"
+)
+
+// A Tile makes any content tappable, and shades it under the pointer: a row of
+// a list, a tab, a choice among pictures.
+type Tile struct {
+	widget.BaseWidget
+	Content  fyne.CanvasObject
+	Selected bool
+	Radius   float32
+	OnTapped func()
+
+	hovered bool
+}
+
+// NewTile makes a tile with rounded corners.
+func NewTile(content fyne.CanvasObject, tapped func()) *Tile {
+	t := &Tile{Content: content, Radius: 6, OnTapped: tapped}
+	t.ExtendBaseWidget(t)
+	return t
+}
+
+// Tapped implements fyne.Tappable.
+func (t *Tile) Tapped(*fyne.PointEvent) {
+	if t.OnTapped != nil {
+		t.OnTapped()
+	}
+}
+
+// MouseIn implements desktop.Hoverable.
+func (t *Tile) MouseIn(*desktop.MouseEvent) { t.hovered = true; t.Refresh() }
+
+// MouseMoved implements desktop.Hoverable.
+func (t *Tile) MouseMoved(*desktop.MouseEvent) {}
+
+// MouseOut implements desktop.Hoverable.
+func (t *Tile) MouseOut() { t.hovered = false; t.Refresh() }
+
+// CreateRenderer implements fyne.Widget.
+func (t *Tile) CreateRenderer() fyne.WidgetRenderer {
+	back := &canvas.Rectangle{}
+	return Render(t, func(size fyne.Size) {
+		paint(back, assets.Hover, assets.Clear, t.Radius)
+		if t.Selected {
+			back.FillColor = assets.AccentSoft.Color()
+		}
+		back.Hidden = !t.Selected && !t.hovered
+		back.Resize(size)
+		t.Content.Resize(size)
+	}, t.Content.MinSize, back, t.Content)
+}
+
+// Clicks detects double clicks. Fyne's own way delays every single click.
+type Clicks struct {
+	last time.Time
+	at   fyne.Position
+}
+
+// Double records a click, and reports whether it is the second of a pair.
+func (c *Clicks) Double(at fyne.Position) bool {
+	const reach, pause = 5, 500 * time.Millisecond
+	dx, dy := at.X-c.at.X, at.Y-c.at.Y
+	if time.Since(c.last) < pause && dx*dx+dy*dy <= reach*reach {
+		*c = Clicks{}
+		return true
+	}
+	*c = Clicks{last: time.Now(), at: at}
+	return false
+}
