@@ -1,0 +1,93 @@
+package canvas
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Room between boxes in an automatic layout.
+const (
+	ColumnStep = BoxWidth + 70
+	rowGap     = 30
+	bandGap    = 70
+	margin     = 20
+)
+
+// Arrange returns a place for every box, so that records flow from left to
+// right. A flow that is wider than width goes on in another band below.
+func Arrange(diagram Diagram, width float32) map[string]Point {
+	scene := newScene(diagram)
+	before, after := map[*shape][]*shape{}, map[*shape][]*shape{}
+	for _, w := range scene.wires {
+		before[w.to], after[w.from] = append(before[w.to], w.from), append(after[w.from], w.to)
+	}
+	places := make(map[string]Point, len(scene.shapes))
+	perBand := max(4, int((width-2*margin-BoxWidth)/ColumnStep)+1)
+	top := float32(margin)
+	for band := range slices.Chunk(columns(scene.shapes, before, after), perBand) {
+		middles, bottom := map[*shape]float32{}, top
+		for x, column := range band {
+			// Each box wants to be level with the middle of those that feed it.
+			for _, s := range column {
+				middles[s] = middleOf(before[s], middles, bottom+rowGap*float32(min(x, 1)))
+			}
+			slices.SortStableFunc(column, func(a, b *shape) int { return cmp.Compare(middles[a], middles[b]) })
+			free := top
+			for _, s := range column {
+				place := Point{margin + float32(x)*ColumnStep, max(free, middles[s])}.Snapped()
+				places[s.Name], middles[s] = place, place.Y
+				free = place.Y + s.height + rowGap
+				bottom = max(bottom, place.Y+s.height)
+			}
+		}
+		top = bottom + bandGap
+	}
+	return places
+}
+
+// columns puts each box one column after the last that feeds it, and then
+// pulls it up to the first that it feeds, which keeps links short.
+func columns(shapes []*shape, before, after map[*shape][]*shape) [][]*shape {
+	depths := map[*shape]int{}
+	var order []*shape // each after those that feed it
+	var visit func(*shape) int
+	visit = func(s *shape) int {
+		if _, seen := depths[s]; !seen {
+			depths[s] = 0
+			for _, feeder := range before[s] {
+				depths[s] = max(depths[s], visit(feeder)+1)
+			}
+			order = append(order, s)
+		}
+		return depths[s]
+	}
+	deepest := -1
+	for _, s := range shapes {
+		if len(after[s]) == 0 { // from the ends, so that a left input stands above a right one
+			deepest = max(deepest, visit(s))
+		}
+	}
+	for _, s := range slices.Backward(order) {
+		if len(after[s]) > 0 {
+			depths[s] = depths[slices.MinFunc(after[s], func(a, b *shape) int { return depths[a] - depths[b] })] - 1
+		}
+	}
+	result := make([][]*shape, deepest+1)
+	for _, s := range order {
+		result[depths[s]] = append(result[depths[s]], s)
+	}
+	return result
+}
+
+func middleOf(shapes []*shape, levels map[*shape]float32, otherwise float32) float32 {
+	var sum, count float32
+	for _, s := range shapes {
+		if level, ok := levels[s]; ok {
+			sum, count = sum+level, count+1
+		}
+	}
+	if count == 0 {
+		return otherwise
+	}
+	return sum / count
+}

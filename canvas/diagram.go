@@ -1,0 +1,48 @@
+// Package canvas is the diagram of a flow. Geometry, gestures and automatic
+// layout are plain Go; View is the one widget that draws them. It shows a
+// Diagram, and knows nothing of documents or checks.
+package canvas
+
+import "sluice/assets"
+
+// A Diagram is all that the canvas shows.
+type Diagram struct {
+	Boxes []Box
+	Links []Link
+}
+
+// A Box is an object.
+type Box struct {
+	Name     string
+	Icon     string
+	Tone     assets.Tone
+	At       Point
+	Expanded bool
+	Summary  string
+	Inputs   []string // an only input has no name
+	Outputs  []string // the main output has no name; a collapsed box shows the others only if linked
+	Fields   []Field  // shown when expanded
+	Problems []string
+	Mild     bool // the problems are only warnings
+}
+
+// A Field is a row of an expanded box.
+type Field struct {
+	Name, Type string
+	Heading    bool   // the row only names the fields below it
+	In, Out    bool   // whether it has a port on that side
+	Input      string // the input that it belongs to, if In
+}
+
+// An Anchor is an end of a link: a port of an object, or one field of that port.
+type Anchor struct {
+	Object, Port, Field string
+}
+
+// A Link leads from an output to an input. One between fields is a mapping.
+type Link struct {
+	From, To Anchor
+}
+
+// IsMapping reports whether the link carries a single field.
+func (l Link) IsMapping() bool { return l.To.Field != "" }

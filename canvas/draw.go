@@ -1,0 +1,250 @@
+package canvas
+
+import (
+	"image/color"
+	"strconv"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	shapes "fyne.io/fyne/v2/canvas"
+
+	"sluice/assets"
+)
+
+const (
+	boxRadius = 7
+	textInset = 12
+)
+
+var (
+	nameStyle    = style{tone: assets.OnFill, size: 12.5, bold: true}
+	summaryStyle = style{tone: assets.Muted, size: 11}
+	rowStyle     = style{tone: assets.Ink, size: 11.5}
+	sideStyle    = style{tone: assets.Muted, size: 11, align: fyne.TextAlignTrailing}
+	typeStyle    = style{tone: assets.Muted, size: 10, align: fyne.TextAlignTrailing}
+	headingStyle = style{tone: assets.Muted, size: 10, bold: true}
+	countStyle   = style{tone: assets.Muted, size: 11, align: fyne.TextAlignCenter}
+)
+
+// A frame is one drawing of a board. It skips whatever is off the screen.
+type frame struct {
+	*pen
+	board   *Board
+	counts  map[Anchor]string
+	visible Rect
+}
+
+func (f frame) draw() {
+	f.fill(f.visible, 0, assets.Canvas.Color())
+	f.grid()
+	var counted []wire
+	for _, w := range f.board.scene.wires {
+		if w.reach().overlaps(f.visible) {
+			f.wire(w)
+			if !w.IsMapping() && f.counts[w.From] != "" {
+				counted = append(counted, w)
+			}
+		}
+	}
+	for _, w := range counted {
+		f.count(w)
+	}
+	for _, selected := range []bool{false, true} {
+		for _, s := range f.board.scene.shapes {
+			if s.bounds().grown(portReach).overlaps(f.visible) && f.board.selected[s.Name] == selected {
+				f.box(s)
+			}
+		}
+	}
+	switch g := f.board.gesture.(type) {
+	case *selecting:
+		if g.area.Size() != (Point{}) {
+			f.outline(g.area, 2, assets.Accent.Alpha(0x18), assets.Accent.Color(), 1)
+		}
+	case *linking:
+		f.newLink(g)
+	case nil:
+		f.explain(f.board.hovered)
+	}
+	if len(f.board.scene.shapes) == 0 {
+		f.invitation()
+	}
+}
+
+func (f frame) wire(w wire) {
+	tone, width := assets.Link, float32(1.6)
+	if w.IsMapping() {
+		tone, width = assets.FieldLink, 1.4
+	}
+	switch chosen, _ := f.board.SelectedLink(); {
+	case chosen == w.Link:
+		tone, width = assets.Accent, 3
+	case f.board.hovered.link == w.Link, f.board.selected[w.From.Object] && !w.IsMapping():
+		tone, width = assets.Accent, 2
+	}
+	for _, c := range w.curves() {
+		f.curve(c, tone.Color(), width)
+	}
+}
+
+func (f frame) count(w wire) {
+	curves, text := w.curves(), f.counts[w.From]
+	middle, width := curves[len(curves)/2].at(0.5), max(f.measure(text, countStyle)+14, 24)
+	if countStyle.size*f.camera.Zoom >= smallestText && f.visible.grown(width).contains(middle) {
+		pill := rectAt(middle.X-width/2, middle.Y-9, width, 18)
+		f.outline(pill, 9, assets.Surface.Color(), assets.Border.Color(), 1)
+		f.text(text, pill, countStyle)
+	}
+}
+
+func (f frame) box(s *shape) {
+	if f.board.selected[s.Name] {
+		f.outline(s.bounds().grown(3), boxRadius+3, color.Transparent, assets.Accent.Color(), 2)
+	}
+	body := f.outline(s.bounds(), boxRadius, assets.Surface.Color(), assets.Border.Color(), 1)
+	body.Shadow = shapes.Shadow{Color: assets.Shadow.Color(), BlurRadius: 4 * f.camera.Zoom, Offset: fyne.NewPos(0, 1.5*f.camera.Zoom)}
+	f.header(s)
+	if s.Summary == "" {
+		f.text("double-click to set up", s.row(s.summaryY), style{tone: assets.Faint, size: 11, italic: true})
+	}
+	f.text(s.Summary, s.row(s.summaryY), summaryStyle)
+	if s.fieldsTop > 0 {
+		f.fields(s)
+	}
+	for _, p := range s.ports {
+		if f.visible.grown(BoxWidth).contains(s.place(p)) {
+			f.port(s, p)
+		}
+	}
+}
+
+// row returns the room for the text of a row.
+func (s *shape) row(y float32) Rect {
+	return rectAt(s.At.X+textInset, s.At.Y+y-fieldHeight/2, BoxWidth-2*textInset, fieldHeight)
+}
+
+func (f frame) header(s *shape) {
+	band := f.fill(s.header(), 0, s.Tone.Color())
+	band.TopLeftCornerRadius, band.TopRightCornerRadius = boxRadius*f.camera.Zoom, boxRadius*f.camera.Zoom
+	f.icon(s.Icon, assets.OnFill, s.At.Add(Point{17, headerHeight / 2}), 16)
+	name := Rect{s.At.Add(Point{X: 31}), Point{s.toggle().Min.X, s.header().Max.Y}}
+	if len(s.Problems) > 0 {
+		name.Max.X = s.badge().Min.X - 2
+		look := style{tone: assets.Error, size: 10.5, bold: true, align: fyne.TextAlignCenter}
+		if s.Mild {
+			look.tone = assets.Warning
+		}
+		f.fill(s.badge(), 8, assets.Surface.Color())
+		f.text(strconv.Itoa(min(len(s.Problems), 99)), s.badge(), look)
+	}
+	f.text(s.Name, name, nameStyle)
+	if f.board.hovered.shape == s && f.board.hovered.part == onToggle {
+		f.fill(s.toggle().grown(-1), 5, assets.OnFill.Alpha(0x38))
+	}
+	chevron := "chevron-down"
+	if s.Expanded {
+		chevron = "chevron-up"
+	}
+	f.icon(chevron, assets.OnFill, s.toggle().Centre(), 12)
+}
+
+func (f frame) fields(s *shape) {
+	f.fill(rectAt(s.At.X+1, s.At.Y+s.fieldsTop, BoxWidth-2, 1), 0, assets.Rule.Color())
+	for i, field := range s.Fields {
+		row := s.row(s.fieldY(i))
+		switch {
+		case !row.overlaps(f.visible):
+		case field.Heading:
+			f.text(strings.ToUpper(field.Name), row, headingStyle)
+		default:
+			// The name comes first: the type gets the room that is left.
+			rest := row
+			rest.Min.X += f.text(field.Name, row, rowStyle) + 4
+			if rest.Size().X > 18 {
+				f.text(field.Type, rest, typeStyle)
+			}
+		}
+	}
+}
+
+func (f frame) port(s *shape, p port) {
+	centre, radius, width, fill, stroke := s.place(p), float32(5), float32(1.6), assets.Surface, s.Tone
+	switch {
+	case p.Field != "":
+		radius, width, stroke = 4, 1.3, assets.Link
+	case p.output:
+		f.text(p.Port, s.row(p.y), sideStyle)
+	default:
+		f.text(p.Port, s.row(p.y), rowStyle)
+	}
+	g, isLinking := f.board.gesture.(*linking)
+	switch {
+	case isLinking && (p.portKey == g.origin || g.landed && p.portKey == g.target && g.fits(f.board, p.portKey)):
+		fill, stroke = assets.Accent, assets.Accent
+	case isLinking && g.fits(f.board, p.portKey):
+		f.fill(Rect{centre, centre}.grown(radius+5), radius+5, assets.Accent.Alpha(0x48))
+		stroke = assets.Accent
+	case !isLinking && f.board.hovered.port == p.portKey:
+		radius, fill = radius+1, stroke
+	}
+	f.circle(centre, radius, fill.Color(), stroke.Color(), width)
+}
+
+func (f frame) newLink(g *linking) {
+	origin, shown := f.board.Place(g.origin.Anchor, g.origin.output)
+	if !g.started || !shown {
+		return
+	}
+	loose, tone := f.board.pointerInDiagram(), assets.Accent
+	var refusal error
+	if g.landed {
+		if refusal = g.verdict(f.board, g.target); refusal == nil {
+			loose, _ = f.board.Place(g.target.Anchor, g.target.output)
+		} else {
+			tone = assets.Error
+		}
+	}
+	if !g.origin.output {
+		origin, loose = loose, origin
+	}
+	reach := Point{X: min(origin.distance(loose)/2, 90)}
+	f.curve(curve{origin, origin.Add(reach), loose.Sub(reach), loose}, tone.Color(), 2)
+	if refusal != nil {
+		f.tip(refusal.Error(), assets.Error)
+	}
+}
+
+// explain shows the problems behind a badge, or a text that its box had to cut short.
+func (f frame) explain(found hit) {
+	const room = BoxWidth - 2*textInset
+	switch s := found.shape; {
+	case found.part == onBadge:
+		f.tip(s.Problems[0], assets.Ink)
+	case found.part == onBody && f.measure(s.Summary, summaryStyle) > room:
+		f.tip(s.Summary, assets.Ink)
+	case found.part == onField && f.measure(found.field.Name+"  "+found.field.Type, rowStyle) > room:
+		f.tip(found.field.Name+"  ·  "+found.field.Type, assets.Ink)
+	}
+}
+
+// tip shows a remark by the pointer. It is drawn last, and in the screen's units.
+func (f frame) tip(text string, tone assets.Tone) {
+	f.camera = Camera{Size: f.camera.Size, Zoom: 1}
+	look := style{tone: tone, size: assets.SmallSize, align: fyne.TextAlignCenter}
+	width := min(f.measure(text, look)+20, f.camera.Size.X-16)
+	at := f.board.pointer.Add(Point{12, 20})
+	if at.Y+30 > f.camera.Size.Y {
+		at.Y -= 56
+	}
+	card := rectAt(min(at.X, f.camera.Size.X-width-8), at.Y, width, 26)
+	f.outline(card, 6, assets.Surface.Color(), assets.Border.Color(), 1).Shadow = shapes.Shadow{Color: assets.Shadow.Color(), BlurRadius: 6, Offset: fyne.NewPos(0, 2)}
+	f.text(text, card.grown(-4), look)
+}
+
+func (f frame) invitation() {
+	f.camera = Camera{Size: f.camera.Size, Zoom: 1}
+	middle := f.camera.Size.times(0.5)
+	f.icon("layout", assets.Faint, middle.Sub(Point{Y: 44}), 36)
+	f.text("Drag a source here from the toolbox", rectAt(0, middle.Y-14, 2*middle.X, 24), style{tone: assets.Muted, size: 15, bold: true, align: fyne.TextAlignCenter})
+	f.text("Then drag from port to port to link it, and double-click it to set it up", rectAt(0, middle.Y+12, 2*middle.X, 20), style{tone: assets.Muted, size: 12.5, align: fyne.TextAlignCenter})
+}

@@ -1,0 +1,161 @@
+package canvas
+
+import "math"
+
+// A Point is a place in the diagram, or on the screen.
+type Point struct{ X, Y float32 }
+
+// Add returns the sum of two points.
+func (p Point) Add(q Point) Point { return Point{p.X + q.X, p.Y + q.Y} }
+
+// Sub returns the way from q to p.
+func (p Point) Sub(q Point) Point { return Point{p.X - q.X, p.Y - q.Y} }
+
+func (p Point) times(factor float32) Point { return Point{p.X * factor, p.Y * factor} }
+
+func (p Point) distance(q Point) float32 {
+	return float32(math.Hypot(float64(p.X-q.X), float64(p.Y-q.Y)))
+}
+
+// Grid is the step that boxes snap to.
+const Grid = 10
+
+// Snapped returns the nearest point of the grid.
+func (p Point) Snapped() Point { return Point{round(p.X/Grid) * Grid, round(p.Y/Grid) * Grid} }
+
+func round(value float32) float32 { return float32(math.Round(float64(value))) }
+
+// A Rect is an upright rectangle.
+type Rect struct{ Min, Max Point }
+
+func rectAt(x, y, width, height float32) Rect { return Rect{Point{x, y}, Point{x + width, y + height}} }
+
+// around returns the smallest rectangle that holds the points.
+func around(first Point, others ...Point) Rect {
+	r := Rect{first, first}
+	for _, p := range others {
+		r = Rect{Point{min(r.Min.X, p.X), min(r.Min.Y, p.Y)}, Point{max(r.Max.X, p.X), max(r.Max.Y, p.Y)}}
+	}
+	return r
+}
+
+// Size returns the width and the height.
+func (r Rect) Size() Point { return r.Max.Sub(r.Min) }
+
+// Centre returns the middle.
+func (r Rect) Centre() Point { return r.Min.Add(r.Max).times(0.5) }
+
+func (r Rect) grown(by float32) Rect { return Rect{r.Min.Sub(Point{by, by}), r.Max.Add(Point{by, by})} }
+
+func (r Rect) contains(p Point) bool { return r.overlaps(Rect{p, p}) }
+
+func (r Rect) overlaps(s Rect) bool {
+	return r.Min.X <= s.Max.X && s.Min.X <= r.Max.X && r.Min.Y <= s.Max.Y && s.Min.Y <= r.Max.Y
+}
+
+// A curve is a cubic Bézier curve.
+type curve [4]Point
+
+func (c curve) at(t float32) Point {
+	u := 1 - t
+	return c[0].times(u * u * u).Add(c[1].times(3 * u * u * t)).Add(c[2].times(3 * u * t * t)).Add(c[3].times(t * t * t))
+}
+
+func (c curve) bounds() Rect { return around(c[0], c[1], c[2], c[3]) }
+
+func (c curve) passes(p Point, within float32) bool {
+	if !c.bounds().grown(within).contains(p) {
+		return false
+	}
+	const pieces = 24
+	for i := range pieces {
+		a, b := c.at(float32(i)/pieces), c.at(float32(i+1)/pieces)
+		along, to := b.Sub(a), p.Sub(a)
+		share := (to.X*along.X + to.Y*along.Y) / max(along.X*along.X+along.Y*along.Y, 1e-6)
+		if p.distance(a.Add(along.times(min(max(share, 0), 1)))) <= within {
+			return true
+		}
+	}
+	return false
+}
+
+// route returns the curves of a link between two boxes. One that leads back
+// turns into the lane between them or, where there is none, below both.
+func route(start, end Point, from, to Rect) []curve {
+	const turn, clearance = 55, 22
+	if end.X >= start.X+10 {
+		reach := Point{X: max((end.X-start.X)/2, min(30, end.distance(start)/2))}
+		return []curve{{start, start.Add(reach), end.Sub(reach), end}}
+	}
+	lane := max(from.Max.Y, to.Max.Y) + clearance
+	switch {
+	case to.Min.Y-from.Max.Y >= clearance:
+		lane = max((from.Max.Y+to.Min.Y)/2, to.Min.Y-2*clearance)
+	case from.Min.Y-to.Max.Y >= clearance:
+		lane = (to.Max.Y + from.Min.Y) / 2
+	}
+	enter, leave, reach := Point{start.X, lane}, Point{end.X, lane}, Point{X: turn}
+	return []curve{
+		{start, start.Add(reach), enter.Add(reach), enter},
+		{enter, enter, leave, leave},
+		{leave, leave.Sub(reach), end.Sub(reach), end},
+	}
+}
+
+// A Camera is the part of the diagram that is on the screen.
+type Camera struct {
+	Origin Point // of the diagram, at the screen's top left
+	Size   Point // of the screen
+	Zoom   float32
+}
+
+// Zooming goes in steps, because each size of text is drawn anew.
+var zoomSteps = []float32{0.1, 0.15, 0.25, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 2}
+
+// ToScreen returns where a point of the diagram appears.
+func (c Camera) ToScreen(p Point) Point { return p.Sub(c.Origin).times(c.Zoom) }
+
+// ToDiagram returns the point of the diagram at a place of the screen.
+func (c Camera) ToDiagram(p Point) Point { return p.times(1 / c.Zoom).Add(c.Origin) }
+
+// Visible returns the part of the diagram that is on the screen.
+func (c Camera) Visible() Rect { return Rect{c.Origin, c.ToDiagram(c.Size)} }
+
+// Pan moves the diagram by a way on the screen.
+func (c *Camera) Pan(by Point) { c.Origin = c.Origin.Sub(by.times(1 / c.Zoom)) }
+
+// ZoomBy zooms in by some steps, or out, and keeps a place of the screen still.
+func (c *Camera) ZoomBy(steps int, still Point) {
+	step := 0
+	for step < len(zoomSteps)-1 && zoomSteps[step] < c.Zoom {
+		step++
+	}
+	c.ZoomTo(zoomSteps[min(max(step+steps, 0), len(zoomSteps)-1)], still)
+}
+
+// ZoomTo sets the zoom, and keeps a place of the screen still.
+func (c *Camera) ZoomTo(zoom float32, still Point) {
+	c.Origin, c.Zoom = c.ToDiagram(still).Sub(still.times(1/zoom)), zoom
+}
+
+const screenMargin = 20
+
+// Fit centres an area, as large as it can be up to its natural size.
+func (c *Camera) Fit(area Rect) {
+	size := area.Size()
+	c.Zoom = zoomSteps[0]
+	for _, zoom := range zoomSteps {
+		if zoom <= 1 && size.X*zoom <= c.Size.X-2*screenMargin && size.Y*zoom <= c.Size.Y-2*screenMargin {
+			c.Zoom = zoom
+		}
+	}
+	c.Origin = area.Centre().Sub(c.Size.times(0.5 / c.Zoom))
+	c.Origin = Point{round(c.Origin.X), round(c.Origin.Y)}
+}
+
+// Reveal pans no further than needed to bring an area onto the screen.
+func (c *Camera) Reveal(area Rect) {
+	area, view := area.grown(screenMargin/c.Zoom), c.Visible()
+	c.Origin.X = min(area.Min.X, c.Origin.X+max(area.Max.X-view.Max.X, 0))
+	c.Origin.Y = min(area.Min.Y, c.Origin.Y+max(area.Max.Y-view.Max.Y, 0))
+}
