@@ -1,0 +1,176 @@
+package delimited
+
+import (
+	"fmt"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
+)
+
+// A block is whole records, the last with its line end, on their way to cells.
+type block struct {
+	*reader
+	arena       *column.Arena
+	data        []byte
+	lines       int
+	first, last bool
+
+	cells format.Cells
+	spans [][]int64 // of each column; zero for an empty cell
+	at    int       // the next record's position
+	line  int64     // and its line
+	rows  int
+	empty bool // some cell is
+}
+
+func (b *block) decode() (format.Records, error) {
+	var err error
+	b.data, err = b.checkText(b.arena, b.data, b.line)
+	width := len(b.table.Names)
+	b.cells = format.Cells{Columns: make([]*column.Vector, width), First: b.first, Last: b.last && err == nil}
+	b.cells.Lines, b.spans = b.arena.Vector(column.Integer.Type(), b.lines), make([][]int64, width)
+	for c := range width {
+		b.cells.Columns[c] = b.arena.View(column.Text.Type(), b.lines, b.data)
+		b.spans[c] = b.cells.Columns[c].Values
+	}
+	b.split()
+	b.cells.Lines.Values = b.cells.Lines.Values[:b.rows]
+	for _, text := range b.cells.Columns {
+		text.Values = text.Values[:b.rows]
+		for i := 0; b.empty && i < b.rows; i++ {
+			if text.Values[i] == 0 {
+				text.SetNull(i)
+			}
+		}
+	}
+	return b.table.Records(b.arena, b.cells), err
+}
+
+func (b *block) split() {
+	defer b.arena.Release(b.arena.Level())
+	var specials []int32
+	if len(b.syntax.separator) == 1 && !b.syntax.spaced && b.syntax.loneLF {
+		specials = index(b.arena, b.data, b.syntax.specials())
+	}
+	var r record
+	for b.at < len(b.data) {
+		for len(specials) > 0 && int(specials[0]) < b.at {
+			specials = specials[1:]
+		}
+		if len(specials) > 0 {
+			specials = b.everydayRows(specials)
+		}
+		if b.at < len(b.data) {
+			b.anyRow(&r)
+		}
+	}
+}
+
+// everydayRows splits rows for as long as they have the right number of fields,
+// with no quote or line end inside a field. It goes from one special byte to the
+// next, and returns those of the rows that are left.
+func (b *block) everydayRows(specials []int32) []int32 {
+	data, row, at, k := b.data, b.rows, b.at, 0
+	for ; at < len(data); row++ {
+		if c := data[at]; (c <= ' ' || c == b.syntax.separator[0]) && b.syntax.isBlank(data[at:]) {
+			break
+		}
+		next := b.everydayRow(specials, k, at, row)
+		if next == 0 {
+			break
+		}
+		end := int(specials[next-1])
+		if data[end] != '\n' {
+			size := b.syntax.lineEndAt(data, end)
+			if size == 0 {
+				break
+			}
+			next, end = next+size-1, end+size-1
+		}
+		k, at = next, end+1
+	}
+	for i := b.rows; i < row; i++ {
+		b.cells.Lines.Values[i] = b.line + int64(i-b.rows)
+	}
+	b.line, b.rows, b.at = b.line+int64(row-b.rows), row, at
+	return specials[k:]
+}
+
+// everydayRow sets the spans of the row at data[start], whose specials start at
+// k. It returns the special after the one that ends the last field, or zero.
+func (b *block) everydayRow(specials []int32, k, start, row int) int {
+	data, separator := b.data, b.syntax.separator[0]
+	for c, spans := range b.spans {
+		end := int(specials[k])
+		span := column.Span(start, end)
+		if k++; end == start {
+			if int(data[end]) != b.syntax.quote {
+				span, b.empty = 0, true
+			} else {
+				for data[specials[k]] == separator {
+					k++
+				}
+				if end = int(specials[k]) + 1; int(data[end-1]) != b.syntax.quote || int(specials[k+1]) != end {
+					return 0
+				}
+				span, k = column.Span(start+1, end-1), k+2
+			}
+		}
+		spans[row], start = span, end+1
+		if data[end] != separator {
+			return k * int(column.Bool(c == len(b.spans)-1))
+		}
+	}
+	return 0
+}
+
+// anyRow splits one row, whatever it is like.
+func (b *block) anyRow(r *record) {
+	start, line, width := b.at, b.line, len(b.spans)
+	b.syntax.split(b.data, start, r)
+	b.at, b.line = r.next, line+int64(countLines(b.arena, b.data[start:r.next]))
+	text := b.data[start:r.end]
+	if b.source.RestOfLine && (len(r.fields) > width || r.stray == width) {
+		last := r.fields[width-1]
+		r.fields = append(r.fields[:width-1], field{start: last.start - int(column.Bool(last.quoted)), end: r.end})
+	}
+	switch blank := b.syntax.isBlank(text); {
+	case blank && b.table.SkipsBlankRows():
+		b.cells.Blank++
+		return
+	case blank && (width > 1 || len(r.fields) > 1):
+		r.fields = r.fields[:0]
+	default:
+		if cause := b.fault(r); cause != "" {
+			b.cells.Faults = append(b.cells.Faults, format.Fault{Row: b.rows, Text: string(text), Cause: cause})
+			r.fields = r.fields[:0]
+		}
+	}
+	for c, spans := range b.spans {
+		if c >= len(r.fields) || r.fields[c].start == r.fields[c].end && !r.fields[c].quoted {
+			spans[b.rows], b.empty = 0, true
+			continue
+		}
+		f := r.fields[c]
+		if f.doubled {
+			f.end = f.start + b.syntax.undouble(b.data[f.start:f.end])
+		}
+		spans[b.rows] = column.Span(f.start, f.end)
+	}
+	b.cells.Lines.Values[b.rows] = line
+	b.rows++
+}
+
+// fault says why a record's fields cannot be trusted, if they cannot.
+func (b *block) fault(r *record) string {
+	have, want := len(r.fields), len(b.spans)
+	switch {
+	case r.stray > 0 && (r.stray < want || !b.source.RestOfLine):
+		return fmt.Sprintf("field %d has text after its closing quote; a quote inside quotes is written twice", r.stray)
+	case have > want:
+		return fmt.Sprintf("the row has too many fields, %d in place of %d; a value that holds %s must be in quotes", have, want, column.Quote(string(b.syntax.separator)))
+	case have < want:
+		return fmt.Sprintf("the row has too few fields, %d in place of %d", have, want)
+	}
+	return ""
+}

@@ -1,0 +1,142 @@
+package delimited
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/wlynxg/chardet"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A charset is an encoding of text.
+type charset struct {
+	name     string
+	encoding encoding.Encoding // nil for UTF-8
+	mark     string            // the byte order mark that a file starts with
+}
+
+var (
+	plainUTF8 = charset{name: "utf-8"}
+	marked    = []charset{
+		{"utf-8-bom", nil, "\xEF\xBB\xBF"},
+		{"utf-16le", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "\xFF\xFE"},
+		{"utf-16be", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "\xFE\xFF"},
+	}
+)
+
+func charsetNamed(name string) (charset, error) {
+	switch name = strings.ToLower(name); name {
+	case "", "utf-8", "utf8":
+		return plainUTF8, nil
+	case "utf-16":
+		name = "utf-16le"
+	}
+	for _, c := range marked {
+		if c.name == name {
+			return c, nil
+		}
+	}
+	found, _ := ianaindex.IANA.Encoding(name)
+	if found == nil {
+		found, _ = htmlindex.Get(name)
+	}
+	if found == nil || found == encoding.Replacement {
+		return charset{}, fmt.Errorf("%q is not an encoding; some are utf-8, utf-8-bom, utf-16le, windows-1252, iso-8859-2 and shift_jis", name)
+	}
+	return charset{name: name, encoding: found}, nil
+}
+
+// settleCharset goes by a byte order mark, else by the name, else by a file's
+// first bytes. Its mark is the one that the file has.
+func settleCharset(name string, start []byte) (c charset, guessed bool, err error) {
+	for _, c := range marked {
+		if bytes.HasPrefix(start, []byte(c.mark)) {
+			return c, false, nil
+		}
+	}
+	if name == "" && !looksUTF8(start) {
+		name, guessed = cmp.Or(chardet.Detect(start).Charset, "utf-8"), true
+		if web, err := htmlindex.Get(name); err == nil { // which knows that Latin-1 means windows-1252
+			name, _ = htmlindex.Name(web)
+		}
+	}
+	if c, err = charsetNamed(name); err != nil && guessed {
+		err = fmt.Errorf("the text is not UTF-8 but perhaps %s; set encoding to the one that it was saved in", name)
+	}
+	c.mark = ""
+	return c, guessed && c.encoding != nil, err
+}
+
+// looksUTF8 also holds for UTF-8 with a few bad bytes, which are errors where they stand.
+func looksUTF8(start []byte) bool {
+	good, bad := 0, bytes.Count(start, []byte{0})/8
+	for at := 0; at < len(start) && utf8.FullRune(start[at:]); {
+		r, size := utf8.DecodeRune(start[at:])
+		if at += size; size > 1 {
+			good++
+		} else if r == utf8.RuneError {
+			bad++
+		}
+	}
+	return good >= 2*bad
+}
+
+// decode returns the text as UTF-8, which is invalid where the bytes do not fit the encoding.
+func (c charset) decode(r io.Reader) io.Reader {
+	if c.encoding == nil {
+		return r
+	}
+	spelled, _ := c.encoding.NewEncoder().Bytes(replacement)
+	return transform.NewReader(r, strictDecoder{c.encoding.NewDecoder(), spelled})
+}
+
+var replacement = []byte(string(utf8.RuneError))
+
+// A strictDecoder spoils the replacement characters that a decoder makes up.
+type strictDecoder struct {
+	transform.Transformer
+	spelled []byte // the replacement character, if the encoding has it
+}
+
+func (d strictDecoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	nDst, nSrc, err = d.Transformer.Transform(dst, src, atEOF)
+	if at := bytes.Index(dst[:nDst], replacement); at >= 0 {
+		if len(d.spelled) == 0 || bytes.Count(dst[:nDst], replacement) > bytes.Count(src[:nSrc], d.spelled) {
+			dst[at] = 0xFF
+		}
+	}
+	return nDst, nSrc, err
+}
+
+// encode turns UTF-8 into the encoding.
+func (c charset) encode(text []byte) ([]byte, error) {
+	if c.encoding == nil {
+		return text, nil
+	}
+	encoded, n, err := transform.Bytes(c.encoding.NewEncoder(), text)
+	if err != nil {
+		lacking, _ := utf8.DecodeRune(text[n:])
+		return nil, fmt.Errorf("%s has no character %q; set encoding to utf-8, or replace the character", c.name, lacking)
+	}
+	return encoded, nil
+}
+
+// firstInvalid returns the position of the first byte that is not UTF-8.
+func firstInvalid(text []byte) (at int) {
+	for at < len(text) {
+		r, size := utf8.DecodeRune(text[at:])
+		if r == utf8.RuneError && size == 1 {
+			break
+		}
+		at += size
+	}
+	return at
+}

@@ -1,0 +1,271 @@
+// Package delimited reads and writes text files whose fields stand between separators.
+package delimited
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"sluice/dataflow/column"
+)
+
+// MaxRecord is the most bytes that one record may have.
+const MaxRecord = 64 << 20
+
+// NoQuote is the Quote of a file in which no character is special but the separator.
+const NoQuote = "none"
+
+// A Dialect is how a file is spelled. A reader settles what is left empty for
+// each file. A writer takes commas, double quotes, LF and UTF-8.
+type Dialect struct {
+	Delimiter string
+	Quote     string // one character, or NoQuote
+	LineEnd   string // "\n", "\r\n" or "\r"
+	Encoding  string
+}
+
+// Check reports a dialect that no file can have.
+func (d Dialect) Check() error {
+	if _, err := charsetNamed(d.Encoding); err != nil {
+		return err
+	}
+	s := d.syntax()
+	switch {
+	case d.Quote != NoQuote && (len(d.Quote) > 1 || strings.ContainsAny(d.Quote, " \r\n")):
+		return fmt.Errorf(`the quote %q is neither one plain character, such as " or ', nor the word %s`, d.Quote, NoQuote)
+	case strings.ContainsAny(d.Delimiter, "\r\n") || !utf8.ValidString(d.Delimiter):
+		return errors.New("the delimiter cannot hold a line end")
+	case s.quote >= 0 && bytes.IndexByte(s.separator, byte(s.quote)) >= 0:
+		return errors.New("the delimiter cannot hold the quote")
+	}
+	return nil
+}
+
+// A syntax is a settled dialect, for text that is UTF-8 by now.
+type syntax struct {
+	separator      []byte
+	spaced         bool // a space after the separator belongs to it
+	quote          int  // or -1
+	loneLF, loneCR bool // whether they end a record, as CRLF always does
+}
+
+func (d Dialect) syntax() *syntax {
+	s := &syntax{separator: []byte(d.Delimiter), quote: '"', loneLF: d.LineEnd == "" || d.LineEnd == "\n", loneCR: d.LineEnd == "" || d.LineEnd == "\r"}
+	if d.Delimiter == "" {
+		s.separator = []byte{','}
+	}
+	if d.Quote == NoQuote {
+		s.quote = -1
+	} else if d.Quote != "" {
+		s.quote = int(d.Quote[0])
+	}
+	return s
+}
+
+// specials are the bytes that may end a field, the quote first.
+func (s *syntax) specials() byteSet {
+	if s.quote < 0 {
+		return byteSet{'\n', s.separator[0], '\n', '\r'}
+	}
+	return byteSet{byte(s.quote), s.separator[0], '\n', '\r'}
+}
+
+// lineEndAt returns the length of the line end at data[i], or zero.
+func (s *syntax) lineEndAt(data []byte, i int) int {
+	switch c := data[i]; {
+	case c == '\r' && i+1 < len(data) && data[i+1] == '\n':
+		return 2
+	case c == '\n' && s.loneLF, c == '\r' && s.loneCR:
+		return 1
+	}
+	return 0
+}
+
+// startsLine reports whether a whole line end comes just before data[i].
+func (s *syntax) startsLine(data []byte, i int) bool {
+	switch data[i-1] {
+	case '\n':
+		return s.loneLF || i > 1 && data[i-2] == '\r'
+	case '\r':
+		return s.loneCR && i < len(data) && data[i] != '\n'
+	}
+	return false
+}
+
+// startsField reports whether a field would start at data[i], outside quotes.
+func (s *syntax) startsField(data []byte, i int) bool {
+	if i == 0 || s.startsLine(data, i) {
+		return true
+	}
+	if s.spaced && data[i-1] == ' ' {
+		i--
+	}
+	if !bytes.HasSuffix(data[:i], s.separator) {
+		return false
+	}
+	// Separators are found from the left, so ||| does not end in the separator ||.
+	from := i
+	for len(s.separator) > 1 && from > 0 && bytes.IndexByte(s.separator, data[from-1]) >= 0 {
+		from--
+	}
+	for from < i {
+		if !bytes.HasPrefix(data[from:i], s.separator) {
+			from++
+		} else if from += len(s.separator); from == i {
+			return true
+		}
+	}
+	return len(s.separator) == 1
+}
+
+// border returns where the last whole record of data ends. If there is none, it
+// also tells where a quote opened that is still open, or -1.
+func (s *syntax) border(data []byte) (end, opened int) {
+	const tail = 1024 // nearly always enough
+	if from := len(data) - tail; from > 0 && int(data[from-1]) != s.quote {
+		if end, opened = s.borderFrom(data, from); end > 0 {
+			return end, opened
+		}
+	}
+	return s.borderFrom(data, 0)
+}
+
+// borderFrom follows runs of quotes. An even run changes nothing. An odd run at
+// a field's start opens or closes. Any other odd run closes or is plain text, so
+// what follows it is outside quotes whatever came before: that lets the search
+// start in the middle.
+func (s *syntax) borderFrom(data []byte, at int) (end, opened int) {
+	known, opened := at == 0, -1
+	for at < len(data) {
+		next := len(data)
+		if s.quote >= 0 {
+			if i := bytes.IndexByte(data[at:], byte(s.quote)); i >= 0 {
+				next = at + i
+			}
+		}
+		for i := next; known && opened < 0 && i > at; i-- {
+			if s.startsLine(data, i) {
+				end = i
+				break
+			}
+		}
+		for at = next; at < len(data) && int(data[at]) == s.quote; {
+			at++
+		}
+		switch {
+		case (at-next)%2 == 0:
+		case !s.startsField(data, next):
+			known, opened = true, -1
+		case opened < 0:
+			opened = next
+		default:
+			opened = -1
+		}
+	}
+	return end, opened
+}
+
+// A field is a part of a record, without its quotes.
+type field struct {
+	start, end int
+	quoted     bool
+	doubled    bool // it holds quotes, each written twice
+}
+
+// A record is one row, split.
+type record struct {
+	fields    []field
+	end, next int  // before and after the line end
+	stray     int  // the first field, counted from 1, with text after its closing quote
+	tight     bool // some separator has no space after it
+}
+
+// split reads the record at data[at:] byte by byte. A quote that is never closed runs to the end.
+func (s *syntax) split(data []byte, at int, r *record) {
+	*r = record{fields: r.fields[:0]}
+	for {
+		f := field{start: at}
+		if at < len(data) && int(data[at]) == s.quote {
+			f, at = s.quotedField(data, at)
+		}
+		after := at
+		for at < len(data) {
+			if c := data[at]; c == s.separator[0] && bytes.HasPrefix(data[at:], s.separator) || c <= '\r' && s.lineEndAt(data, at) > 0 {
+				break
+			}
+			at++
+		}
+		if !f.quoted {
+			f.end = at
+		} else if at > after && r.stray == 0 && len(bytes.TrimLeft(data[after:at], " ")) > 0 {
+			r.stray = len(r.fields) + 1
+		}
+		r.fields = append(r.fields, f)
+		if r.end, r.next = at, at; at == len(data) {
+			return
+		}
+		if r.next += s.lineEndAt(data, at); r.next > at {
+			return
+		}
+		if at += len(s.separator); s.spaced && at < len(data) && s.lineEndAt(data, at) == 0 {
+			r.tight = r.tight || data[at] != ' '
+			at += int(column.Bool(data[at] == ' '))
+		}
+	}
+}
+
+func (s *syntax) quotedField(data []byte, at int) (f field, after int) {
+	f = field{start: at + 1, quoted: true}
+	for at++; ; at += 2 {
+		i := bytes.IndexByte(data[at:], byte(s.quote))
+		if i < 0 {
+			f.end = len(data)
+			return f, f.end
+		}
+		if at += i; at+1 == len(data) || int(data[at+1]) != s.quote {
+			f.end = at
+			return f, at + 1
+		}
+		f.doubled = true
+	}
+}
+
+// undouble writes each quote in text once, in place, and returns the new length.
+func (s *syntax) undouble(text []byte) (n int) {
+	for i := 0; i < len(text); i, n = i+1, n+1 {
+		if text[n] = text[i]; int(text[i]) == s.quote {
+			i++
+		}
+	}
+	return n
+}
+
+// isBlank reports whether the line that text starts with has only spaces and separators.
+func (s *syntax) isBlank(text []byte) bool {
+	for at := 0; at < len(text); {
+		switch c := text[at]; {
+		case c == s.separator[0] && bytes.HasPrefix(text[at:], s.separator):
+			at += len(s.separator)
+		case c == ' ' || c == '\t':
+			at++
+		default:
+			return s.lineEndAt(text, at) > 0
+		}
+	}
+	return true
+}
+
+// countLines counts line ends as an editor does, inside quotes too.
+func countLines(a *column.Arena, data []byte) int {
+	lines := bytes.Count(data, []byte{'\n'})
+	if bytes.IndexByte(data, '\r') < 0 {
+		return lines
+	}
+	defer a.Release(a.Level())
+	for _, at := range index(a, data, byteSet{'\r', '\r', '\r', '\r'}) {
+		lines += int(column.Bool(int(at)+1 == len(data) || data[at+1] != '\n'))
+	}
+	return lines
+}

@@ -1,0 +1,151 @@
+package delimited
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"unicode/utf8"
+
+	"sluice/dataflow/column"
+)
+
+// short is the length up to which a cell is copied by one move of fixed size.
+const short = 32
+
+// A strip is one column's cells, as they will stand in the file.
+type strip struct {
+	spans []int64
+	data  []byte // to its capacity
+	after []byte // the separator, or the line end
+}
+
+func (w *writer) Encode(a *column.Arena, b *column.Batch) func() error {
+	strips := make([]strip, len(w.Layout))
+	lineEnd := []byte(cmp.Or(w.LineEnd, "\n"))
+	for c := range strips {
+		text, err := w.cells(a, c, b.Columns[c])
+		if err != nil {
+			return func() error { return err }
+		}
+		strips[c] = strip{text.Values[:b.Len], text.Bytes[:cap(text.Bytes)], w.syntax.separator}
+		if c == len(strips)-1 {
+			strips[c].after = lineEnd
+		}
+	}
+	buffer := a.Buffer()
+	*buffer = join(*buffer, strips, b.Len)
+	data, err := w.charset.encode(*buffer)
+	return func() error {
+		if err == nil {
+			_, err = w.out.Write(data)
+		}
+		return err
+	}
+}
+
+// join writes the strips side by side.
+func join(out []byte, strips []strip, rows int) []byte {
+	size := short
+	for _, s := range strips {
+		size += rows * len(s.after)
+		for _, span := range s.spans {
+			size += int(uint32(span))
+		}
+	}
+	out = slices.Grow(out, size)[:size]
+	at := 0
+	for row := range rows {
+		for c := range strips {
+			s := &strips[c]
+			at = put(out, at, s.data, s.spans[row])
+			if len(s.after) == 1 {
+				out[at] = s.after[0]
+				at++
+			} else {
+				at += copy(out[at:], s.after)
+			}
+		}
+	}
+	return out[:at]
+}
+
+// put copies a span of data to out[at:], which has room for a short move, and returns its end.
+func put(out []byte, at int, data []byte, span int64) int {
+	start, length := int(span>>32), int(uint32(span))
+	if length > short || start+short > len(data) {
+		return at + copy(out[at:], data[start:start+length])
+	}
+	cell := [short]byte(data[start : start+short])
+	*(*[short]byte)(out[at : at+short]) = cell
+	return at + length
+}
+
+// cells spells a column, with quotes where they are needed.
+func (w *writer) cells(a *column.Arena, c int, v *column.Vector) (*column.Vector, error) {
+	text := w.spellings[c].Write(a, v)
+	const neverInPlainValues = ",;|\t"
+	if text != v && w.Layout[c].Format == "" && w.NullWord == "" && v.Type.Kind != column.Binary &&
+		bytes.ContainsAny(w.syntax.separator[:1], neverInPlainValues) && (w.syntax.quote == '"' || w.syntax.quote < 0) {
+		return text, nil
+	}
+	findings := a.Rows(text.Len())
+	size, empty := 0, false
+	for i, span := range text.Values {
+		if size += int(uint32(span)); uint32(span) == 0 && !text.IsNull(i) {
+			empty = true
+		}
+	}
+	if examine(text, w.syntax.specials(), findings) == 0 && !empty && w.NullWord == "" {
+		return text, nil
+	}
+	return w.quoted(a, text, findings, size)
+}
+
+// quoted copies cells of that size in all, and quotes those that need it.
+func (w *writer) quoted(a *column.Arena, text *column.Vector, findings []int32, size int) (*column.Vector, error) {
+	to := a.Vector(text.Type, text.Len())
+	size = 2*size + text.Len()*max(2, len(w.NullWord)) + 2*short
+	out, data, at := slices.Grow(to.Bytes, size)[:size], text.Bytes[:cap(text.Bytes)], 0
+	quote, exact := byte(w.syntax.quote), len(w.syntax.separator) == 1
+	for i, span := range text.Values {
+		start := at
+		needs := findings[i] != 0 && (exact || w.needsQuotes(text.Text(i)))
+		switch {
+		case text.IsNull(i):
+			at += copy(out[at:], w.NullWord)
+		case w.syntax.quote < 0 && needs:
+			return nil, unquotable(text.Text(i))
+		case w.syntax.quote < 0 || !needs && uint32(span) != 0 && string(text.Text(i)) != w.NullWord:
+			at = put(out, at, data, span)
+		case findings[i]&hasFirst == 0:
+			out[at] = quote
+			at = put(out, at+1, data, span) + 1
+			out[at-1] = quote
+		default:
+			cell := append(out[:at], quote)
+			for _, c := range text.Text(i) {
+				if cell = append(cell, c); c == quote {
+					cell = append(cell, c)
+				}
+			}
+			at = len(append(cell, quote))
+		}
+		to.Values[i] = column.Span(start, at)
+	}
+	to.Bytes = out[:at]
+	return to, nil
+}
+
+// needsQuotes reports whether a cell could be misread without quotes. Its end
+// and the separator after it may together hold the separator too early.
+func (w *writer) needsQuotes(cell []byte) bool {
+	separator := w.syntax.separator
+	if bytes.ContainsAny(cell, "\r\n") || w.syntax.quote >= 0 && bytes.IndexByte(cell, byte(w.syntax.quote)) >= 0 || bytes.Contains(cell, separator) {
+		return true
+	}
+	if utf8.RuneCount(separator) == 1 {
+		return false
+	}
+	tail := cell[max(len(cell)-len(separator), 0):]
+	return bytes.Index(slices.Concat(tail, separator), separator) < len(tail)
+}

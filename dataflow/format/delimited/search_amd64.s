@@ -1,0 +1,110 @@
+#include "textflag.h"
+
+// SPREAD fills Y0 to Y3 with the four bytes of AX.
+#define SPREAD \
+	VMOVD AX, X4; VPBROADCASTB X4, Y0; \
+	VPSRLD $8, X4, X4; VPBROADCASTB X4, Y1; \
+	VPSRLD $8, X4, X4; VPBROADCASTB X4, Y2; \
+	VPSRLD $8, X4, X4; VPBROADCASTB X4, Y3
+
+// MATCH makes a bit mask of the 32 bytes at an address that are in the set.
+// It leaves the matches of the first byte in Y5.
+#define MATCH(address, mask) \
+	VMOVDQU address, Y4; \
+	VPCMPEQB Y4, Y0, Y5; VPCMPEQB Y4, Y1, Y6; VPCMPEQB Y4, Y2, Y7; VPCMPEQB Y4, Y3, Y4; \
+	VPOR Y5, Y6, Y6; VPOR Y7, Y4, Y4; VPOR Y6, Y4, Y4; \
+	VPMOVMSKB Y4, mask
+
+// TAKE moves the lowest bit of AX to the positions at R9. Past the last bit it
+// writes rubbish, which costs less than a branch, and is overwritten.
+#define TAKE(offset) TZCNTQ AX, DX; ADDL BX, DX; MOVL DX, offset(R9); BLSRQ AX, AX
+
+// func indexAVX2(data []byte, set uint32, positions []int32) int
+TEXT ·indexAVX2(SB), NOSPLIT, $0-64
+	MOVQ data_base+0(FP), SI
+	MOVQ data_len+8(FP), CX
+	MOVL set+24(FP), AX
+	MOVQ positions_base+32(FP), DI
+	SPREAD
+	XORL BX, BX
+
+chunk:
+	CMPQ BX, CX
+	JAE  end
+	MATCH((SI)(BX*1), AX)
+	MATCH(32(SI)(BX*1), DX)
+	SHLQ    $32, DX
+	ORQ     DX, AX
+	POPCNTQ AX, R8
+	MOVQ    DI, R9
+	LEAQ    (DI)(R8*4), DI
+
+take:
+	TAKE(0); TAKE(4); TAKE(8); TAKE(12); TAKE(16); TAKE(20)
+	TAKE(24); TAKE(28); TAKE(32); TAKE(36); TAKE(40); TAKE(44)
+	ADDQ $48, R9
+	CMPQ R9, DI
+	JB   take
+	ADDQ $64, BX
+	JMP  chunk
+
+end:
+	SUBQ positions_base+32(FP), DI
+	SHRQ $2, DI
+	MOVQ DI, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func examineAVX2(data []byte, spans []int64, set uint32, findings []int32) (done int, all int32)
+TEXT ·examineAVX2(SB), NOSPLIT, $0-92
+	MOVQ data_base+0(FP), SI
+	MOVQ data_len+8(FP), R8
+	MOVQ spans_base+24(FP), R9
+	MOVL set+48(FP), AX
+	MOVQ findings_base+56(FP), DI
+	SPREAD
+	XORL BX, BX
+	XORL R10, R10
+
+cell:
+	CMPQ BX, spans_len+32(FP)
+	JAE  end
+	MOVL (R9)(BX*8), CX   // length
+	MOVL 4(R9)(BX*8), R11 // start
+	LEAQ 32(R11)(CX*1), AX
+	CMPQ AX, R8
+	JA   end
+	XORL R12, R12         // any of the set
+	XORL R13, R13         // its first
+
+part:
+	MATCH((SI)(R11*1), AX)
+	VPMOVMSKB Y5, DX
+	CMPQ      CX, $32
+	JBE       last
+	ORL       AX, R12
+	ORL       DX, R13
+	ADDQ      $32, R11
+	SUBQ      $32, CX
+	JMP       part
+
+last:
+	BZHIL CX, AX, AX
+	BZHIL CX, DX, DX
+	ORL   AX, R12
+	ORL   DX, R13
+	XORL  AX, AX
+	NEGL  R13 // carries unless it is zero
+	ADCL  AX, AX
+	NEGL  R12
+	ADCL  AX, AX
+	MOVL  AX, (DI)(BX*4)
+	ORL   AX, R10
+	INCQ  BX
+	JMP   cell
+
+end:
+	MOVQ BX, done+80(FP)
+	MOVL R10, all+88(FP)
+	VZEROUPPER
+	RET

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package delimited
+
+func indexWide([]byte, byteSet, []int32) (done, n int) { return 0, 0 }
+
+func examineWide([]byte, []int64, byteSet, []int32) (done int, all int32) { return 0, 0 }

@@ -1,0 +1,274 @@
+package delimited
+
+import (
+	"bytes"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
+)
+
+// sampleSize is how many bytes settle how a file is read, unless its first records need more.
+const sampleSize = 64 << 10
+
+// separators are tried in this order. Where two fit alike, the commoner is part of the values.
+var separators = []string{"\t", "|", ";", ","}
+
+// rareSeparators count only where they split every row alike, and no other does.
+var rareSeparators = []string{"\x1F", "\x01", "~", "^", "¦"}
+
+var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^\r\n])"?[,;\t]*[\r\n]`)
+
+// settle finds all that the source leaves open, and moves to the first record.
+func (r *reader) settle() error {
+	warnings, err := r.settleText()
+	if err != nil {
+		return err
+	}
+	s, skip := r.source, 0
+	if found := separatorLine.FindSubmatch(r.pending); found != nil {
+		if skip = 1; s.Delimiter == "" && int(found[1][0]) != r.syntax.quote {
+			s.Delimiter = string(found[1])
+		}
+	}
+	if s.Skip != nil {
+		skip = max(skip, *s.Skip)
+	}
+	if err := r.skipLines(skip); err != nil {
+		return err
+	}
+	best, err := r.bestReading(s)
+	if err != nil {
+		return err
+	}
+	var a column.Arena
+	passed := r.pending[:best.starts[best.head.Body()]]
+	if _, err := r.checkText(&a, passed, r.line); err != nil {
+		return err
+	}
+	if best.head.HasHeader && best.stray[best.head.Top] {
+		return s.Errorf(best.head.Line, "a name in the header has text after its closing quote; a quote inside quotes is written twice")
+	}
+	r.syntax, r.pending, r.line = best.syntax, r.pending[len(passed):], r.line+int64(countLines(&a, passed))
+	best.head.Warnings = append(warnings, best.head.Warnings...)
+	r.table, err = s.Bind(best.head)
+	return err
+}
+
+// settleText finds the encoding, and reads the first text.
+func (r *reader) settleText() (warnings []column.Message, err error) {
+	s := r.source
+	start := make([]byte, min(sampleSize, r.size))
+	if _, err := r.file.ReadAt(start, 0); err != nil {
+		return nil, s.FileError(err)
+	}
+	for magic, what := range map[string]string{
+		"PK\x03\x04": "a workbook or a zip archive", "\xD0\xCF\x11\xE0": "a workbook or another Office document",
+		"\x1F\x8B": "a gzip archive", "%PDF-": "a PDF document", "\xFF\xFE\x00\x00": "UTF-32",
+	} {
+		if bytes.HasPrefix(start, []byte(magic)) {
+			return nil, s.Errorf(0, "this is %s, which cannot be read as delimited text", what)
+		}
+	}
+	var guessed bool
+	if r.charset, guessed, err = settleCharset(s.Encoding, start); err != nil {
+		return nil, s.Errorf(0, "%v", err)
+	}
+	if guessed {
+		warnings = append(warnings, s.Warningf(0, "the text is not UTF-8, and is read as %s; if letters look wrong, set encoding", r.charset.name))
+	}
+	if _, err := r.file.Seek(int64(len(r.charset.mark)), io.SeekStart); err != nil {
+		return nil, s.FileError(err)
+	}
+	r.text = r.charset.decode(r.file)
+	if r.pending, err = r.fill(nil, sampleSize); err != nil {
+		return nil, err
+	}
+	if text := bytes.TrimRight(r.pending, "\r\n"); s.LineEnd != "" && bytes.ContainsAny(text, "\r\n") &&
+		!bytes.Contains(text, []byte(s.LineEnd)) {
+		return nil, s.Errorf(1, "the lines do not end as line_end says; leave that setting out")
+	}
+	return warnings, nil
+}
+
+// skipLines passes over lines, whatever quotes they hold.
+func (r *reader) skipLines(count int) (err error) {
+	anyEnd := Dialect{}.syntax()
+	for count > 0 && len(r.pending) > 0 {
+		at := bytes.IndexAny(r.pending, "\r\n")
+		if at >= 0 && (at+1 < len(r.pending) || r.ended) {
+			r.pending, r.line, count = r.pending[at+anyEnd.lineEndAt(r.pending, at):], r.line+1, count-1
+		} else {
+			r.pending = r.pending[len(r.pending)-1:]
+		}
+		if len(r.pending) < 2 {
+			if r.pending, err = r.fill(r.pending, sampleSize); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// A reading is the first rows as one syntax splits them.
+type reading struct {
+	syntax       *syntax
+	rows         []format.Row
+	starts       []int // of each row, and of what follows them
+	tight, stray []bool
+	head         format.Head
+	fit          float64 // the share of the table's rows that have its width
+}
+
+// bestReading tries the separators on the first rows, of which it reads enough.
+func (r *reader) bestReading(s Source) (best *reading, err error) {
+	const enough = 3
+	for size := sampleSize; ; size *= 4 {
+		if r.pending, err = r.fill(r.pending, min(size, MaxRecord+1)); err != nil {
+			return nil, err
+		}
+		best = s.choose(r.pending, r.line)
+		if best != nil && len(best.rows) >= enough || r.ended || size > MaxRecord {
+			break
+		}
+	}
+	if best != nil {
+		return best, nil
+	}
+	if end, opened := s.syntax().border(r.pending); end < len(r.pending) {
+		return nil, r.endless(new(column.Arena), r.pending, opened, r.ended)
+	}
+	head, err := s.LayoutHead()
+	return &reading{syntax: s.syntax(), starts: []int{0}, head: head}, err
+}
+
+// choose returns nil if the sample has no whole row with a value.
+func (s Source) choose(sample []byte, line int64) *reading {
+	if s.Delimiter != "" {
+		return s.readSpacedOrNot(s.Delimiter, sample, line)
+	}
+	var best *reading
+	for i, separator := range slices.Concat(separators, rareSeparators) {
+		if !bytes.Contains(sample, []byte(separator)) {
+			continue
+		}
+		next := s.readSpacedOrNot(separator, sample, line)
+		if next == nil || len(next.head.Names) == 1 || next.splitsValues() || i >= len(separators) && (best != nil || next.fit < 1) {
+			continue
+		}
+		if best == nil || next.score() > best.score() {
+			best = next
+		}
+	}
+	if best != nil && (best.head.Matches > 0 || len(s.Layout) != 1) {
+		return best
+	}
+	// A table of one column has no separator, so take one that its values lack.
+	for _, separator := range slices.Backward(separators) {
+		if one := s.read(separator, false, sample, line); one != nil && one.fit == 1 && len(one.head.Names) == 1 {
+			return one
+		}
+	}
+	return s.read(",", false, sample, line)
+}
+
+func (g *reading) score() float64 {
+	covered := g.fit * float64(len(g.rows)-g.head.Top) / float64(len(g.rows))
+	return 4*float64(g.head.Matches) + g.fit + covered + float64(column.Bool(g.head.HasHeader))/4
+}
+
+// splitsValues reports whether this is one column, whose heading was taken for
+// a title because some of its values hold the separator: 1,5 or Smith, John.
+func (g *reading) splitsValues() bool {
+	top := g.head.Top
+	switch {
+	case top == 0 || g.head.Matches > 0 || len(g.rows[top-1].Cells) > 1 || g.rows[top-1].IsBlank():
+		return false
+	case g.fit < 0.75 || 4*top > 3*len(g.rows):
+		return true
+	}
+	return g.syntax.separator[0] == ',' && len(g.head.Names) == 2 && (!g.head.HasHeader || g.syntax.spaced)
+}
+
+func (s Source) readSpacedOrNot(separator string, sample []byte, line int64) *reading {
+	if !strings.Contains(separator, " ") && bytes.Contains(sample, []byte(separator+" ")) {
+		g := s.read(separator, true, sample, line)
+		if g != nil && len(g.head.Names) > 1 && !slices.Contains(g.tight[g.head.Top:], true) {
+			return g
+		}
+	}
+	return s.read(separator, false, sample, line)
+}
+
+func (s Source) read(separator string, spaced bool, sample []byte, line int64) *reading {
+	s.Delimiter = separator
+	g := &reading{syntax: s.syntax(), starts: []int{0}}
+	if g.syntax.spaced = spaced; len(sample) == 0 || s.Check() != nil {
+		return nil
+	}
+	end, _ := g.syntax.border(sample)
+	var (
+		a      column.Arena
+		r      record
+		filled int
+	)
+	for at := 0; at < end && filled < format.SampleRows; at = r.next {
+		g.syntax.split(sample, at, &r)
+		row := format.Row{Line: line}
+		for _, f := range r.fields[:min(len(r.fields), format.MaxColumns+1)] {
+			text := sample[f.start:f.end]
+			if f.doubled {
+				text = slices.Clone(text)
+				text = text[:g.syntax.undouble(text)]
+			}
+			row.Cells = append(row.Cells, string(text))
+		}
+		blank := row.IsBlank()
+		g.rows, g.starts = append(g.rows, row), append(g.starts, r.next)
+		g.tight, g.stray = append(g.tight, r.tight && !blank), append(g.stray, r.stray > 0)
+		line, filled = line+int64(countLines(&a, sample[at:r.next])), filled+int(column.Bool(!blank))
+	}
+	if filled == 0 {
+		return nil
+	}
+	g.head = s.FindHead(g.rows, s.Skip != nil)
+	g.settleWidth(s)
+	return g
+}
+
+// settleWidth goes by the header, unless all rows differ from it by empty fields
+// at the end. Without a header it goes by most rows.
+func (g *reading) settleWidth(s Source) {
+	counts, total, longest := map[int]int{}, 0, 0
+	usual := len(g.head.Names)
+	for i := g.head.Top; i < len(g.rows); i++ {
+		if row := g.rows[i]; !row.IsBlank() {
+			total++
+			if !g.stray[i] {
+				counts[len(row.Cells)]++
+			}
+			for n := len(row.Cells); n > longest; n-- {
+				if strings.TrimSpace(row.Cells[n-1]) != "" {
+					longest = n
+				}
+			}
+			if counts[len(row.Cells)] > counts[usual] || i == g.head.Body() && g.head.HasHeader {
+				usual = len(row.Cells)
+			}
+		}
+	}
+	width := len(g.head.Names)
+	switch {
+	case !g.head.HasHeader && s.Layout != nil && (s.RestOfLine || counts[len(s.Layout)] > 0):
+		width = len(s.Layout)
+	case !g.head.HasHeader:
+		width = usual
+	case usual != width && counts[usual] == total-1 && longest <= min(usual, width):
+		width, counts[usual] = usual, total
+	}
+	g.head.Widen(width)
+	g.head.Names, g.fit = g.head.Names[:width], float64(counts[width])/float64(total)
+}

@@ -1,0 +1,193 @@
+package delimited
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/segmentio/asm/utf8"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
+)
+
+// A Source is a delimited file.
+type Source struct {
+	Path string
+	format.Table
+	Dialect
+	// Skip is the number of lines above the table. Nil leaves it to the file.
+	Skip *int
+	// RestOfLine gives the last field all that remains of its line.
+	RestOfLine bool
+}
+
+// Found is how a file is read, whether the source said so or the file showed it.
+type Found struct {
+	Dialect
+	Header bool
+	Skip   int
+}
+
+// Open settles how the file is spelled, from its first bytes.
+func (s Source) Open(_ context.Context, blockSize int) (format.Reader, error) {
+	r, err := s.open(blockSize)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Propose finds a layout for the file, whatever layout the source has.
+func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Proposal, Found, error) {
+	s.Layout = nil
+	r, err := s.open(format.BlockSize)
+	if err != nil {
+		return format.Proposal{}, Found{}, err
+	}
+	defer r.Close()
+	proposal, err := r.table.Propose(ctx, r, extent, true)
+	return proposal, r.found(), err
+}
+
+type reader struct {
+	source  Source
+	file    *os.File
+	size    int64
+	text    io.Reader // as UTF-8
+	charset charset
+	syntax  *syntax
+	table   *format.Binding
+
+	blockSize int
+	pending   []byte // read, and not yet in a block
+	line      int64  // of the first pending byte
+	started   bool
+	ended     bool // nothing is left but what is pending
+}
+
+func (s Source) open(blockSize int) (*reader, error) {
+	if err := s.Check(); err != nil {
+		return nil, s.Errorf(0, "%v", err)
+	}
+	file, size, err := s.OpenFile(s.Path)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{source: s, file: file, size: size, syntax: s.syntax(), blockSize: max(blockSize, 1), line: 1}
+	if err := r.settle(); err != nil {
+		file.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *reader) found() Found {
+	d := r.source.Dialect
+	d.Delimiter, d.Encoding = string(r.syntax.separator), r.charset.name
+	return Found{Dialect: d, Header: r.table.HasHeader, Skip: int(max(r.table.Line-1, 0))}
+}
+
+func (r *reader) Close() error { return r.file.Close() }
+
+func (r *reader) Progress() float64 {
+	at, err := r.file.Seek(0, io.SeekCurrent)
+	if err != nil || r.size == 0 {
+		return 1
+	}
+	return min(max(float64(at-int64(len(r.pending)))/float64(r.size), 0), 1)
+}
+
+// fill reads until data has that size, or the file ends. It then adds a last
+// line end if there is none, so that every record has one.
+func (r *reader) fill(data []byte, size int) ([]byte, error) {
+	const slack = 64 // for kernels that read whole words
+	if r.ended || len(data) >= size {
+		return data, nil
+	}
+	data = slices.Grow(data, size-len(data)+slack)
+	n, err := io.ReadFull(r.text, data[len(data):size])
+	data = data[:len(data)+n]
+	if r.ended = err == io.EOF || err == io.ErrUnexpectedEOF; !r.ended && err != nil {
+		return nil, r.source.FileError(err)
+	}
+	if r.ended && len(data) > 0 && !r.syntax.startsLine(data, len(data)) {
+		data = append(bytes.TrimSuffix(data, []byte{'\r'}), "\r\n"...)
+	}
+	return data, nil
+}
+
+func (r *reader) Next(a *column.Arena) (format.Block, error) {
+	if r.started && r.ended && len(r.pending) == 0 {
+		return nil, io.EOF
+	}
+	buffer := a.Buffer()
+	end, err := r.cut(a, buffer)
+	if err != nil {
+		r.pending, r.started, r.ended = nil, true, true
+		return nil, err
+	}
+	b := &block{reader: r, arena: a, data: (*buffer)[:end], line: r.line, first: !r.started, last: r.ended && len(r.pending) == 0}
+	b.lines = countLines(a, b.data)
+	r.line, r.started = r.line+int64(b.lines), true
+	return b.decode, nil
+}
+
+// cut fills the buffer with one whole record or more, and returns where the last ends.
+func (r *reader) cut(a *column.Arena, buffer *[]byte) (_ int, err error) {
+	// Each line takes a value in every column, however short it is.
+	size := min(r.blockSize, max(1<<24/len(r.table.Names), 1))
+	for ; ; size *= 2 {
+		n := min(len(r.pending), size-len(*buffer))
+		*buffer, r.pending = append(*buffer, r.pending[:n]...), r.pending[n:]
+		if len(r.pending) == 0 {
+			// One byte more shows whether this block is the last.
+			if *buffer, err = r.fill(*buffer, size+1); err != nil {
+				return 0, err
+			}
+		}
+		data, all := *buffer, r.ended && len(r.pending) == 0
+		if len(data) == 0 {
+			return 0, nil
+		}
+		end, opened := r.syntax.border(data[:len(data)-int(column.Bool(!all))])
+		switch {
+		case end > 0 && len(r.pending) == 0:
+			r.pending = append(r.pending, data[end:]...)
+			return end, nil
+		case end > 0:
+			r.pending = slices.Concat(data[end:], r.pending)
+			return end, nil
+		case all || len(data) > MaxRecord:
+			return 0, r.endless(a, data, opened, all)
+		}
+		size = min(size, MaxRecord/2+1)
+	}
+}
+
+// endless is the error of a record that data holds only the start of.
+func (r *reader) endless(a *column.Arena, data []byte, opened int, all bool) error {
+	if opened < 0 {
+		return r.source.Errorf(r.line, "the record is longer than %d MiB, which is the most that one may have", MaxRecord>>20)
+	}
+	line := r.line + int64(countLines(a, data[:opened]))
+	const advice = "close it, or set quote: none if quotes are plain text in this file"
+	if all {
+		return r.source.Errorf(line, "a quote opens here and is never closed; %s", advice)
+	}
+	return r.source.Errorf(line, "a quote opens here and is not closed within %d MiB, the most that a record may have; %s", MaxRecord>>20, advice)
+}
+
+// checkText returns the whole records of data that come before any bytes which
+// do not fit the encoding, and an error for those.
+func (r *reader) checkText(a *column.Arena, data []byte, line int64) ([]byte, error) {
+	if utf8.Valid(data) {
+		return data, nil
+	}
+	at := firstInvalid(data)
+	end, _ := r.syntax.border(data[:at+1])
+	return data[:end], r.source.Errorf(line+int64(countLines(a, data[:at])),
+		"the text is not %s; set encoding to the one that the file was saved in, such as windows-1252", r.charset.name)
+}

@@ -1,0 +1,108 @@
+package format
+
+import (
+	"bytes"
+	"fmt"
+
+	"sluice/dataflow/column"
+)
+
+// A Guess finds the type that holds every value of a column of text, without
+// losing anything. The zero Guess has seen nothing. What it finds does not
+// depend on the order of the values, or on how they were split among guesses.
+type Guess struct {
+	seen        bool
+	notBoolean  bool
+	numbers     numberGuess
+	moments     momentGuess
+	placeholder string // a word such as NA, which might have been meant as null
+}
+
+// Add takes in a vector of text. It leaves the arena as it was.
+func (g *Guess) Add(a *column.Arena, text *column.Vector) {
+	const chunk = 512 // small enough to give up soon on a column of words
+	level := a.Level()
+	for from := 0; from < text.Len() && !g.IsText(); from += chunk {
+		values := g.values(a, text, from, min(from+chunk, text.Len()))
+		g.seen = g.seen || values.Len() > 0
+		for i := 0; i < values.Len() && !g.notBoolean; i++ {
+			g.notBoolean = !bytes.EqualFold(values.Text(i), []byte("true")) && !bytes.EqualFold(values.Text(i), []byte("false"))
+		}
+		g.numbers.add(values)
+		g.moments.add(a, values)
+		a.Release(level)
+	}
+}
+
+// values returns those rows without their padding, less nulls and placeholders.
+func (g *Guess) values(a *column.Arena, text *column.Vector, from, to int) *column.Vector {
+	values := a.View(text.Type, to-from, text.Bytes)
+	values.Values = values.Values[:0]
+	for i := from; i < to; i++ {
+		span, cell := text.Values[i], text.Text(i)
+		if len(cell) == 0 {
+			continue
+		}
+		if !isDigit(cell[0]) || !isDigit(cell[len(cell)-1]) {
+			word := bytes.TrimSpace(cell)
+			if len(word) == 0 || isPlaceholder(word) {
+				g.placeholder = max(g.placeholder, string(word))
+				continue
+			}
+			start, _ := column.Unspan(span)
+			start += cap(cell) - cap(word)
+			span = column.Span(start, start+len(word))
+		}
+		values.Values = append(values.Values, span)
+	}
+	return values
+}
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func isPlaceholder(word []byte) bool {
+	switch string(word) {
+	case "NA", "N/A", "n/a", "#N/A", "NULL", "null", "Null", "None", "NaN", "nan", `\N`, "-", "--", "–", "—", "?", ".":
+		return true
+	}
+	return false
+}
+
+// IsText reports whether the column is text whatever else it holds.
+func (g *Guess) IsText() bool { return g.notBoolean && g.numbers.failed() && g.moments.failed() }
+
+// Merge takes in all that another guess has seen.
+func (g *Guess) Merge(other *Guess) {
+	g.seen, g.notBoolean = g.seen || other.seen, g.notBoolean || other.notBoolean
+	g.placeholder = max(g.placeholder, other.placeholder)
+	g.numbers.merge(&other.numbers)
+	g.moments.merge(&other.moments)
+}
+
+// Field returns the type and format as a field of that name. A doubt says why a
+// column that looks like numbers or dates stays text, or what was assumed.
+func (g *Guess) Field(name string) (field column.Field, doubt string) {
+	return g.field(name, marks{})
+}
+
+func (g *Guess) field(name string, elsewhere marks) (field column.Field, doubt string) {
+	text := column.Field{Name: name, Type: column.Text.Type()}
+	switch {
+	case !g.seen || g.IsText():
+		return text, ""
+	case !g.notBoolean:
+		field.Type = column.Boolean.Type()
+	case !g.numbers.failed():
+		field, doubt = g.numbers.field(elsewhere)
+	default:
+		field, doubt = g.moments.field()
+	}
+	switch {
+	case field.Type.Kind == column.Null:
+		return text, doubt
+	case g.placeholder != "":
+		return text, fmt.Sprintf("stays text because of %s; if that means no value, add it to null_words", column.Quote(g.placeholder))
+	}
+	field.Name = name
+	return field, doubt
+}

@@ -1,0 +1,126 @@
+package format
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+
+	"sluice/dataflow/column"
+)
+
+// A momentStyle is one way to write dates or times.
+type momentStyle struct {
+	format     string
+	conversion column.Conversion
+}
+
+func (s *momentStyle) kind() column.Kind { return s.conversion.To.Kind }
+
+// momentStyles has the ISO styles first.
+var momentStyles = sync.OnceValue(func() (styles []*momentStyle) {
+	add := func(kind column.Kind, format string) {
+		spelling, _ := column.NewSpelling(kind, format)
+		styles = append(styles, &momentStyle{format, column.Conversion{To: kind.Type(), Spelling: spelling}})
+	}
+	for _, kind := range []column.Kind{column.Date, column.DateTime, column.Instant, column.Time} {
+		add(kind, "")
+	}
+	add(column.Time, "h:mm a")
+	add(column.Time, "h:mm:ss a")
+	dates := []string{
+		"yyyy/MM/dd", "yyyy.MM.dd", "dd MMM yyyy", "dd-MMM-yyyy", "dd/MMM/yyyy", "ddMMMyyyy", "dd-MMM-yy", "dd MMM yy",
+		"MMM d, yyyy", "MMM d yyyy", "EEE MMM d yyyy", "EEE, MMM d, yyyy", "EEE, d MMM yyyy",
+	}
+	for _, order := range []string{"dd/MM/yyyy", "MM/dd/yyyy", "dd/MM/yy", "MM/dd/yy"} {
+		for _, mark := range []string{"/", ".", "-"} {
+			dates = append(dates, strings.ReplaceAll(order, "/", mark))
+		}
+	}
+	for _, date := range dates {
+		add(column.Date, date)
+		for _, time := range []string{"HH:mm", "HH:mm:ss", "HH:mm:ss.SSS", "h:mm a", "h:mm:ss a"} {
+			add(column.DateTime, date+" "+time)
+		}
+	}
+	return styles
+})
+
+// A momentGuess follows every style that reads all the values so far.
+type momentGuess struct {
+	started bool
+	styles  []*momentStyle
+}
+
+func (g *momentGuess) failed() bool { return g.started && len(g.styles) == 0 }
+
+func (g *momentGuess) add(a *column.Arena, values *column.Vector) {
+	if values.Len() == 0 || g.failed() {
+		return
+	}
+	if !g.started {
+		g.started, g.styles = true, slices.Clone(momentStyles())
+	}
+	clock := false
+	for i := range values.Values {
+		text := values.Text(i)
+		// Nothing shorter than 08:05 is taken for a time, and no number for a date.
+		if len(text) < len("08:05") || len(text) > 50 || countDigits(text) > 4 {
+			g.styles = nil
+			return
+		}
+		clock = clock || bytes.IndexByte(text, ':') >= 0
+	}
+	if clock { // midnight is a time of day too
+		g.keep(func(s *momentStyle) bool { return s.kind() != column.Date })
+	}
+	// Every style reads ISO, so the others need no trying where that fits.
+	for _, iso := range momentStyles()[:4] {
+		if (!clock || iso.kind() != column.Date) && iso.reads(a, values) {
+			g.keep(func(s *momentStyle) bool {
+				return s.kind() == iso.kind() || iso.kind() == column.Date && s.kind() == column.DateTime
+			})
+			return
+		}
+	}
+	g.keep(func(s *momentStyle) bool { return s.reads(a, values) })
+}
+
+func (g *momentGuess) keep(fits func(*momentStyle) bool) {
+	g.styles = slices.DeleteFunc(g.styles, func(s *momentStyle) bool { return !fits(s) })
+}
+
+// reads tries a few values first, as wording a fault for each of many takes long.
+func (s *momentStyle) reads(a *column.Arena, values *column.Vector) bool {
+	defer a.Release(a.Level())
+	ok := true
+	for from := 0; ok && from < values.Len(); from = 8*from + 1 {
+		spans := values.Values[from:min(8*from+1, values.Len())]
+		some := a.View(values.Type, len(spans), values.Bytes)
+		copy(some.Values, spans)
+		s.conversion.Apply(a, some, func(int, string, string) { ok = false })
+	}
+	return ok
+}
+
+func (g *momentGuess) merge(other *momentGuess) {
+	if !g.started {
+		g.started, g.styles = other.started, slices.Clone(other.styles)
+	} else if other.started {
+		g.keep(func(s *momentStyle) bool { return slices.Contains(other.styles, s) })
+	}
+}
+
+// field has no type where the column stays text.
+func (g *momentGuess) field() (field column.Field, doubt string) {
+	best := g.styles[0]
+	for _, rival := range g.styles[1:] {
+		if best.format != "" && rival.kind() == best.kind() {
+			return field, "stays text, as its dates may be " + best.format + " or " + rival.format + "; give it a type, and one of these formats"
+		}
+	}
+	if strings.Contains(best.format, "yy") && !strings.Contains(best.format, "yyyy") {
+		return field, "stays text, as its years have two digits; to read them as 1930 to 2029, give it a type and the format " + best.format
+	}
+	return column.Field{Type: best.conversion.To, Format: best.format}, ""
+}

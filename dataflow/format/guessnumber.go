@@ -1,0 +1,202 @@
+package format
+
+import (
+	"bytes"
+	"strconv"
+
+	"sluice/dataflow/column"
+)
+
+// A numberStyle is one way to write the decimal mark and to group thousands.
+type numberStyle struct {
+	point  byte
+	groups []string
+	format string
+}
+
+var spaces = []string{" ", "\u00A0", "\u202F"}
+
+// numberStyles has the simpler styles first.
+var numberStyles = [...]numberStyle{
+	{'.', nil, ""},
+	{'.', []string{","}, "#,##0.##"},
+	{',', []string{"."}, "#.##0,##"},
+	{',', spaces, "# ##0,##"},
+	{'.', spaces, "# ##0.##"},
+	{'.', []string{"'"}, "#'##0.##"},
+	{'.', []string{"’"}, "#’##0.##"},
+}
+
+const (
+	plainStyle = iota
+	commaGroups
+	pointGroups
+)
+
+// A numberShape is the most that some numbers need.
+type numberShape struct {
+	whole, places int
+	digits        int // that are significant
+	exponent      bool
+	long          bool // there is a whole number past 64 bits
+}
+
+func (s *numberShape) cover(other numberShape) {
+	s.whole, s.places, s.digits = max(s.whole, other.whole), max(s.places, other.places), max(s.digits, other.digits)
+	s.exponent, s.long = s.exponent || other.exponent, s.long || other.long
+}
+
+// A numberGuess follows every style that reads all the values so far.
+type numberGuess struct {
+	out     uint // a bit for each style that does not
+	shapes  [len(numberStyles)]numberShape
+	longest int // of the values that are short runs of digits, which every style reads alike
+}
+
+func (g *numberGuess) failed() bool        { return g.out == 1<<len(numberStyles)-1 }
+func (g *numberGuess) fits(style int) bool { return g.out&(1<<style) == 0 }
+
+func (g *numberGuess) add(values *column.Vector) {
+	for i := 0; i < values.Len() && !g.failed(); i++ {
+		text := bytes.TrimPrefix(values.Text(i), []byte("-"))
+		lead := countDigits(text)
+		switch {
+		case lead > 1 && text[0] == '0':
+			g.out = 1<<len(numberStyles) - 1
+		case lead == len(text) && lead > 0 && lead <= 18:
+			g.longest = max(g.longest, lead)
+		default:
+			g.addMarked(text, lead)
+		}
+	}
+}
+
+func (g *numberGuess) addMarked(text []byte, lead int) {
+	// A plain number is the same in every style that has the point.
+	plain, isPlain := numberStyles[plainStyle].read(text, lead)
+	for s := range numberStyles {
+		if !g.fits(s) {
+			continue
+		}
+		shape, ok := plain, isPlain && (s == plainStyle || !plain.exponent)
+		if !isPlain || numberStyles[s].point != '.' {
+			shape, ok = numberStyles[s].read(text, lead)
+		}
+		if ok {
+			g.shapes[s].cover(shape)
+		} else {
+			g.out |= 1 << s
+		}
+	}
+}
+
+func countDigits(text []byte) (n int) {
+	for n < len(text) && isDigit(text[n]) {
+		n++
+	}
+	return n
+}
+
+// read measures a number without its sign, which starts with lead digits.
+func (s *numberStyle) read(text []byte, lead int) (shape numberShape, ok bool) {
+	rest, whole, last := text[lead:], lead, 3
+	for _, group := range s.groups {
+		for lead > 0 && lead <= 3 && text[0] != '0' && bytes.HasPrefix(rest, []byte(group)) {
+			// Groups of two stand before the last one in India.
+			if last = countDigits(rest[len(group):]); last != 3 && (last != 2 || group != ",") {
+				return shape, false
+			}
+			rest, whole = rest[len(group)+last:], whole+last
+		}
+	}
+	if len(rest) > 1 && rest[0] == s.point && isDigit(rest[1]) {
+		shape.places = countDigits(rest[1:])
+		rest = rest[1+shape.places:]
+	}
+	shape.whole, shape.digits = whole, whole+shape.places
+	switch {
+	case last != 3 || shape.digits == 0:
+		return shape, false
+	case len(rest) == 0:
+		const largest = "9223372036854775807"
+		shape.long = shape.places == 0 && (whole > len(largest) || whole == len(largest) && (lead < whole || string(text) > largest))
+		return shape, true
+	case len(rest) < 2 || rest[0]|' ' != 'e' || whole > lead || shape.places == 0 && isDigit(rest[1]): // 1E5 is a code
+		return shape, false
+	}
+	power, err := strconv.Atoi(string(rest[1:]))
+	shape.whole, shape.places, shape.exponent = max(whole+power, 0), max(shape.places-power, 0), true
+	return shape, err == nil && power > -300 && power < 300 && shape.whole < 300
+}
+
+func (g *numberGuess) merge(other *numberGuess) {
+	g.out, g.longest = g.out|other.out, max(g.longest, other.longest)
+	for s := range g.shapes {
+		g.shapes[s].cover(other.shapes[s])
+	}
+}
+
+// marks is what a file's columns prove about its commas and points.
+type marks struct{ decimalComma, decimalPoint, groupingComma bool }
+
+// styles returns the simplest fitting style with a decimal point, and that with a comma, or -1.
+func (g *numberGuess) styles() (point, comma int) {
+	point, comma = -1, -1
+	for s := len(numberStyles) - 1; s >= 0; s-- {
+		switch {
+		case !g.fits(s):
+		case numberStyles[s].point == '.':
+			point = s
+		default:
+			comma = s
+		}
+	}
+	return point, comma
+}
+
+func (g *numberGuess) prove(m *marks) {
+	point, comma := g.styles()
+	m.decimalComma = m.decimalComma || point < 0 && comma >= 0
+	m.decimalPoint = m.decimalPoint || comma < 0 && point >= 0
+	m.groupingComma = m.groupingComma || comma < 0 && point == commaGroups
+}
+
+// field has no type where the column stays text.
+func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) {
+	point, comma := g.styles()
+	style := point
+	commas := elsewhere.decimalComma && !elsewhere.decimalPoint
+	switch {
+	case point < 0:
+		style = comma
+	case comma < 0 || g.shapes[point] == g.shapes[comma]:
+	case point == plainStyle && commas:
+		style, doubt = comma, "has points before three digits, which are read as thousands because the file has decimal commas"
+	case point == plainStyle && elsewhere.decimalComma:
+		return field, "stays text, as a point before three digits may mark decimals or thousands, and the file has both; give it a type, and for thousands the format #.##0,##"
+	case point == plainStyle, elsewhere.groupingComma && !elsewhere.decimalComma:
+	case commas:
+		style = comma
+	default:
+		return field, "stays text, as a comma before three digits (1,234) may mark thousands or decimals; give it a type, and the format #,##0.## or #.##0,##"
+	}
+	shape := g.shapes[style]
+	shape.cover(numberShape{whole: g.longest, digits: g.longest})
+	exact := shape.whole+shape.places <= column.MaxDigits
+	switch {
+	case shape.long:
+		return field, ""
+	case shape.exponent && (shape.digits <= 15 || !exact && shape.digits <= 17):
+		field.Type = column.Float.Type()
+	case !exact:
+		return field, "stays text, as its numbers need more than the " + strconv.Itoa(column.MaxDigits) + " digits of a decimal"
+	case shape.exponent:
+		field.Type = column.Decimal.Type()
+	case shape.places > 0:
+		field.Type = column.DecimalType(shape.places)
+	default:
+		field.Type = column.Integer.Type()
+	}
+	field.Format = numberStyles[style].format
+	return field, doubt
+}

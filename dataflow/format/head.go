@@ -1,0 +1,273 @@
+package format
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"sluice/dataflow/column"
+)
+
+// SampleRows is how many of a file's first rows settle how it is read.
+const SampleRows = 200
+
+// A Row is one of a file's first rows.
+type Row struct {
+	Line  int64
+	Cells []string
+}
+
+func (r Row) filled() (n int) {
+	for c := range r.Cells {
+		n += int(column.Bool(r.cell(c) != ""))
+	}
+	return n
+}
+
+func (r Row) cell(c int) string {
+	if c >= len(r.Cells) {
+		return ""
+	}
+	return strings.TrimSpace(r.Cells[c])
+}
+
+// IsBlank reports whether the row has nothing but spaces.
+func (r Row) IsBlank() bool { return r.first() == "" }
+
+// A Head is where a table starts, and what its columns are called.
+type Head struct {
+	// Top is the index of the header, or else of the first record, among the first rows.
+	Top       int
+	Line      int64 // of that row
+	HasHeader bool
+	// Names has a name for every column, and none twice.
+	Names []string
+	// Indent counts the empty columns to the left of a table in a sheet.
+	Indent int
+	// Matches counts the layout's fields that the header names.
+	Matches  int
+	Warnings []column.Message
+}
+
+// Body is the index of the first row that may be a record.
+func (h Head) Body() int { return h.Top + int(column.Bool(h.HasHeader)) }
+
+// Widen adds columns without headings, up to that many in all.
+func (h *Head) Widen(width int) {
+	h.Names = columnNames(h.Names, max(width, len(h.Names)))
+}
+
+// FindHead looks for the table in a file's first rows, of which one at least is
+// not blank. Unless pinned says that it starts at once, titles may stand above it.
+func (t Table) FindHead(rows []Row, pinned bool) Head {
+	first := slices.IndexFunc(rows, func(r Row) bool { return !r.IsBlank() })
+	head := Head{Top: first, HasHeader: t.Header == nil || *t.Header}
+	if head.HasHeader {
+		last := len(rows)
+		if pinned {
+			last = first + 1
+		}
+		t.findNames(&head, rows[:last])
+		if head.Matches == 0 && !pinned {
+			head.Top = belowTitles(rows, first)
+		}
+	}
+	top := rows[head.Top]
+	head.Line = top.Line
+	if head.Top > first {
+		head.Warnings = append(head.Warnings, t.Warningf(rows[first].Line, "%s is taken for a title, and all above line %d is left out", column.Quote(rows[first].first()), top.Line))
+	}
+	if t.Header == nil && head.Matches == 0 {
+		names, values := votes(rows[head.Top:])
+		if head.HasHeader = names >= values; !head.HasHeader && !t.namesPositions() {
+			head.Warnings = append(head.Warnings, t.Warningf(top.Line, "this looks like a record and not like a header, so columns go by position; set header to true or false to be sure"))
+		}
+	}
+	if head.HasHeader {
+		head.Names = columnNames(top.Cells, len(top.Cells))
+		return head
+	}
+	head.Names = columnNames(nil, len(top.Cells))
+	if head.Top == first {
+		head.Top = 0 // blank rows count
+	}
+	return head
+}
+
+// namesPositions reports whether the layout was made for a table without a header.
+func (t Table) namesPositions() bool {
+	return t.Layout != nil && !slices.ContainsFunc(t.Layout, func(f column.Field) bool { return !strings.HasPrefix(f.Name, positionPrefix) })
+}
+
+// findNames moves the head to the row that names most of the layout's fields.
+func (t Table) findNames(head *Head, rows []Row) {
+	for i := head.Top; i < len(rows) && head.Matches < len(t.Layout); i++ {
+		matches := 0
+		for _, c := range matchNames(t.Layout, columnNames(rows[i].Cells, len(rows[i].Cells))) {
+			matches += int(column.Bool(c >= 0 && rows[i].cell(c) != ""))
+		}
+		if matches > head.Matches {
+			head.Top, head.Matches = i, matches
+		}
+	}
+}
+
+// belowTitles returns the first row of the table proper. A title is emptier than
+// the header below it.
+func belowTitles(rows []Row, first int) int {
+	width := usualWidth(rows)
+	top, widest := first, rows[first].filled()
+	for i := first + 1; i < len(rows) && widest < width; i++ {
+		if names, _ := votes(rows[top:]); names > 0 && 2*rows[top].filled() > width {
+			break
+		}
+		filled := rows[i].filled()
+		if filled <= widest {
+			continue
+		}
+		names, values := votes(rows[i:])
+		apart := filled >= 2*widest || rows[i-1].IsBlank()
+		lone := widest == 1 && rows[top].cell(0) != "" && len(rows[top].Cells) < len(rows[i].Cells)
+		if lone || names > values || apart && values == 0 && rows[top].cell(len(rows[i].Cells)-1) == "" {
+			top = i
+		}
+		widest = filled
+	}
+	return top
+}
+
+// usualWidth is the most cells that more than a stray row fills.
+func usualWidth(rows []Row) int {
+	var widths []int
+	for _, row := range rows {
+		widths = append(widths, row.filled())
+	}
+	slices.Sort(widths)
+	return widths[len(widths)-1-len(widths)/20]
+}
+
+// A class is what a cell looks like at a glance.
+type class int
+
+const (
+	empty class = iota
+	word
+	number
+	moment
+)
+
+var (
+	numberLike = regexp.MustCompile(`^[-+(]?\p{Sc}?\s?-?[.,]?\d[\d.,'\s\x{A0}\x{202F}]*([eE][-+]?\d+)?\s?[%\p{Sc}]?\)?$`)
+	momentLike = regexp.MustCompile(`^(\d{1,4}[-/.](\d{1,2}|\pL{3})[-/.]\d{1,4}([ T]\d.*)?|\d{1,2}:\d\d.{0,14})$`)
+)
+
+func classOf(cell string) class {
+	switch {
+	case cell == "" || isPlaceholder([]byte(cell)):
+		return empty
+	case len(cell) > 50 || !strings.ContainsAny(cell, "0123456789"):
+		return word
+	case momentLike.MatchString(cell):
+		return moment
+	case numberLike.MatchString(cell):
+		return number
+	}
+	return word
+}
+
+// votes counts the columns of numbers or dates in which the first row stands
+// out as a name, and those in which it is one more value.
+func votes(rows []Row) (names, values int) {
+	const rowsToSee, columnsToSee = 12, 100
+	top := rows[0]
+	for c := range min(len(top.Cells), columnsToSee) {
+		var below []class
+		for _, row := range rows[1:min(len(rows), rowsToSee)] {
+			if class := classOf(row.cell(c)); class != empty {
+				below = append(below, class)
+			}
+		}
+		switch own := classOf(top.cell(c)); {
+		case own == empty:
+		case follows(top, c) || follows(top, c+1), len(below) > 0 && below[0] != word && below[0] != own && below[len(below)/2] == below[0]:
+			names++
+		case own != word && (len(below) == 0 || below[0] == own):
+			values++
+		}
+	}
+	return names, values
+}
+
+// follows reports whether a cell is the year next to the one on its left, as headings are.
+func follows(row Row, c int) bool {
+	year, _ := strconv.Atoi(row.cell(c))
+	if c == 0 || year < 1900 || year > 2100 {
+		return false
+	}
+	left, _ := strconv.Atoi(row.cell(c - 1))
+	return left == year-1 || left == year+1
+}
+
+const positionPrefix = "field_"
+
+func positionName(c int) string { return positionPrefix + strconv.Itoa(c+1) }
+
+// columnNames names an empty heading by its position, and numbers a repeated one.
+func columnNames(headings []string, width int) []string {
+	names := make([]string, width)
+	taken, repeats := map[string]bool{}, map[string]int{}
+	for c := range names {
+		if name := (Row{Cells: headings}).cell(c); name != "" && !taken[name] {
+			names[c], taken[name] = name, true
+		}
+	}
+	for c := range names {
+		if names[c] != "" {
+			continue
+		}
+		base := Row{Cells: headings}.cell(c)
+		if base == "" {
+			base = positionName(c)
+		}
+		for names[c] = base; taken[names[c]]; repeats[base]++ {
+			names[c] = base + "_" + strconv.Itoa(repeats[base]+2)
+		}
+		taken[names[c]] = true
+	}
+	return names
+}
+
+// matchNames returns each field's column, or -1. Exact names are matched first,
+// so that fields which differ only in case keep their columns.
+func matchNames(layout column.Layout, names []string) []int {
+	columns := slices.Repeat([]int{-1}, len(layout))
+	used := make([]bool, len(names))
+	loose := func(name string) string {
+		return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(name), " ")))
+	}
+	for _, key := range []func(string) string{strings.TrimSpace, loose} {
+		free := map[string]int{}
+		for c, name := range slices.Backward(names) {
+			if !used[c] {
+				free[key(name)] = c
+			}
+		}
+		for i, field := range layout {
+			if c, found := free[key(field.Name)]; found && columns[i] < 0 && !used[c] {
+				columns[i], used[c] = c, true
+			}
+		}
+	}
+	return columns
+}
+
+// LayoutHead is the head of a table that has no rows to show one.
+func (t Table) LayoutHead() (Head, error) {
+	if t.Layout == nil || t.Header == nil || *t.Header {
+		return Head{}, t.Errorf(0, "there is nothing to read, not even a header")
+	}
+	return Head{Names: columnNames(nil, len(t.Layout))}, nil
+}

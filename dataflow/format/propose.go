@@ -1,0 +1,114 @@
+package format
+
+import (
+	"context"
+	"errors"
+	"io"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"sluice/dataflow/column"
+)
+
+// BlockSize suits a reader whose caller has no reason for another.
+const BlockSize = 256 << 10
+
+// A Proposal is a layout that loses nothing of what was seen.
+type Proposal struct {
+	Layout column.Layout
+	// Doubts are warnings about fields, such as one that stays text because it is ambiguous.
+	Doubts []column.Message
+}
+
+// An Extent is how much of a file a proposal looks at.
+type Extent bool
+
+// The extents.
+const (
+	Sample Extent = false
+	Whole  Extent = true
+)
+
+// Propose finds the types of a table that was bound without a layout, and which
+// r reads. oneSpelling says that one column's decimal mark is that of the others.
+func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, oneSpelling bool) (Proposal, error) {
+	guesses := make([]Guess, len(b.Layout))
+	if err := guess(ctx, r, extent, guesses); err != nil {
+		return Proposal{}, err
+	}
+	var elsewhere marks
+	for c := range guesses {
+		if oneSpelling {
+			guesses[c].numbers.prove(&elsewhere)
+		}
+	}
+	var p Proposal
+	for c, name := range b.Names {
+		g := &guesses[c]
+		if name == positionName(c) && !g.seen && g.placeholder == "" && (b.HasHeader || c < b.Indent) {
+			continue // neither heading nor values
+		}
+		field, doubt := g.field(name, elsewhere)
+		p.Layout = append(p.Layout, field)
+		if doubt != "" {
+			p.Doubts = append(p.Doubts, column.Message{Severity: column.Warning, File: b.File, Field: name, Cause: doubt})
+		}
+	}
+	return p, nil
+}
+
+// guess reads blocks of text on every core. Its error is the earliest in the file.
+func guess(ctx context.Context, r Reader, extent Extent, guesses []Guess) error {
+	const sampleBlocks = 4
+	var (
+		turn            sync.Mutex
+		taken, failedAt int
+		failure         error
+		workers         errgroup.Group
+	)
+	next := func(a *column.Arena) (block Block, number int, err error) {
+		turn.Lock()
+		defer turn.Unlock()
+		if taken++; failure != nil || extent == Sample && taken > sampleBlocks {
+			return nil, taken, io.EOF
+		}
+		block, err = r.Next(a)
+		return block, taken, err
+	}
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() error {
+			var (
+				a       column.Arena
+				block   Block
+				records Records
+				number  int
+				err     error
+			)
+			own := make([]Guess, len(guesses))
+			for err == nil && ctx.Err() == nil {
+				a.Release(column.Level{})
+				if block, number, err = next(&a); err == nil {
+					records, err = block()
+					for c, text := range records.Batch.Columns {
+						own[c].Add(&a, text)
+					}
+				}
+			}
+			turn.Lock()
+			defer turn.Unlock()
+			if err != nil && !errors.Is(err, io.EOF) && (failure == nil || number < failedAt) {
+				failure, failedAt = err, number
+			}
+			for c := range own {
+				guesses[c].Merge(&own[c])
+			}
+			return ctx.Err()
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return err
+	}
+	return failure
+}

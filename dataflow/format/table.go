@@ -1,0 +1,231 @@
+package format
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"sluice/dataflow/column"
+)
+
+// MaxColumns is the most columns that a table may have.
+const MaxColumns = 100_000
+
+// A Table says how rows of cells become records, whatever file they are in.
+type Table struct {
+	// File names the file in messages.
+	File string
+	// Layout is the fields to read. Without one, every column is read as text.
+	Layout column.Layout
+	// Header says whether a row names the columns. Nil leaves it to the file.
+	Header        *bool
+	NullWords     []string
+	Trim          bool
+	KeepBlankRows bool
+}
+
+// Errorf makes a message about the file, at a line unless that is zero.
+func (t Table) Errorf(line int64, format string, args ...any) column.Message {
+	return column.Message{File: t.File, Line: line, Cause: fmt.Sprintf(format, args...)}
+}
+
+// Warningf is Errorf for a warning.
+func (t Table) Warningf(line int64, format string, args ...any) column.Message {
+	warning := t.Errorf(line, format, args...)
+	warning.Severity = column.Warning
+	return warning
+}
+
+// Cells is a block of rows as a file has them.
+type Cells struct {
+	// Columns has a text vector for each column of the file. An empty cell is null.
+	Columns []*column.Vector
+	// Typed, if the file has types of its own, marks the cells of each column
+	// that are spelled plainly whatever their field's format.
+	Typed [][]int32
+	Lines *column.Vector
+	// Faults are about whole rows, or name their field through Binding.FieldOf.
+	Faults []Fault
+	Blank  int
+	// First and Last tell where the block stands in its file.
+	First, Last bool
+}
+
+// A Binding reads the columns of one file as the fields of a layout.
+type Binding struct {
+	Table
+	Head
+	columns     []int // of each field
+	conversions []column.Conversion
+	unnamed     []unnamedColumn
+}
+
+// An unnamedColumn has neither heading nor field, which only matters once it has a value.
+type unnamedColumn struct {
+	index    int
+	reported *atomic.Bool
+}
+
+// Bind finds each field's column: by name under a header, and otherwise by position.
+func (t Table) Bind(head Head) (*Binding, error) {
+	if len(head.Names) > MaxColumns {
+		return nil, t.Errorf(head.Line, "there are %d columns, and the most that a table may have is %d", len(head.Names), MaxColumns)
+	}
+	b := &Binding{Table: t, Head: head}
+	if t.Layout == nil {
+		for _, name := range head.Names {
+			b.Layout = append(b.Layout, column.Field{Name: name, Type: column.Text.Type()})
+		}
+	}
+	if err := b.findColumns(); err != nil {
+		return nil, err
+	}
+	for _, field := range b.Layout {
+		spelling, err := column.NewSpelling(field.Type.Kind, field.Format)
+		if err != nil {
+			return nil, column.Message{File: t.File, Field: field.Name, Cause: err.Error()}
+		}
+		b.conversions = append(b.conversions, column.Conversion{To: field.Type, Spelling: spelling})
+	}
+	used := make([]bool, len(head.Names))
+	for _, c := range b.columns {
+		used[c] = true
+	}
+	for c, name := range head.Names {
+		switch {
+		case used[c]:
+		case name == positionName(c):
+			b.unnamed = append(b.unnamed, unnamedColumn{c, new(atomic.Bool)})
+		default:
+			b.Warnings = append(b.Warnings, t.Warningf(head.Line, "the column %s is not in the layout, and is left out", column.Quote(name)))
+		}
+	}
+	return b, nil
+}
+
+func (b *Binding) findColumns() error {
+	b.columns = matchNames(b.Layout, b.Names)
+	missing := slices.Index(b.columns, -1)
+	switch {
+	case missing < 0:
+		return nil
+	case b.HasHeader:
+		cause := "there is no column " + column.Quote(b.Layout[missing].Name) + "; the header has " + List(b.Names)
+		if slices.Max(b.columns) < 0 {
+			cause += "; if that is no header, set header: false"
+		}
+		return b.Errorf(b.Line, "%s", cause)
+	case len(b.Names)-b.Indent < len(b.Layout):
+		return b.Errorf(b.Line, "there is no column for %s: the layout has %d fields, and the rows have %d",
+			column.Quote(b.Layout[len(b.Names)-b.Indent].Name), len(b.Layout), len(b.Names)-b.Indent)
+	}
+	for i := range b.columns {
+		b.columns[i] = b.Indent + i
+	}
+	return nil
+}
+
+// List quotes the first few names for a message.
+func List(names []string) string {
+	const most = 20
+	quoted := make([]string, min(len(names), most))
+	for i := range quoted {
+		quoted[i] = column.Quote(names[i])
+	}
+	if len(names) > most {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// FieldOf returns the name of the field that reads a column, if one does.
+func (b *Binding) FieldOf(c int) (string, bool) {
+	if i := slices.Index(b.columns, c); i >= 0 {
+		return b.Layout[i].Name, true
+	}
+	return "", false
+}
+
+// SkipsBlankRows reports whether a row without values is left out. If not, it
+// is a record of nulls.
+func (b *Binding) SkipsBlankRows() bool { return !b.KeepBlankRows && len(b.Names)-b.Indent > 1 }
+
+// Records gives the cells their fields' types. It may change them.
+func (b *Binding) Records(a *column.Arena, cells Cells) Records {
+	records := Records{File: b.File, Faults: cells.Faults, Blank: cells.Blank, Warnings: b.warnings(cells)}
+	records.Batch = column.Batch{Len: cells.Lines.Len(), Origins: cells.Lines, Columns: make([]*column.Vector, len(b.columns))}
+	var field string
+	fail := func(row int, text, cause string) {
+		records.Faults = append(records.Faults, Fault{Row: row, Field: field, Text: text, Cause: cause})
+	}
+	for i, c := range b.columns {
+		field = b.Layout[i].Name
+		text := cells.Columns[c]
+		if b.Trim || len(b.NullWords) > 0 {
+			b.tidy(text)
+		}
+		if cells.Typed != nil && b.Layout[i].Format != "" {
+			records.Batch.Columns[i] = convertMixed(a, b.conversions[i], text, cells.Typed[c], fail)
+		} else {
+			records.Batch.Columns[i] = b.conversions[i].Apply(a, text, fail)
+		}
+	}
+	return records
+}
+
+// tidy applies Trim and NullWords.
+func (b *Binding) tidy(text *column.Vector) {
+	for i, span := range text.Values {
+		cell := text.Text(i)
+		word := bytes.TrimSpace(cell)
+		switch {
+		case b.Trim && len(word) == 0 && len(cell) > 0, slices.ContainsFunc(b.NullWords, func(null string) bool { return null == string(word) }):
+			text.SetNull(i)
+		case b.Trim && len(word) < len(cell):
+			start, _ := column.Unspan(span)
+			start += cap(cell) - cap(word)
+			text.Values[i] = column.Span(start, start+len(word))
+		}
+	}
+}
+
+// convertMixed reads text cells in the field's format, and typed cells plainly.
+func convertMixed(a *column.Arena, c column.Conversion, text *column.Vector, typed []int32, fail column.Fail) *column.Vector {
+	parts := [2]*column.Vector{a.Copy(text), a.Copy(text)}
+	for i := range text.Values {
+		parts[1-typed[i]].SetNull(i)
+	}
+	parts[0], parts[1] = c.Apply(a, parts[0], fail), column.Conversion{To: c.To}.Apply(a, parts[1], fail)
+	values := a.Vector(c.To, text.Len())
+	clear(values.Values)
+	for i := range values.Values {
+		values.Set(i, parts[typed[i]], i)
+	}
+	return values
+}
+
+func (b *Binding) warnings(cells Cells) (warnings []column.Message) {
+	if cells.First {
+		warnings = slices.Clone(b.Warnings)
+	}
+	for _, c := range b.unnamed {
+		if !c.reported.Load() && hasValue(cells.Columns[c.index]) && !c.reported.Swap(true) {
+			warnings = append(warnings, b.Warningf(0, "column %d has values but is not in the layout, and is left out; add the field %s to read it", c.index+1, b.Names[c.index]))
+		}
+	}
+	if cells.Last {
+		warnings = append(warnings, b.footer(cells)...)
+	}
+	return warnings
+}
+
+func hasValue(text *column.Vector) bool {
+	for i := range text.Values {
+		if len(bytes.TrimSpace(text.Text(i))) > 0 {
+			return true
+		}
+	}
+	return false
+}
