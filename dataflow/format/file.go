@@ -4,12 +4,16 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // OpenFile opens the table's file at a path, and tells its size.
 func (t Table) OpenFile(path string) (*os.File, int64, error) {
 	info, err := os.Stat(path)
 	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		folder, _ := filepath.Abs(filepath.Dir(path))
+		return nil, 0, t.Errorf(0, "there is no such file in %s", folder)
 	case err != nil:
 		return nil, 0, t.FileError(err)
 	case info.IsDir():
@@ -26,9 +30,6 @@ func (t Table) OpenFile(path string) (*os.File, int64, error) {
 
 // FileError words an error of the file system.
 func (t Table) FileError(err error) error {
-	if errors.Is(err, fs.ErrNotExist) {
-		return t.Errorf(0, "there is no such file")
-	}
 	if ofPath, ok := errors.AsType[*fs.PathError](err); ok {
 		err = ofPath.Err
 	}

@@ -74,3 +74,18 @@ type Writer interface {
 	// Close frees what the writer holds. It is always called, and last.
 	io.Closer
 }
+
+// A Check says why a target cannot hold value i, which is not null, or "" if it can.
+type Check func(v *column.Vector, i int) (cause string)
+
+// Vector checks every value.
+func (check Check) Vector(v *column.Vector, fail column.Fail) {
+	for i := range v.Values {
+		if v.IsNull(i) {
+			continue
+		}
+		if cause := check(v, i); cause != "" {
+			fail(i, v.String(i), cause)
+		}
+	}
+}

@@ -20,6 +20,8 @@ type Proposal struct {
 	Layout column.Layout
 	// Doubts are warnings about fields, such as one that stays text because it is ambiguous.
 	Doubts []column.Message
+	// Sampled says that some of the file was not seen.
+	Sampled bool
 }
 
 // An Extent is how much of a file a proposal looks at.
@@ -44,7 +46,7 @@ func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, oneSpell
 			guesses[c].numbers.prove(&elsewhere)
 		}
 	}
-	var p Proposal
+	p := Proposal{Sampled: extent == Sample && r.Progress() < 1}
 	for c, name := range b.Names {
 		g := &guesses[c]
 		if name == positionName(c) && !g.seen && g.placeholder == "" && (b.HasHeader || c < b.Indent) {

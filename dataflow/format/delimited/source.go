@@ -40,16 +40,26 @@ func (s Source) Open(_ context.Context, blockSize int) (format.Reader, error) {
 	return r, nil
 }
 
+// Inspect tells how the file is read, or why it cannot be, from its first bytes.
+func (s Source) Inspect() (Found, error) {
+	r, err := s.open(format.BlockSize)
+	if err != nil {
+		return Found{}, err
+	}
+	d := s.Dialect
+	d.Delimiter, d.Encoding = string(r.syntax.separator), r.charset.name
+	return Found{Dialect: d, Header: r.table.HasHeader, Skip: int(max(r.table.Line-1, 0))}, r.Close()
+}
+
 // Propose finds a layout for the file, whatever layout the source has.
-func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Proposal, Found, error) {
+func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Proposal, error) {
 	s.Layout = nil
 	r, err := s.open(format.BlockSize)
 	if err != nil {
-		return format.Proposal{}, Found{}, err
+		return format.Proposal{}, err
 	}
 	defer r.Close()
-	proposal, err := r.table.Propose(ctx, r, extent, true)
-	return proposal, r.found(), err
+	return r.table.Propose(ctx, r, extent, true)
 }
 
 type reader struct {
@@ -82,12 +92,6 @@ func (s Source) open(blockSize int) (*reader, error) {
 		return nil, err
 	}
 	return r, nil
-}
-
-func (r *reader) found() Found {
-	d := r.source.Dialect
-	d.Delimiter, d.Encoding = string(r.syntax.separator), r.charset.name
-	return Found{Dialect: d, Header: r.table.HasHeader, Skip: int(max(r.table.Line-1, 0))}
 }
 
 func (r *reader) Close() error { return r.file.Close() }

@@ -76,15 +76,15 @@ func (t Target) writer() (*writer, error) {
 	return w, nil
 }
 
-// Vetter returns a function that says why a field's value cannot be written, or
-// "" if it can. It is nil for a field whose values all can.
-func (t Target) Vetter(field int) func(v *column.Vector, i int) string {
+// CheckOf returns the check for a field's values, or nil if all can be written.
+func (t Target) CheckOf(field int) format.Check {
+	t.Layout = t.Layout[field : field+1]
 	w, err := t.writer()
 	if err != nil || w.syntax.quote >= 0 && (w.charset.encoding == nil || w.charset.mark != "") {
 		return nil
 	}
 	return func(v *column.Vector, i int) string {
-		text := w.spellings[field].Append(nil, v, i)
+		text := w.spellings[0].Append(nil, v, i)
 		if w.syntax.quote < 0 && w.needsQuotes(text) {
 			return unquotable(text).Error()
 		}

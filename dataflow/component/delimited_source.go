@@ -1,0 +1,119 @@
+package component
+
+import (
+	"strconv"
+	"strings"
+
+	"sluice/dataflow"
+	"sluice/dataflow/format/delimited"
+)
+
+var _ = declare[delimitedSource](Kind{
+	Name: "delimited-source", Title: "Delimited File Source", Group: Sources, Page: "File",
+	Help:       "Reads a text file whose fields stand between separators, such as CSV. Whatever is left open is settled for each file from its first lines.",
+	Aliases:    []string{"csv", "tsv", "text file", "read", "UniversalDataReader", "DelimitedDataReader"},
+	Extensions: []string{".csv", ".txt", ".tsv", ".tab", ".psv", ".dat"},
+	Example: Example{
+		Inputs:   []string{"item;price;sold\nbolt;1,50;31.01.2024\nnut;NA;01.02.2024\n"},
+		Settings: "path: sales.csv\nnull_words: [NA]",
+		Result:   "item,price,sold\nbolt,1.50,2024-01-31\nnut,,2024-02-01\n",
+	},
+})
+
+type delimitedSource struct {
+	Path      Path      `key:"path" label:"File" required:"true" help:"The file to read."`
+	Delimiter delimiter `key:"delimiter" label:"Delimiter" help:"What stands between fields: one character or several, or the word tab or space. Left out, it is found for each file."`
+	Header    *bool     `key:"header" label:"Has a header" help:"Whether a row names the columns. With one, fields find their columns by name; without, by position."`
+	SkipRows  *int      `key:"skip_rows" label:"Lines to skip" help:"The lines above the header, or above the first record. Left out, titles are found for each file."`
+
+	Quote      quote    `key:"quote" label:"Quote" default:"\"" section:"Text" help:"The character around a value that holds the delimiter or a line end, or none."`
+	Encoding   encoding `key:"encoding" label:"Encoding" help:"Left out, it is UTF-8, or proposed if the file's first bytes are not. A byte order mark always wins."`
+	LineEnd    lineEnd  `key:"line_end" label:"Line end" help:"Left out, LF, CRLF and CR all end a record. Choose one if the others are part of values."`
+	RestOfLine bool     `key:"rest_of_line" label:"Last field takes the rest of the line" help:"Delimiters in the last field are part of its value."`
+	tableCells
+}
+
+func (d delimitedSource) summary() string { return fileName(d.Path) }
+
+func (d delimitedSource) lower(b *Builder) {
+	path := b.Path(d.Path)
+	source := delimited.Source{
+		Path: path, Table: d.table(b, path, d.Header), Skip: d.SkipRows, RestOfLine: d.RestOfLine,
+		Dialect: dialect(b, d.Delimiter, d.Quote, d.LineEnd, d.Encoding),
+	}
+	if b.Failed() {
+		return
+	}
+	if found, err := source.Inspect(); err != nil {
+		b.Unreadable(err)
+	} else {
+		b.Propose("delimiter", dataflow.Text(string(delimiterOf(found.Delimiter))))
+		b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
+		b.Propose("skip_rows", dataflow.Text(strconv.Itoa(found.Skip)))
+		b.Propose("encoding", dataflow.Text(found.Encoding))
+		if source.Layout == nil {
+			source.Layout = proposeTable(b, path, d, source.Propose)
+			// The layout was proposed for this reading, so its names must not lead to another.
+			source.Delimiter = found.Delimiter
+		}
+	}
+	if source.Layout != nil {
+		b.Scan(source, source.Layout, path)
+	}
+}
+
+type (
+	delimiter string
+	quote     string
+	encoding  string
+	lineEnd   string
+)
+
+func (delimiter) Suggestions() []Choice {
+	return []Choice{{Value: ",", Label: "Comma"}, {Value: ";", Label: "Semicolon"}, {Value: "tab", Label: "Tab"}, {Value: "|", Label: "Pipe"}, {Value: "space", Label: "Space"}}
+}
+
+func (quote) Suggestions() []Choice {
+	return []Choice{{Value: `"`, Label: "Double quote"}, {Value: "'", Label: "Single quote"}, {Value: delimited.NoQuote, Label: "None"}}
+}
+
+func (encoding) Suggestions() []Choice {
+	return []Choice{
+		{Value: "utf-8", Label: "UTF-8"}, {Value: "utf-8-bom", Label: "UTF-8 with a byte order mark"}, {Value: "utf-16le", Label: "UTF-16"},
+		{Value: "windows-1252", Label: "Western"}, {Value: "windows-1250", Label: "Central European"}, {Value: "windows-1251", Label: "Cyrillic"},
+		{Value: "shift_jis", Label: "Japanese"}, {Value: "gb18030", Label: "Chinese"},
+	}
+}
+
+func (lineEnd) Choices() []Choice {
+	return []Choice{{Label: "Automatic"}, {Value: "lf", Label: "LF (Linux, macOS)"}, {Value: "crlf", Label: "CRLF (Windows)"}, {Value: "cr", Label: "CR"}}
+}
+
+// delimiterWords name the delimiters that cannot be seen.
+var delimiterWords = map[delimiter]string{"tab": "\t", "space": " "}
+
+func delimiterOf(characters string) delimiter {
+	for word, meant := range delimiterWords {
+		if meant == characters {
+			return word
+		}
+	}
+	return delimiter(characters)
+}
+
+func dialect(b *Builder, separator delimiter, q quote, end lineEnd, e encoding) delimited.Dialect {
+	d := delimited.Dialect{
+		Delimiter: strings.ReplaceAll(string(separator), `\t`, "\t"), Quote: string(q), Encoding: string(e),
+		LineEnd: map[lineEnd]string{"lf": "\n", "crlf": "\r\n", "cr": "\r"}[end],
+	}
+	if meant, isWord := delimiterWords[delimiter(strings.ToLower(string(separator)))]; isWord {
+		d.Delimiter = meant
+	}
+	if q == "" {
+		d.Quote = delimited.NoQuote
+	}
+	if err := d.Check(); err != nil {
+		b.Problem("", "%v", err)
+	}
+	return d
+}
