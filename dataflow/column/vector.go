@@ -48,19 +48,24 @@ func (v *Vector) HasSpans() bool { return v.Wide || v.Type.Kind == Text || v.Typ
 func (v *Vector) IsNull(i int) bool { return v.Nulls != nil && v.Nulls[i] }
 
 // SetNull makes value i null.
-func (v *Vector) SetNull(i int) {
+func (v *Vector) SetNull(i int) { v.EditNulls()[i], v.Values[i] = true, 0 }
+
+// EditNulls returns Nulls, never nil, for a kernel that sets many at once. It must zero their values.
+func (v *Vector) EditNulls() []bool {
 	if v.Nulls == nil {
 		clear(v.makeNulls())
 	}
-	v.Nulls[i], v.Values[i] = true, 0
+	return v.Nulls
 }
 
 // SetNullsOf makes v null wherever other is.
 func (v *Vector) SetNullsOf(other *Vector) {
+	if other.Nulls == nil {
+		return
+	}
+	nulls, values := v.EditNulls()[:len(other.Nulls)], v.Values[:len(other.Nulls)]
 	for i, null := range other.Nulls {
-		if null {
-			v.SetNull(i)
-		}
+		nulls[i], values[i] = Bool(nulls[i])|Bool(null) != 0, values[i]&(Bool(null)-1)
 	}
 }
 

@@ -13,6 +13,7 @@ const (
 	OpLiteral           // Value
 	OpConvert           // Conversion, of Args[0]
 	OpVet               // a check of Args[0]
+	OpClean             // Cleaning, of Args[0]
 	OpCall              // Function, of Args
 )
 
@@ -24,6 +25,7 @@ type Expr struct {
 	Index       int
 	Value       *column.Vector
 	Conversion  column.Conversion
+	Cleaning    Cleaning
 	Function    *Function
 	Args        []*Expr
 	ByCodePoint bool // how a call orders text

@@ -127,3 +127,20 @@ func unknownFunction(name string) error {
 	}
 	return fmt.Errorf("there is no function %s%s", name, didYouMean(Nearest(name, names)))
 }
+
+// become turns a call that is being bound into another call.
+func (e *Expr) become(name string, args ...*Expr) error {
+	other, err := Scope{ByCodePoint: e.ByCodePoint}.Call(name, args...)
+	if err == nil {
+		*e = *other
+	}
+	return err
+}
+
+// must is for calls whose types are known to fit.
+func must(e *Expr, err error) *Expr {
+	if err != nil {
+		panic(err)
+	}
+	return e
+}

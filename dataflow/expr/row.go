@@ -54,6 +54,16 @@ func everyRow(compute func(*row)) kernel {
 	}
 }
 
+// condition is like eachRow, but a null argument gives false.
+func condition(compute func(*row)) kernel {
+	nullable := eachRow(compute)
+	return func(s *step) *column.Vector {
+		out := nullable(s)
+		out.Nulls = nil
+		return out
+	}
+}
+
 func (s *step) firstRow() *row {
 	r := &s.cursor
 	*r = row{step: s, in: r.in[:0], to: s.result()}

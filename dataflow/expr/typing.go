@@ -23,7 +23,6 @@ var (
 	aCondition = param{phrase: "a condition", kinds: []column.Kind{column.Boolean}}
 	aDate      = param{phrase: "a date", kinds: []column.Kind{column.Date, column.DateTime, column.Instant}}
 	aClock     = param{phrase: "a time or a datetime", kinds: []column.Kind{column.DateTime, column.Time, column.Instant}}
-	aMoment    = param{phrase: "a date or a time", kinds: []column.Kind{column.Date, column.DateTime, column.Instant, column.Time}}
 )
 
 // fit returns an argument as the parameter wants it, or nil.

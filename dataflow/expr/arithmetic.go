@@ -1,0 +1,167 @@
+package expr
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+
+	"sluice/dataflow/column"
+)
+
+// An arithmetic is an operator on each form of number.
+type arithmetic struct {
+	name    string
+	divides bool
+	// result is the type for exact operands, given the one they have in common.
+	result func(a, b, common column.Type) (column.Type, error)
+	// narrow computes 64-bit operands in a tight loop. It reports false if any may have overflowed.
+	narrow func(out, a, b *column.Vector) bool
+	exact  func(a, b column.Dec) (column.Dec, bool)
+	float  func(a, b float64) float64
+}
+
+func init() {
+	define("", []*Function{
+		arithmetic{name: "+", narrow: addNarrow(1), exact: column.Dec.Add, float: func(a, b float64) float64 { return a + b }}.function(),
+		arithmetic{
+			name: "-", narrow: addNarrow(-1), float: func(a, b float64) float64 { return a - b },
+			exact: func(a, b column.Dec) (column.Dec, bool) { return a.Add(b.Neg()) },
+		}.function(),
+		arithmetic{name: "*", result: productType, narrow: multiplyNarrow, exact: column.Dec.Mul, float: func(a, b float64) float64 { return a * b }}.function(),
+		arithmetic{name: "/", divides: true, result: quotientType, exact: column.Dec.Quo, float: func(a, b float64) float64 { return a / b }}.function(),
+		arithmetic{name: "%", divides: true, exact: column.Dec.Rem, float: math.Mod}.function(),
+		{Name: "unary -", Signature: "-a", takes: []param{aNumber}, bind: func(e *Expr) error { return e.become("-", Integer(0), e.Args[0]) }},
+		{Name: "unary +", Signature: "+a", takes: []param{aNumber}, bind: func(e *Expr) error { *e = *e.Args[0]; return nil }},
+	})
+}
+
+func (op arithmetic) function() *Function {
+	return &Function{Name: op.name, Signature: "a " + op.name + " b", takes: []param{anyValue, anyValue}, fails: true, bind: op.bind}
+}
+
+func (op arithmetic) bind(e *Expr) (err error) {
+	for i, arg := range e.Args {
+		if other := e.Args[1-i].Type; arg.Type.Kind == column.Null {
+			if other.Kind != column.Text && !other.Kind.IsNumber() {
+				other = column.Integer.Type()
+			}
+			e.Args[i] = Convert(arg, column.Conversion{To: other})
+		}
+	}
+	a, b := e.Args[0], e.Args[1]
+	if !a.Type.Kind.IsNumber() || !b.Type.Kind.IsNumber() {
+		return op.bindOthers(e, a, b)
+	}
+	if e.Type, _ = column.Common(a.Type, b.Type); e.Type.Kind == column.Float {
+		convertAll(e.Args, column.Conversion{To: e.Type, Round: true})
+		e.kernel = eachRow(op.floatRow)
+		return nil
+	}
+	if op.result != nil {
+		e.Type, err = op.result(a.Type, b.Type, e.Type)
+	}
+	e.kernel = op.exactKernel()
+	return err
+}
+
+// bindOthers joins text, and counts days.
+func (op arithmetic) bindOthers(e, a, b *Expr) error {
+	if op.name == "-" {
+		a, b = readISO(a, column.Date), readISO(b, column.Date)
+	}
+	switch x, y := a.Type.Kind, b.Type.Kind; {
+	case op.name == "+" && x == column.Text && y == column.Text:
+		if a.Function == byName["concat"] { // one pass for a whole chain
+			return e.become("Concat", append(a.Args[:len(a.Args):len(a.Args)], b)...)
+		}
+		return e.become("Concat", a, b)
+	case op.name == "+" && (x == column.Text && !y.IsNumber() || y == column.Text && !x.IsNumber()):
+		return fmt.Errorf("+ cannot join %s and %s; convert with ToText, or use Concat", x.Phrase(), y.Phrase())
+	case op.name == "+" && x == column.Date && y == column.Integer:
+		return e.become("AddDays", a, b)
+	case op.name == "+" && x == column.Integer && y == column.Date:
+		return e.become("AddDays", b, a)
+	case op.name == "-" && x == column.Date && y == column.Integer:
+		return e.become("AddDays", a, must(Call("unary -", b)))
+	case op.name == "-" && x == column.Date && y == column.Date:
+		return e.become("DaysBetween", b, a)
+	case x.IsTemporal() || y.IsTemporal():
+		return fmt.Errorf("%s does not work on %s and %s; use AddDays, AddMonths or DaysBetween", op.name, x.Phrase(), y.Phrase())
+	case x.IsNumber() || y.IsNumber():
+		return mismatch(a, b)
+	}
+	return fmt.Errorf("%s needs numbers, not %s%s", op.name, a.Type.Kind.Phrase(), conversionHint(a, column.Decimal))
+}
+
+func productType(a, b, common column.Type) (column.Type, error) {
+	if common.Scale == column.AnyScale {
+		return common, nil
+	}
+	if common.Scale = a.Scale + b.Scale; common.Scale > column.MaxDigits {
+		return common, fmt.Errorf("the product would have %d places, and a decimal has at most %d; use Round on a factor", common.Scale, column.MaxDigits)
+	}
+	return common, nil
+}
+
+func quotientType(_, _, _ column.Type) (column.Type, error) { return column.Decimal.Type(), nil }
+
+func (op arithmetic) floatRow(r *row) {
+	if op.divides && r.float(1) == 0 {
+		r.fail(divisionByZero)
+	} else {
+		r.setFloat(op.float(r.float(0), r.float(1)))
+	}
+}
+
+func (op arithmetic) exactKernel() kernel {
+	careful := eachRow(func(r *row) {
+		if b := r.dec(1); op.divides && b.Sign() == 0 {
+			r.fail(divisionByZero)
+		} else {
+			r.setDec(op.exact(r.dec(0), b))
+		}
+	})
+	return func(s *step) *column.Vector {
+		if a, b := s.arg(0), s.arg(1); op.narrow != nil && !a.Wide && !b.Wide {
+			if out := s.result(); op.narrow(out, a, b) {
+				out.SetNullsOf(a)
+				out.SetNullsOf(b)
+				return out
+			}
+		}
+		return careful(s)
+	}
+}
+
+// magnitude is about |n|. Joined by OR, magnitudes have as many bits as the largest.
+func magnitude(n int64) uint64 { return uint64(n ^ n>>63) }
+
+// productFits reports whether factors of such magnitudes give a product below 2^62.
+func productFits(a, b uint64) bool { return bits.Len64(a)+bits.Len64(b) < 62 }
+
+func addNarrow(sign int64) func(out, a, b *column.Vector) bool {
+	return func(out, a, b *column.Vector) bool {
+		aFactor, aFits := column.Pow10(out.Type.Scale - a.Type.Scale)
+		bFactor, bFits := column.Pow10(out.Type.Scale - b.Type.Scale)
+		bFactor *= sign
+		to := out.Values
+		x, y := a.Values[:len(to)], b.Values[:len(to)]
+		var xBits, yBits uint64
+		for i := range to {
+			xBits, yBits = xBits|magnitude(x[i]), yBits|magnitude(y[i])
+			to[i] = x[i]*aFactor + y[i]*bFactor
+		}
+		return aFits && bFits && productFits(xBits, magnitude(aFactor)) && productFits(yBits, magnitude(bFactor))
+	}
+}
+
+func multiplyNarrow(out, a, b *column.Vector) bool {
+	to := out.Values
+	x, y := a.Values[:len(to)], b.Values[:len(to)]
+	var xBits, yBits uint64
+	for i := range to {
+		xBits, yBits = xBits|magnitude(x[i]), yBits|magnitude(y[i])
+		to[i] = x[i] * y[i]
+	}
+	return productFits(xBits, yBits)
+}
