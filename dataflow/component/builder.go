@@ -1,0 +1,215 @@
+package component
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sluice/dataflow"
+	"sluice/dataflow/column"
+	"sluice/dataflow/expr"
+	"sluice/dataflow/plan"
+)
+
+// A Builder lowers one object. It applies the object's rule for errors to the
+// operations that a kind adds through it, so no kind has to.
+type Builder struct {
+	env     *Environment
+	object  *dataflow.Object
+	general general
+	layout  []layoutField
+	inputs  map[string]Stream
+	// divert says that records with errors are left out; caught holds them.
+	divert bool
+	caught []Stream
+	result *Lowered
+}
+
+// Input returns the records of an input.
+func (b *Builder) Input(name string) Stream { return b.inputs[name] }
+
+// Output hands records on. The main output is called "".
+func (b *Builder) Output(name string, s Stream) {
+	seen := map[string]bool{}
+	for _, field := range s.Fields {
+		if seen[field.Name] {
+			b.Problem("", "two fields would be named %s; give one another name", column.Quote(field.Name))
+			return
+		}
+		seen[field.Name] = true
+	}
+	b.result.Outputs[name] = s
+}
+
+// Problem reports a setting that keeps the object from running.
+func (b *Builder) Problem(setting, cause string, args ...any) {
+	b.report(Problem{Level: Invalid, Setting: setting, Cause: fmt.Sprintf(cause, args...)})
+}
+
+// Notice reports something that the user should know, but that stops nothing.
+func (b *Builder) Notice(setting, cause string, args ...any) {
+	b.report(Problem{Level: Notice, Setting: setting, Cause: fmt.Sprintf(cause, args...)})
+}
+
+// Failed reports whether there is a problem so far.
+func (b *Builder) Failed() bool { return b.result.Failed() }
+
+func (b *Builder) report(p Problem) {
+	p.Object = b.object.Name
+	p.Line = cmp.Or(p.Line, b.object.Settings.Get(p.Setting).Line, b.object.Line)
+	b.result.Problems = append(b.result.Problems, p)
+}
+
+// Propose tells the wizard what a setting comes to, or should be, if it is left out.
+func (b *Builder) Propose(setting string, value dataflow.Value) {
+	b.result.Proposed = b.result.Proposed.With(setting, value)
+}
+
+// Offer tells the wizard the values that a text setting can have, such as a workbook's sheets.
+func (b *Builder) Offer(setting string, values []string) { b.result.Offers[setting] = values }
+
+// Add adds an operation at which no record error can arise.
+func (b *Builder) Add(op plan.Op, inputs ...plan.Port) *plan.Node {
+	node := plan.New(op, inputs...)
+	node.Object, node.KeepErrors = b.object.Name, b.divert || b.general.KeepErrors
+	return node
+}
+
+// Screen follows an operation at which record errors can arise. If the object
+// leaves such records out, they go to its errors output with the fields of s.
+func (b *Builder) Screen(s Stream) Stream {
+	if !b.divert {
+		return s
+	}
+	node := b.Add(plan.Screen{}, s.Port)
+	b.caught = append(b.caught, s.At(node.Port(plan.Rejected)))
+	return s.At(node.Port(0))
+}
+
+// Compute evaluates formulas. It returns s at the new port, and a field for
+// each formula, which the caller may add with Stream.With.
+func (b *Builder) Compute(s Stream, formulas ...plan.Formula) (Stream, []Field) {
+	var op plan.Compute
+	fields, canFail := make([]Field, len(formulas)), false
+	for i, formula := range formulas {
+		index, isColumn := formula.Value.AsColumn()
+		if !isColumn {
+			index = len(s.Port.Types()) + len(op.Formulas)
+			op.Formulas = append(op.Formulas, formula)
+			canFail = canFail || formula.Value.CanFail()
+		}
+		fields[i] = Field{column.Field{Name: formula.Field, Type: formula.Value.Type}, index}
+	}
+	if len(op.Formulas) > 0 {
+		s.Port = b.Add(op, s.Port).Port(0)
+	}
+	if canFail {
+		s = b.Screen(s)
+	}
+	return s, fields
+}
+
+// Split returns the records for which a condition holds, and the others.
+func (b *Builder) Split(s Stream, condition *expr.Expr) (kept, rejected Stream) {
+	s, computed := b.Compute(s, plan.Formula{Value: condition})
+	node := b.Add(plan.Filter{Column: computed[0].Column}, s.Port)
+	return s.At(node.Port(0)), s.At(node.Port(plan.Rejected))
+}
+
+// Scope is what an expression on the records of s can use.
+func (b *Builder) Scope(s Stream) expr.Scope {
+	scope := b.env.Scope()
+	for _, field := range s.Fields {
+		scope.Fields = append(scope.Fields, expr.Field{Name: field.Name, Value: field.Value()})
+	}
+	return scope
+}
+
+// Compile compiles a setting. After a problem it returns null, which fits
+// anywhere, so that the check can go on.
+func (b *Builder) Compile(e Expression, scope expr.Scope) *expr.Expr {
+	report := func(level Level, cause string) {
+		b.report(Problem{Level: level, Setting: e.place.setting, Line: e.place.line, Cause: cause})
+	}
+	compiled, err := expr.Compile(e.Text, scope)
+	if err != nil {
+		report(Invalid, err.Error())
+		return expr.Null(column.Null.Type())
+	}
+	for _, name := range ParametersIn(dataflow.Text(e.Text)) {
+		if value, declared := b.env.Parameters[name]; !declared {
+			continue
+		} else if !usesParameter(e.Text, name, scope) {
+			report(Notice, fmt.Sprintf(`inside quotes ${%s} is plain text; for its value write "before" + ${%[1]s} + "after"`, name))
+		} else if value == nil {
+			_, err := b.env.parameter(name)
+			report(Invalid, err.Error())
+		}
+	}
+	return compiled
+}
+
+// usesParameter reports whether an expression that compiles needs a parameter to do so.
+func usesParameter(text, name string, scope expr.Scope) bool {
+	value := scope.Parameters[name]
+	delete(scope.Parameters, name)
+	_, err := expr.Compile(text, scope)
+	scope.Parameters[name] = value
+	return err != nil
+}
+
+// call applies a function or an operator to arguments that are known to fit it.
+func call(name string, args ...*expr.Expr) *expr.Expr {
+	e, err := expr.Call(name, args...)
+	if err != nil {
+		panic(err)
+	}
+	return e
+}
+
+// union hands on the records of several streams, with their fields matched by
+// name. Fields of one name but another type stay apart.
+func (b *Builder) union(streams []Stream) Stream {
+	if len(streams) == 1 {
+		return streams[0]
+	}
+	var layout column.Layout
+	var op plan.Union
+	var ports []plan.Port
+	targets := make([][]int, len(streams))
+	for i, s := range streams {
+		for _, field := range s.Fields {
+			at := layout.Index(field.Name)
+			if at < 0 || layout[at].Type != field.Type || slices.Contains(targets[i], at) {
+				at = len(layout)
+				layout = append(layout, column.Field{Name: layout.UnusedName(field.Name), Type: field.Type})
+				op.Types = append(op.Types, field.Type)
+			}
+			targets[i] = append(targets[i], at)
+		}
+	}
+	for i, s := range streams {
+		columns := slices.Repeat([]int{-1}, len(layout))
+		for j, field := range s.Fields {
+			columns[targets[i][j]] = field.Column
+		}
+		op.Columns, ports = append(op.Columns, columns), append(ports, s.Port)
+	}
+	return Stream{b.Add(op, ports...).Port(0), fieldsFrom(0, layout)}
+}
+
+// listed joins words for a summary.
+func listed[T any](items []T, word func(T) string) string {
+	words := make([]string, 0, len(items))
+	for _, item := range items {
+		if w := word(item); w != "" {
+			words = append(words, w)
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+func names(fields []FieldName) string {
+	return listed(fields, func(name FieldName) string { return string(name) })
+}

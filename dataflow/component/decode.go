@@ -1,0 +1,192 @@
+package component
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sluice/dataflow"
+	"sluice/dataflow/column"
+)
+
+// A decoder fills a settings struct from the values as written, and reports every mistake.
+type decoder struct {
+	report func(Problem)
+	// substitute replaces the parameters in a text. Without it they stay as written.
+	substitute func(text string) (string, error)
+	// fields lists an input's fields, if they are known.
+	fields func(input string) (names []string, known bool)
+}
+
+func (d decoder) fail(level Level, at place, cause string, args ...any) {
+	d.report(Problem{Level: level, Setting: at.setting, Line: at.line, Cause: fmt.Sprintf(cause, args...)})
+}
+
+// refuseUnknown reports the keys of a record, and of its tables' rows, that no setting has.
+func (d decoder) refuseUnknown(record dataflow.Value, settings []Setting, within string) {
+	for _, entry := range record.Entries {
+		i := indexOfSetting(settings, entry.Key)
+		if i < 0 {
+			keys := make([]string, len(settings))
+			for j, s := range settings {
+				keys[j] = s.Key
+			}
+			d.fail(Refused, place{within, entry.Line}, "%s", Unknown("setting", entry.Key, keys))
+		} else if settings[i].Editor == TableEditor {
+			for _, row := range entry.Value.Items {
+				d.refuseUnknown(row, settings[i].Columns, entry.Key)
+			}
+		}
+	}
+}
+
+func (d decoder) record(record dataflow.Value, settings []Setting, target reflect.Value, at place) {
+	for _, s := range settings {
+		value := record.Get(s.Key)
+		here := place{cmp.Or(at.setting, s.Key), cmp.Or(value.Line, at.line)}
+		if value.IsAbsent() && s.Default != "" {
+			value = dataflow.Text(s.Default)
+		}
+		switch empty := value.Text == "" && len(value.Items) == 0 && value.Shape != dataflow.Record; {
+		case !empty || !value.IsAbsent() && !s.Required:
+			d.value(value, s, target.FieldByIndex(s.index), here)
+		case !s.Required || !s.Applies(record, settings):
+		case at.setting == "":
+			d.fail(Invalid, here, "not set yet")
+		default:
+			d.fail(Invalid, here, "a row has no %s", s.Key)
+		}
+	}
+}
+
+func (d decoder) value(value dataflow.Value, s Setting, target reflect.Value, at place) {
+	switch {
+	case target.Kind() == reflect.Slice:
+		d.list(value, s, target, at)
+	case value.Shape != dataflow.Scalar:
+		d.fail(Invalid, at, "%s takes one value here; put it in quotes if it starts with [ or {", s.Key)
+	case s.Editor == ExpressionEditor:
+		target.Set(reflect.ValueOf(Expression{value.Text, at}))
+	default:
+		if text, ok := d.text(value, at); ok {
+			d.scalar(text, s, target, at)
+		}
+	}
+}
+
+func (d decoder) text(value dataflow.Value, at place) (string, bool) {
+	if d.substitute == nil {
+		return value.Text, true
+	}
+	text, err := d.substitute(value.Text)
+	if err != nil {
+		d.fail(Invalid, at, "%v", err)
+	}
+	return text, err == nil
+}
+
+func (d decoder) list(value dataflow.Value, s Setting, target reflect.Value, at place) {
+	add := func() reflect.Value {
+		target.Set(reflect.Append(target, reflect.Zero(target.Type().Elem())))
+		return target.Index(target.Len() - 1)
+	}
+	switch {
+	case value.Shape == dataflow.List:
+		for _, item := range value.Items {
+			here := place{at.setting, cmp.Or(item.Line, at.line)}
+			switch {
+			case s.Editor != TableEditor:
+				d.value(item, s, add(), here)
+			case item.Shape == dataflow.Scalar:
+				d.fail(Invalid, here, "write each row as {%s: %s}", s.Columns[0].Key, item.Text)
+			default:
+				d.record(item, s.Columns, add(), here)
+			}
+		}
+	case value.Shape == dataflow.Record || s.Editor == TableEditor:
+		d.fail(Invalid, at, "this is a list: start each row with a dash")
+	case HasParameter(value.Text): // it may hold several items, between commas
+		if text, ok := d.text(value, at); ok && text != "" {
+			for item := range strings.SplitSeq(text, ",") {
+				d.scalar(strings.TrimSpace(item), s, add(), at)
+			}
+		}
+	default:
+		d.value(value, s, add(), at)
+	}
+}
+
+func (d decoder) scalar(text string, s Setting, target reflect.Value, at place) {
+	if target.Kind() == reflect.Pointer {
+		target.Set(reflect.New(target.Type().Elem()))
+		target = target.Elem()
+	}
+	switch target.Kind() {
+	case reflect.Bool:
+		value, err := column.Conversion{To: column.Boolean.Type()}.Read(text)
+		if err != nil || value.IsNull(0) {
+			d.fail(Invalid, at, "%s is not true or false", column.Quote(text))
+		}
+		target.SetBool(value.Values[0] != 0)
+	case reflect.Int:
+		number, err := strconv.ParseUint(strings.TrimSpace(text), 10, 31)
+		if err != nil {
+			d.fail(Invalid, at, "%s is not a whole number from 0 up", column.Quote(text))
+		}
+		target.SetInt(int64(number))
+	default:
+		target.SetString(d.name(text, s, at))
+	}
+}
+
+// name checks a text that must be one of the choices, or a field.
+func (d decoder) name(text string, s Setting, at place) string {
+	switch s.Editor {
+	case ChoiceEditor, ChoicesEditor:
+		var values []string
+		for _, choice := range s.Choices {
+			if strings.EqualFold(choice.Value, text) {
+				return choice.Value
+			} else if choice.Value != "" {
+				values = append(values, choice.Value)
+			}
+		}
+		d.fail(Invalid, at, "%s", Unknown(strings.ToLower(s.Label), text, values))
+	case FieldEditor, FieldListEditor:
+		if d.fields == nil || text == "" && s.Editor == FieldEditor && !s.Required {
+			break
+		}
+		if names, known := d.fields(s.Input); known && !slices.Contains(names, text) {
+			d.fail(Invalid, at, "%s", Unknown(strings.TrimSpace(s.Input+" field"), text, names))
+		}
+	}
+	return text
+}
+
+// A reference is ${name}. $${name} stands for that text itself, and ${1} is
+// left to regular expressions.
+var reference = regexp.MustCompile(`\$?\$\{([\pL_][\pL\pN_]*)\}`)
+
+// HasParameter reports whether a setting's text refers to a parameter.
+func HasParameter(text string) bool { return reference.MatchString(text) }
+
+// ParametersIn lists the parameters that a value refers to.
+func ParametersIn(value dataflow.Value) []string {
+	var names []string
+	for _, match := range reference.FindAllStringSubmatch(value.Text, -1) {
+		if !strings.HasPrefix(match[0], "$$") {
+			names = append(names, match[1])
+		}
+	}
+	for _, item := range value.Items {
+		names = append(names, ParametersIn(item)...)
+	}
+	for _, entry := range value.Entries {
+		names = append(names, ParametersIn(entry.Value)...)
+	}
+	return names
+}

@@ -1,0 +1,70 @@
+package component
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/expr"
+)
+
+// An Environment is what all the objects of one check share.
+type Environment struct {
+	Context context.Context
+	// Folder is where the flow's relative paths start.
+	Folder string
+	// Parameters holds one value for each parameter, or nil for one that has none yet.
+	Parameters map[string]*column.Vector
+	// Bindings replaces the path of an object, by its name.
+	Bindings map[string]string
+	Now      time.Time
+	// Sample proposes layouts from the start of a file, unless Proposals has the whole file's.
+	Sample    bool
+	Proposals *Proposals // may be nil
+}
+
+// Substitute replaces each ${name} in a text with the parameter's value.
+func (e *Environment) Substitute(text string) (string, error) {
+	var failed error
+	text = reference.ReplaceAllStringFunc(text, func(match string) string {
+		if strings.HasPrefix(match, "$$") {
+			return match[1:]
+		}
+		value, err := e.parameter(match[2 : len(match)-1])
+		if err != nil {
+			failed = err
+			return match
+		}
+		return value.String(0)
+	})
+	return text, failed
+}
+
+func (e *Environment) parameter(name string) (*column.Vector, error) {
+	value, declared := e.Parameters[name]
+	switch {
+	case !declared:
+		return nil, errors.New(Unknown("parameter", name, slices.Sorted(maps.Keys(e.Parameters))))
+	case value == nil:
+		return nil, fmt.Errorf("the parameter %s has no value; give it a default, or a value for this run", name)
+	}
+	return value, nil
+}
+
+// Scope is what an expression can use besides fields.
+func (e *Environment) Scope() expr.Scope {
+	scope := expr.Scope{Parameters: map[string]*expr.Expr{}, Now: e.Now}
+	for name, value := range e.Parameters {
+		if value == nil {
+			scope.Parameters[name] = expr.Null(column.Null.Type())
+		} else {
+			scope.Parameters[name] = expr.Literal(value)
+		}
+	}
+	return scope
+}

@@ -1,0 +1,107 @@
+package component
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
+	"sluice/dataflow/plan"
+)
+
+// Context ends when the check is cancelled.
+func (b *Builder) Context() context.Context { return b.env.Context }
+
+// Path returns where a file is: relative to the flow, unless it is bound for this run.
+func (b *Builder) Path(path Path) string {
+	if bound, ok := b.env.Bindings[b.object.Name]; ok {
+		return bound
+	}
+	if filepath.IsAbs(string(path)) {
+		return string(path)
+	}
+	return filepath.Join(b.env.Folder, filepath.FromSlash(string(path)))
+}
+
+// Unreadable reports a file, sheet or column that is missing or damaged.
+func (b *Builder) Unreadable(err error) { b.report(Problem{Level: Unreadable, Cause: err.Error()}) }
+
+// Scan makes a source's records the main output. A source with a saved layout
+// calls it even after Unreadable, so that later objects can be checked.
+func (b *Builder) Scan(source format.Source, layout column.Layout, path string) {
+	s := Stream{b.Add(plan.Scan{Source: source, Layout: layout, Path: path}).Port(0), fieldsFrom(0, layout)}
+	for i := range s.Fields {
+		s.Fields[i].Format = "" // how a value was read says nothing of how to write it
+	}
+	b.Output("", b.Screen(s))
+}
+
+// Write ends a destination. s is also its main output, for previews.
+func (b *Builder) Write(s Stream, target format.Target, path string) {
+	if len(s.Fields) == 0 {
+		b.Problem("", "there are no fields to write")
+	}
+	b.Output("", s)
+	b.result.Write = b.Add(plan.Write{Target: target, Columns: s.Columns(), Path: path}, s.Port)
+}
+
+// A Proposal is the layout that a file seems to have.
+type Proposal struct {
+	Layout column.Layout
+	// Notes say why a field stays text, and the like.
+	Notes []string
+	// Sampled says that only the start of the file was read.
+	Sampled bool
+}
+
+// ProposeLayout returns the layout for a source that has none saved, or nil
+// after a problem. propose is asked for a sample or for the whole file, unless
+// its answer for this file and these settings is remembered.
+func (b *Builder) ProposeLayout(path string, settings definition, propose func(sample bool) (Proposal, error)) column.Layout {
+	proposal, err := b.env.Proposals.get(b.object.Kind, path, settings, b.env.Sample, propose)
+	if err != nil {
+		b.Unreadable(err)
+		return nil
+	}
+	for _, note := range proposal.Notes {
+		b.Notice("", "%s", note)
+	}
+	b.Propose("layout", LayoutValue(proposal.Layout))
+	b.result.Sampled = proposal.Sampled
+	return proposal.Layout
+}
+
+// Proposals remembers proposed layouts until their files change, so that
+// editing a flow does not read them again. It is safe for concurrent use.
+type Proposals struct{ remembered sync.Map }
+
+type rememberedProposal struct {
+	version string
+	Proposal
+}
+
+func (p *Proposals) get(kind, path string, settings definition, sample bool, propose func(bool) (Proposal, error)) (Proposal, error) {
+	info, err := os.Stat(path)
+	if p == nil || err != nil {
+		return propose(sample)
+	}
+	written, err := json.Marshal(settings)
+	if err != nil {
+		return Proposal{}, err
+	}
+	key, version := [...]string{kind, path, string(written)}, fmt.Sprint(info.Size(), info.ModTime())
+	if found, ok := p.remembered.Load(key); ok {
+		if old := found.(rememberedProposal); old.version == version && (sample || !old.Sampled) {
+			return old.Proposal, nil
+		}
+	}
+	proposal, err := propose(sample)
+	if err == nil {
+		p.remembered.Store(key, rememberedProposal{version, proposal})
+	}
+	return proposal, err
+}

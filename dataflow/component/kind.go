@@ -1,0 +1,121 @@
+// Package component is the catalogue of object kinds. A kind is one declaration
+// in one file: its ports, a typed struct of settings, and a method that lowers
+// them to plan operations. The toolbox, the wizard, the check and the reference
+// page all come from that declaration.
+package component
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"sluice/dataflow"
+)
+
+// A Group is a section of the toolbox.
+type Group uint8
+
+// The groups, in the toolbox's order.
+const (
+	Sources Group = iota
+	Transformations
+	Destinations
+)
+
+func (g Group) String() string { return [...]string{"Sources", "Transformations", "Destinations"}[g] }
+
+// ErrorsOutput is the output that every object has for its records with errors.
+const ErrorsOutput = "errors"
+
+// A Kind declares a component.
+type Kind struct {
+	Name    string // in flow files
+	Title   string // in the window
+	Help    string // its first sentence stands alone
+	Group   Group
+	Aliases []string // other words that find it in a search
+	Page    string   // the title of its own page in the wizard
+
+	// Inputs names the inputs. Left empty, a source has none and any other kind one, called "".
+	Inputs []string
+	// Outputs names those besides the main output and ErrorsOutput.
+	Outputs []string
+	// RecordLevel kinds only add fields to each record. They need no input, and may stand beside a link.
+	RecordLevel bool
+	// KeepsFields kinds hand on the fields that arrive, so their layout applies
+	// before they work. For other kinds it applies afterwards.
+	KeepsFields bool
+	// Extensions are those of the files that it reads or writes, the usual one first.
+	Extensions []string
+
+	Example Example
+	// Settings is filled in from the settings struct.
+	Settings []Setting
+
+	settingsType reflect.Type
+}
+
+// An Example is shown on a kind's reference page, and run by a test.
+type Example struct {
+	// Inputs holds each input's records as CSV. For a source it is the content
+	// of the file at its path; a workbook is given as CSV.
+	Inputs []string
+	// Settings is the object's own settings, as YAML.
+	Settings string
+	// Result is the main output as CSV. For a destination it is the content of the file.
+	Result string
+}
+
+// A definition is a kind's settings struct; see Setting for its tags.
+type definition interface {
+	// summary is the line on a collapsed object. The settings may be unfinished.
+	summary() string
+	// lower adds the object's operations. Required settings are there, and every FieldName exists.
+	lower(b *Builder)
+}
+
+// A proposer suggests settings from the object's inputs, even while its own are unfinished.
+type proposer interface{ propose(b *Builder) }
+
+var catalogue []*Kind
+
+func declare[S definition](kind Kind) *Kind {
+	kind.settingsType = reflect.TypeFor[S]()
+	kind.Settings = settingsOf(kind.settingsType)
+	if kind.Inputs == nil && kind.Group != Sources {
+		kind.Inputs = []string{""}
+	}
+	kind.KeepsFields = kind.KeepsFields || kind.Group == Destinations
+	catalogue = append(catalogue, &kind)
+	return &kind
+}
+
+// Kinds lists the catalogue by group and title.
+func Kinds() []*Kind {
+	return slices.SortedFunc(slices.Values(catalogue), func(a, b *Kind) int {
+		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Title, b.Title))
+	})
+}
+
+// Find returns the kind of that name, or nil.
+func Find(name string) *Kind {
+	if i := slices.IndexFunc(catalogue, func(k *Kind) bool { return k.Name == name }); i >= 0 {
+		return catalogue[i]
+	}
+	return nil
+}
+
+// AllOutputs lists the outputs that can be previewed: the main one, which is
+// called "", the kind's own, and ErrorsOutput. A destination's main output is
+// what it would write, and cannot be linked.
+func (k *Kind) AllOutputs() []string {
+	return slices.Concat([]string{""}, k.Outputs, []string{ErrorsOutput})
+}
+
+// Summary is one line about an object's settings as they are written.
+func (k *Kind) Summary(settings dataflow.Value) string {
+	target := reflect.New(k.settingsType).Elem()
+	d := decoder{report: func(Problem) {}}
+	d.record(settings, k.Settings, target, place{})
+	return target.Interface().(definition).summary()
+}

@@ -1,0 +1,66 @@
+package component
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"sluice/dataflow/expr"
+)
+
+// A Problem is something wrong with a flow, found without running it.
+type Problem struct {
+	Level   Level
+	Object  string // empty for the flow as a whole
+	Setting string // the key in the object, if one is at fault
+	Line    int    // in the flow file; 0 if it is not there yet
+	Cause   string
+}
+
+// Level says what a problem prevents.
+type Level uint8
+
+// The levels, mildest first.
+const (
+	Notice     Level = iota // nothing
+	Unreadable              // running: a file, sheet or column is missing or damaged
+	Invalid                 // running: the flow is unfinished or contradicts itself
+	Refused                 // even opening: the file has a kind or setting that is not known
+)
+
+// Detail is the problem without its object and line.
+func (p Problem) Detail() string {
+	if p.Setting == "" {
+		return p.Cause
+	}
+	return p.Setting + ": " + p.Cause
+}
+
+func (p Problem) Error() string {
+	text := p.Detail()
+	if p.Object != "" {
+		text = p.Object + ": " + text
+	}
+	if p.Line > 0 {
+		text = fmt.Sprintf("line %d: %s", p.Line, text)
+	}
+	return text
+}
+
+// A place is where in an object a value was written.
+type place struct {
+	setting string
+	line    int
+}
+
+// Unknown words a name that is not among the known ones, and suggests the nearest.
+func Unknown(what, name string, known []string) string {
+	text := fmt.Sprintf("there is no %s %s", what, strconv.Quote(name))
+	if nearest := expr.Nearest(name, known); nearest != "" {
+		return fmt.Sprintf("%s; did you mean %s?", text, strconv.Quote(nearest))
+	}
+	if len(known) == 0 || len(known) > 15 {
+		return text
+	}
+	return text + "; choose from " + strings.Join(known, ", ")
+}

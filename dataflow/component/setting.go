@@ -1,0 +1,165 @@
+package component
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"sluice/dataflow"
+)
+
+// A Setting describes one field of a settings struct. It comes from the field's tags:
+//
+//	key       its name in flow files
+//	label     its name in the wizard
+//	help      a sentence or two
+//	default   the value of a setting that is left out, as it would be written
+//	required  "true" if it must be given
+//	when      "type=decimal,float" or "type!=cross": shown only while that neighbour has such a value
+//	input     for a field name: whose fields, if the kind has several inputs
+//	section   a heading that it stands under, with those that follow
+//	long      "true" for text of several lines
+//
+// The field's Go type picks the Editor. A struct that is embedded adds its fields.
+type Setting struct {
+	Key, Label, Help string
+	Editor           Editor
+	Default          string
+	Required         bool
+	Input            string
+	Section          string
+	// Choices are the values that a ChoiceEditor or a ChoicesEditor allows, or
+	// those that a TextEditor suggests.
+	Choices []Choice
+	// Columns are the settings in each row of a TableEditor.
+	Columns []Setting
+
+	when  string
+	index []int
+}
+
+// An Editor is a way to edit a setting.
+type Editor uint8
+
+// The editors, with the Go types that pick them.
+const (
+	TextEditor       Editor = iota // string, or *string where empty differs from left out; may have Suggestions()
+	LongTextEditor                 // string with the tag long
+	NumberEditor                   // int, or *int; never negative
+	CheckEditor                    // bool
+	ChoiceEditor                   // a string type with Choices(); or *bool, which may be left to Sluice
+	ChoicesEditor                  // a slice of a string type with Choices()
+	TextListEditor                 // []string
+	FieldEditor                    // FieldName
+	FieldListEditor                // []FieldName, in the user's order
+	ExpressionEditor               // Expression
+	PathEditor                     // Path
+	TableEditor                    // a slice of structs
+)
+
+// A Choice is a value with its words in the wizard. The value "" leaves the setting out.
+type Choice struct {
+	Value, Label string
+	// Picture names a drawing that shows it, such as "join-left".
+	Picture string
+}
+
+// A FieldName is a setting that names a field of an input.
+type FieldName string
+
+// A Path is a setting that names a file, relative to the flow; see Builder.Path.
+type Path string
+
+// An Expression is a setting in the expression language. Parameters in it are
+// values, so it is decoded as it was written.
+type Expression struct {
+	Text  string
+	place place
+}
+
+type (
+	chooser   interface{ Choices() []Choice }
+	suggester interface{ Suggestions() []Choice }
+)
+
+func settingsOf(t reflect.Type) []Setting {
+	var settings []Setting
+	for _, field := range reflect.VisibleFields(t) {
+		tag := field.Tag
+		if tag.Get("key") == "" {
+			continue
+		}
+		s := Setting{
+			Key: tag.Get("key"), Label: tag.Get("label"), Help: tag.Get("help"), Default: tag.Get("default"),
+			Required: tag.Get("required") != "", Input: tag.Get("input"), Section: tag.Get("section"),
+			when: tag.Get("when"), index: field.Index,
+		}
+		s.pickEditor(field.Type)
+		if tag.Get("long") != "" {
+			s.Editor = LongTextEditor
+		}
+		settings = append(settings, s)
+	}
+	return settings
+}
+
+func (s *Setting) pickEditor(t reflect.Type) {
+	if t == reflect.TypeFor[*bool]() {
+		s.Editor, s.Choices = ChoiceEditor, []Choice{{Label: "Automatic"}, {Value: "true", Label: "Yes"}, {Value: "false", Label: "No"}}
+		return
+	}
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch zero := reflect.Zero(t).Interface().(type) {
+	case FieldName:
+		s.Editor = FieldEditor
+	case Path:
+		s.Editor = PathEditor
+	case Expression:
+		s.Editor = ExpressionEditor
+	case chooser:
+		s.Editor, s.Choices = ChoiceEditor, zero.Choices()
+	case suggester:
+		s.Choices = zero.Suggestions()
+	case bool:
+		s.Editor = CheckEditor
+	case int:
+		s.Editor = NumberEditor
+	case string:
+	default:
+		s.pickListEditor(t)
+	}
+}
+
+func (s *Setting) pickListEditor(t reflect.Type) {
+	if t.Kind() != reflect.Slice {
+		panic(fmt.Sprintf("no editor for the setting %s of type %s", s.Key, t))
+	}
+	if t.Elem().Kind() == reflect.Struct {
+		s.Editor, s.Columns = TableEditor, settingsOf(t.Elem())
+		return
+	}
+	s.pickEditor(t.Elem())
+	s.Editor = map[Editor]Editor{TextEditor: TextListEditor, ChoiceEditor: ChoicesEditor, FieldEditor: FieldListEditor}[s.Editor]
+}
+
+// Applies reports whether a setting matters, given the record that it stands in
+// and the settings of that record. Beside a parameter it always may.
+func (s Setting) Applies(record dataflow.Value, neighbours []Setting) bool {
+	if s.when == "" {
+		return true
+	}
+	key, values, _ := strings.Cut(s.when, "=")
+	key, negated := strings.CutSuffix(key, "!")
+	value := record.Get(key).Text
+	if record.Get(key).IsAbsent() {
+		value = neighbours[indexOfSetting(neighbours, key)].Default
+	}
+	return HasParameter(value) || slices.Contains(strings.Split(values, ","), strings.ToLower(value)) != negated
+}
+
+func indexOfSetting(settings []Setting, key string) int {
+	return slices.IndexFunc(settings, func(s Setting) bool { return s.Key == key })
+}
