@@ -20,32 +20,40 @@ type File struct {
 	flushed int64
 }
 
-// Create starts the next content of path. It keeps an old file's permissions.
-func Create(path string) (*File, error) {
-	target := Resolve(path)
-	old, err := os.Stat(target)
-	switch {
+// Probe says why path cannot be written, as far as that shows without trying.
+func Probe(path string) error {
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("the folder %s does not exist", filepath.Dir(path))
+	}
+	switch old, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return nil, cause(err)
+		return cause(err)
 	case old.IsDir():
-		return nil, errors.New("it is a folder")
+		return errors.New("it is a folder")
 	case !old.Mode().IsRegular():
-		return nil, errors.New("it is not an ordinary file")
+		return errors.New("it is not an ordinary file")
 	case old.Mode().Perm()&0o222 == 0:
-		return nil, errors.New("it is read-only")
+		return errors.New("it is read-only")
 	}
-	mode := fs.FileMode(0o666)
-	if old != nil {
+	return nil
+}
+
+// Create starts the next content of path. It keeps an old file's permissions.
+func Create(path string) (*File, error) {
+	if err := Probe(path); err != nil {
+		return nil, err
+	}
+	target, mode := Resolve(path), fs.FileMode(0o666)
+	old, missing := os.Stat(target)
+	if missing == nil {
 		mode = old.Mode().Perm()
 	}
 	file, err := os.OpenFile(beside(target), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the folder %s does not exist", filepath.Dir(path))
-	} else if err != nil {
+	if err != nil {
 		return nil, cause(err)
 	}
-	if old != nil {
+	if missing == nil {
 		_ = file.Chmod(mode) // past the umask; some file systems have no permissions
 	}
 	return &File{target: target, file: file}, nil
@@ -87,9 +95,12 @@ func (f *File) Write(data []byte) (int, error) {
 	return n, cause(err)
 }
 
-// Old opens the target as it is, for those who add to it. A missing one is empty.
-func (f *File) Old() (*io.SectionReader, io.Closer, error) {
-	old, err := os.Open(f.target)
+// Old opens a target as it is, for those who add to it. A missing one is empty.
+func Old(path string) (*io.SectionReader, io.Closer, error) {
+	if err := Probe(path); err != nil {
+		return nil, nil, err
+	}
+	old, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return io.NewSectionReader(old, 0, 0), io.NopCloser(nil), nil
 	} else if err != nil {

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"sluice/dataflow/column"
+	"sluice/dataflow/plan"
+)
+
+// A counter counts the values that are not null.
+type counter struct{ counts []int64 }
+
+func (c *counter) add(_ *column.Arena, values *column.Vector, ids []int32, groups int) {
+	c.counts = extended(c.counts, groups)
+	for row, id := range ids {
+		c.counts[id] += column.Bool(values == nil || !values.IsNull(row))
+	}
+}
+
+func (c *counter) result(out *column.Vector, first int, _ column.Fail) {
+	copy(out.Values, c.counts[first:])
+}
+
+type distinctCounter struct {
+	counter
+	pairs keyTable // of a group and a value
+}
+
+func (d *distinctCounter) add(a *column.Arena, values *column.Vector, ids []int32, groups int) {
+	d.counts = extended(d.counts, groups)
+	numbers := a.Vector(column.Integer.Type(), len(ids))
+	for row, id := range ids {
+		numbers.Values[row] = int64(id)
+	}
+	next := int32(d.pairs.len())
+	for row, pair := range d.pairs.number(a, makeKeys(a, []*column.Vector{numbers, values}, len(ids))) {
+		if pair == next {
+			next++
+			d.counts[ids[row]] += column.Bool(!values.IsNull(row))
+		}
+	}
+}
+
+// A chooser keeps one value of each group: the first, last, least or greatest.
+type chooser struct {
+	function plan.Function
+	t        column.Type
+	order    column.Order
+	groups   int
+	// The values stand in pages, so that the text of replaced ones is cheap to clear out.
+	pages []chosenPage
+}
+
+type chosenPage struct {
+	*column.Vector
+	tidySize int
+}
+
+const chosenPerPage = 1024
+
+func (c *chooser) add(_ *column.Arena, values *column.Vector, ids []int32, groups int) {
+	for len(c.pages)*chosenPerPage < groups {
+		c.pages = append(c.pages, chosenPage{Vector: new(column.Arena).Nulls(c.t, chosenPerPage)})
+	}
+	switch c.function {
+	case plan.First:
+		for row := 0; c.groups < groups && row < len(ids); row++ {
+			if int(ids[row]) == c.groups {
+				c.choose(ids[row], values, row)
+				c.groups++
+			}
+		}
+	case plan.Last:
+		for row, id := range ids {
+			c.choose(id, values, row)
+		}
+	default:
+		better := map[plan.Function]int{plan.Min: -1, plan.Max: 1}[c.function]
+		for row, id := range ids {
+			page, at := c.pages[id/chosenPerPage], int(id%chosenPerPage)
+			if !values.IsNull(row) && (page.IsNull(at) || c.order.Compare(values, row, page.Vector, at) == better) {
+				c.choose(id, values, row)
+			}
+		}
+	}
+}
+
+func (c *chooser) choose(id int32, values *column.Vector, row int) {
+	page, at := &c.pages[id/chosenPerPage], int(id%chosenPerPage)
+	if page.Nulls != nil {
+		page.Nulls[at] = false
+	}
+	page.Set(at, values, row)
+	if len(page.Bytes) > 2*page.tidySize+64*chosenPerPage {
+		page.Vector = new(column.Arena).Copy(page.Vector)
+		page.tidySize = len(page.Bytes)
+	}
+}
+
+func (c *chooser) result(out *column.Vector, first int, _ column.Fail) {
+	for i := range out.Values {
+		out.Set(i, c.pages[(first+i)/chosenPerPage].Vector, (first+i)%chosenPerPage)
+	}
+}
+
+type concatenator struct {
+	separator string
+	texts     [][]byte // nil while a group has no value
+}
+
+func (c *concatenator) add(a *column.Arena, values *column.Vector, ids []int32, groups int) {
+	c.texts = extended(c.texts, groups)
+	texts := column.Spelling{}.Write(a, values)
+	for row, id := range ids {
+		switch {
+		case values.IsNull(row):
+		case c.texts[id] == nil:
+			c.texts[id] = append([]byte{}, texts.Text(row)...)
+		default:
+			c.texts[id] = append(append(c.texts[id], c.separator...), texts.Text(row)...)
+		}
+	}
+}
+
+func (c *concatenator) result(out *column.Vector, first int, _ column.Fail) {
+	for i := range out.Values {
+		if out.SetText(i, c.texts[first+i]); c.texts[first+i] == nil {
+			out.SetNull(i)
+		}
+	}
+}

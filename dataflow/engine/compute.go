@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"slices"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/expr"
+	"sluice/dataflow/format"
+	"sluice/dataflow/plan"
+)
+
+type compute struct {
+	*step
+	formulas []plan.Formula
+	// live says which formulas matter: those that are read, or that can fail.
+	live []bool
+}
+
+func newCompute(s *step, op plan.Compute) *compute {
+	c := &compute{step: s, formulas: op.Formulas, live: make([]bool, len(op.Formulas))}
+	needed := need{columns: slices.Clone(s.outputs[0].columns), origins: s.outputs[0].origins}
+	first := len(s.inputs[0].columns)
+	for i, formula := range slices.Backward(op.Formulas) {
+		if c.live[i] = needed.columns[first+i] || formula.Value.CanFail(); c.live[i] {
+			formula.Value.EachColumn(func(column int) { needed.add(column) })
+			needed.origins = needed.origins || formula.Value.CanFail()
+		}
+	}
+	s.inputs[0].inherit(needed, 0)
+	return c
+}
+
+func (c *compute) push(w *worker, _ int, in chunk) error {
+	evaluators := local(w, c.step, func() []*expr.Evaluator {
+		evaluators := make([]*expr.Evaluator, len(c.formulas))
+		for i, formula := range c.formulas {
+			evaluators[i] = formula.Value.Evaluator()
+		}
+		return evaluators
+	})
+	var faults []format.Fault
+	first := len(in.Columns)
+	in.Columns = slices.Concat(in.Columns, make([]*column.Vector, len(c.formulas)))
+	for i, formula := range c.formulas {
+		if c.live[i] {
+			in.Columns[first+i] = evaluators[i].Eval(&w.arena, &in.Batch, collect(&faults, formula.Field))
+		}
+	}
+	return w.emitWithFaults(c.step, in, faults)
+}
+
+func collect(faults *[]format.Fault, field string) column.Fail {
+	return func(row int, text, cause string) {
+		*faults = append(*faults, format.Fault{Row: row, Field: field, Text: text, Cause: cause})
+	}
+}

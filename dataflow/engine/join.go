@@ -1,0 +1,265 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/dustin/go-humanize"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
+	"sluice/dataflow/plan"
+)
+
+const leftInput, rightInput = 0, 1
+
+// A join keeps its right input, and streams its left input past it.
+type join struct {
+	*step
+	op  plan.Join
+	run *run
+
+	table keyTable
+	right *store
+	// carried is how many of the store's columns go into matched records.
+	carried int
+	ids     []int32 // of each right row's key; -1 for one that cannot match
+
+	sealing sync.Once
+	// The rows of key number k are matches[starts[k]:starts[k+1]]. If no key
+	// repeats, starts is nil and its row is matches[k].
+	matches []ref
+	starts  []int32
+	// hits counts the left records of each key, up to two.
+	hits []atomic.Int32
+}
+
+func newJoin(r *run, s *step, op plan.Join) *join {
+	left, right := s.inputs[leftInput], s.inputs[rightInput]
+	left.inherit(s.outputs[0].need, 0)
+	left.inherit(s.outputs[plan.UnmatchedLeft].need, 0)
+	left.add(op.LeftKeys...)
+
+	right.inherit(s.outputs[0].need, len(left.columns))
+	kept := right.list()
+	j := &join{step: s, op: op, run: r, carried: len(kept)}
+	right.inherit(s.outputs[plan.UnmatchedRight].need, 0)
+	right.add(op.RightKeys...)
+	right.origins = true
+	for _, c := range right.list() {
+		if !slices.Contains(kept[:j.carried], c) {
+			kept = append(kept, c)
+		}
+	}
+	j.right = newStore(right.types(), kept, true)
+	return j
+}
+
+func (j *join) accepts(input int) bool { return input == rightInput || j.inputs[rightInput].ended }
+func (j *join) absorbs(input int) bool { return input == rightInput }
+
+func (j *join) push(w *worker, input int, c chunk) error {
+	if input == rightInput {
+		return j.keep(w, c)
+	}
+	j.sealing.Do(j.seal)
+	ids := j.table.find(&w.arena, makeKeys(&w.arena, pick(c.Columns, j.op.LeftKeys), c.Len))
+	j.dropNullKeys(ids, c, j.op.LeftKeys)
+	unmatched := w.arena.Rows(c.Len)[:0]
+	for row, id := range ids {
+		if id < 0 {
+			unmatched = append(unmatched, int32(row))
+		} else if hits := &j.hits[id]; hits.Load() < 2 {
+			hits.Add(1)
+		}
+	}
+	return earlier(j.emitMatches(w, c, ids), w.emitRows(j.outputs[plan.UnmatchedLeft], c, unmatched))
+}
+
+func (j *join) dropNullKeys(ids []int32, c chunk, keys []int) {
+	for _, key := range keys {
+		for row, null := range c.Columns[key].Nulls {
+			if null && !j.op.NullsEqual {
+				ids[row] = -1
+			}
+		}
+	}
+}
+
+func (j *join) keep(w *worker, c chunk) error {
+	ks, rows := makeKeys(&w.arena, pick(c.Columns, j.op.RightKeys), c.Len), j.right.pack(w, c)
+	return j.turn.take(w, c, func() error {
+		newest := int32(j.table.len() - 1)
+		ids := j.table.number(&w.arena, ks)
+		j.dropNullKeys(ids, c, j.op.RightKeys)
+		for row, id := range ids {
+			if j.op.Repeats == plan.RefuseRepeats && id >= 0 && id <= newest {
+				cause := fmt.Sprintf("the key %s occurs more than once in the right input, but the join expects many-to-one", describe(&c.Batch, j.op.RightKeys, row))
+				return &failure{w.message(j.step, c, format.Fault{Row: row, Cause: cause}), c.Origin(row)}
+			}
+			newest = max(newest, id)
+		}
+		j.ids = append(doubling(j.ids, len(ids)), ids...)
+		j.right.add(rows)
+		return nil
+	})
+}
+
+// describe shows a record's key in a message.
+func describe(b *column.Batch, keys []int, row int) string {
+	values := make([]string, len(keys))
+	for i, key := range keys {
+		if values[i] = "null"; !b.Columns[key].IsNull(row) {
+			values[i] = column.Quote(b.Columns[key].String(row))
+		}
+	}
+	return strings.Join(values, ", ")
+}
+
+// seal groups the right rows by key.
+func (j *join) seal() {
+	j.table.seal()
+	count := j.table.len()
+	j.hits = make([]atomic.Int32, count)
+	ends, repeats := make([]int32, count+1), false
+	for _, id := range j.ids {
+		if id >= 0 {
+			ends[id]++
+			repeats = repeats || ends[id] > 1
+		}
+	}
+	for id, total := 0, int32(0); id <= count; id++ {
+		if total += ends[id]; !repeats {
+			total = int32(id + 1)
+		}
+		ends[id] = total
+	}
+	j.matches = make([]ref, ends[count])
+	for row, id := range slices.Backward(j.ids) {
+		if id >= 0 {
+			ends[id]--
+			j.matches[ends[id]] = j.right.rows[row]
+		}
+	}
+	if repeats {
+		j.starts = ends
+	}
+}
+
+// emitMatches pairs a chunk's records with their matches, in chunks of bounded size.
+func (j *join) emitMatches(w *worker, c chunk, ids []int32) error {
+	limit := max(j.right.rowsIn(4*j.run.BlockSize), c.Len)
+	lefts := w.arena.Rows(limit)
+	rights := local(w, j.step, func() *[]ref { return new([]ref) })
+	*rights = slices.Grow((*rights)[:0], limit)[:limit]
+	n := 0
+	if j.starts == nil {
+		for row, id := range ids {
+			lefts[n], (*rights)[n] = int32(row), noRow
+			if id >= 0 {
+				(*rights)[n] = j.matches[id]
+			}
+			n += int(column.Bool(id >= 0 || j.op.KeepLeft))
+		}
+		return j.emitPairs(w, c, lefts[:n], (*rights)[:n], n == c.Len)
+	}
+	for row, id := range ids {
+		var matches []ref
+		if id >= 0 {
+			matches = j.matches[j.starts[id]:j.starts[id+1]]
+		} else if j.op.KeepLeft {
+			matches = []ref{noRow}
+		}
+		for _, match := range matches {
+			if n == limit {
+				if err := j.emitPairs(w, chunk{c.Batch, false}, lefts, *rights, false); err != nil {
+					return err
+				}
+				n = 0
+			}
+			lefts[n], (*rights)[n] = int32(row), match
+			n++
+		}
+	}
+	return j.emitPairs(w, c, lefts[:n], (*rights)[:n], false)
+}
+
+// emitPairs emits left rows beside right rows. whole says that the left rows are the chunk's own.
+func (j *join) emitPairs(w *worker, c chunk, lefts []int32, rights []ref, whole bool) error {
+	if err := w.stopped(); err != nil {
+		return err
+	}
+	defer w.arena.Release(w.arena.Level())
+	if !whole {
+		c = w.gather(c, lefts, j.outputs[0].need)
+	}
+	right := j.right.loadFirst(&w.arena, rights, j.carried)
+	c.Columns, c.Marks = slices.Concat(c.Columns, right.Columns), joinMarks(&w.arena, c.Marks, right.Marks)
+	return w.emit(j.outputs[0], c)
+}
+
+func joinMarks(a *column.Arena, left, right *column.Vector) *column.Vector {
+	if left == nil {
+		return right
+	} else if right == nil {
+		return left
+	}
+	marks := a.Vector(left.Type, left.Len())
+	for i := range marks.Values {
+		marks.SetAppended(i, append(append(marks.Bytes, left.Text(i)...), right.Text(i)...))
+	}
+	return marks
+}
+
+// produce emits the right records that nothing matched.
+func (j *join) produce() (feed, error) {
+	j.sealing.Do(j.seal)
+	j.warnOfRepeats()
+	var unmatched []ref
+	for row, id := range j.ids {
+		if id < 0 || j.hits[id].Load() == 0 {
+			unmatched = append(unmatched, j.right.rows[row])
+		}
+	}
+	if out := j.outputs[plan.UnmatchedRight]; len(out.links) == 0 && !j.op.KeepRight {
+		out.count.Add(int64(len(unmatched)))
+		unmatched = nil
+	}
+	return j.right.replay(j.run, unmatched, func(w *worker, c chunk) (err error) {
+		if j.op.KeepRight {
+			padded := c
+			padded.Columns = slices.Concat(w.empty(j.inputs[leftInput].types(), c.Len).Columns, c.Columns)
+			err = w.emit(j.outputs[0], padded)
+		}
+		return earlier(err, w.emit(j.outputs[plan.UnmatchedRight], c))
+	}), nil
+}
+
+func (j *join) warnOfRepeats() {
+	if j.op.Repeats != plan.WarnOfRepeats || j.starts == nil {
+		return
+	}
+	count, example := int64(0), noRow
+	for id := range j.hits {
+		if j.hits[id].Load() > 1 && j.starts[id+1]-j.starts[id] > 1 {
+			if count++; count == 1 {
+				example = j.matches[j.starts[id]+1]
+			}
+		}
+	}
+	if count == 0 {
+		return
+	}
+	b := j.right.load(new(column.Arena), []ref{example})
+	cause := "the key " + describe(&b, j.op.RightKeys, 0) + " occurs"
+	if count > 1 {
+		cause = fmt.Sprintf("%s keys, such as %s, occur", humanize.Comma(count), describe(&b, j.op.RightKeys, 0))
+	}
+	j.run.tally.note(j.run.blocks, column.Message{
+		Severity: column.Warning, Object: j.Object, File: j.run.tally.file(b.Origin(0)), Line: b.Origin(0).Line(),
+		Cause: cause + " more than once on both sides, which multiplies records",
+	}, true)
+}

@@ -1,0 +1,246 @@
+package engine
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/plan"
+)
+
+// exactMoments computes sums, averages and spreads of integers and decimals.
+// A group's sum grows in 64 bits, and moves on to a bigSum when that overflows.
+type exactMoments struct {
+	function plan.Function
+	t        column.Type
+	groups   []exactGroup
+	// These stay empty until they are needed.
+	overflow, squares []bigSum
+}
+
+type exactGroup struct{ sum, count int64 }
+
+// A bigSum never overflows: what does not fit a decimal moves to a fraction.
+type bigSum struct {
+	dec  column.Dec
+	rest *big.Rat
+}
+
+func (s *bigSum) add(d column.Dec) {
+	if sum, ok := s.dec.Add(d); ok {
+		s.dec = sum
+	} else {
+		s.addRat(d.Rat())
+	}
+}
+
+func (s *bigSum) addRat(r *big.Rat) {
+	if s.rest != nil {
+		r.Add(r, s.rest)
+	}
+	s.rest = r
+}
+
+func (s bigSum) rat() *big.Rat {
+	s.addRat(s.dec.Rat())
+	return s.rest
+}
+
+func (m *exactMoments) add(_ *column.Arena, values *column.Vector, ids []int32, groups int) {
+	m.groups = extended(m.groups, groups)
+	for row, id := range ids {
+		g, value := &m.groups[id], values.Values[row]
+		g.count += column.Bool(!values.IsNull(row))
+		if sum := g.sum + value; !values.Wide && (sum^g.sum)&(sum^value) >= 0 {
+			g.sum = sum
+		} else {
+			m.overflow = extended(m.overflow, groups)
+			m.overflow[id].add(values.Dec(row))
+		}
+	}
+	if m.function == plan.Variance || m.function == plan.StandardDeviation {
+		m.squares = extended(m.squares, groups)
+		for row, id := range ids {
+			d := values.Dec(row)
+			if square, ok := d.Mul(d); ok {
+				m.squares[id].add(square)
+			} else {
+				m.squares[id].addRat(new(big.Rat).Mul(d.Rat(), d.Rat()))
+			}
+		}
+	}
+}
+
+func (m *exactMoments) result(out *column.Vector, first int, fail column.Fail) {
+	for i := range out.Values {
+		id := first + i
+		count := m.groups[id].count
+		if count == 0 || count == 1 && m.squares != nil {
+			out.SetNull(i)
+			continue
+		}
+		var sum bigSum
+		if id < len(m.overflow) {
+			sum = m.overflow[id]
+		}
+		sum.add(column.NewDec(m.groups[id].sum, max(m.t.Scale, 0)))
+		d, ok := m.value(id, sum, count)
+		if _, fits := d.Int64(); ok && (fits || out.Type.Kind == column.Decimal) {
+			out.SetDec(i, d)
+		} else {
+			tooLarge(out, i, m.function, fail)
+		}
+	}
+}
+
+func tooLarge(out *column.Vector, row int, f plan.Function, fail column.Fail) {
+	out.SetNull(row)
+	fail(row, "", "the "+string(f)+" is too large for "+out.Type.Kind.Phrase())
+}
+
+func (m *exactMoments) value(id int, sum bigSum, count int64) (column.Dec, bool) {
+	switch {
+	case m.function == plan.Sum && sum.rest == nil:
+		return sum.dec, true
+	case m.function == plan.Sum:
+		d, ok := column.DecOfRat(sum.rat(), column.MaxDigits)
+		d, _, fits := d.Rescale(max(m.t.Scale, d.Scale()))
+		return d, ok && fits
+	case m.function == plan.Average && sum.rest == nil:
+		return sum.dec.Quo(column.NewDec(count, 0))
+	}
+	total := sum.rat()
+	value := new(big.Rat).Quo(total, big.NewRat(count, 1))
+	if m.function != plan.Average {
+		value.Sub(m.squares[id].rat(), value.Mul(value, total)).Quo(value, big.NewRat(count-1, 1))
+	}
+	if m.function == plan.StandardDeviation {
+		// The root, cut off one place further on, rounds as the true root does.
+		unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(column.QuotientPlaces+1), nil)
+		root := new(big.Int).Mul(unit, unit)
+		value.SetFrac(root.Sqrt(root.Mul(root, value.Num()).Quo(root, value.Denom())), unit)
+	}
+	return column.DecOfRat(value, column.QuotientPlaces)
+}
+
+// floatMoments is exactMoments for floats. Sums carry what rounding lost, and
+// spreads are Welford's.
+type floatMoments struct {
+	function plan.Function
+	groups   []floatGroup
+}
+
+type floatGroup struct{ count, sum, lost, mean, squares float64 }
+
+func (m *floatMoments) add(_ *column.Arena, values *column.Vector, ids []int32, groups int) {
+	m.groups = extended(m.groups, groups)
+	spread := m.function != plan.Sum && m.function != plan.Average
+	for row, id := range ids {
+		if values.IsNull(row) {
+			continue
+		}
+		g, x := &m.groups[id], values.Float(row)
+		sum := g.sum + x
+		taken := sum - g.sum
+		g.count, g.sum, g.lost = g.count+1, sum, g.lost+((g.sum-(sum-taken))+(x-taken))
+		if spread {
+			step := x - g.mean
+			g.mean += step / g.count
+			g.squares += float64(step * (x - g.mean)) // never fused, so every processor agrees
+		}
+	}
+}
+
+func (m *floatMoments) result(out *column.Vector, first int, fail column.Fail) {
+	for i := range out.Values {
+		g := m.groups[first+i]
+		value, least := g.sum+g.lost, 1.0
+		switch m.function {
+		case plan.Average:
+			value /= g.count
+		case plan.Variance:
+			value, least = g.squares/(g.count-1), 2
+		case plan.StandardDeviation:
+			value, least = math.Sqrt(g.squares/(g.count-1)), 2
+		}
+		if out.SetFloat(i, value); g.count < least {
+			out.SetNull(i)
+		} else if math.IsInf(value, 0) || math.IsNaN(value) {
+			tooLarge(out, i, m.function, fail)
+		}
+	}
+}
+
+// A median keeps every value.
+type median struct {
+	t      column.Type
+	values [][]int64
+	wide   [][]column.Dec
+}
+
+func (m *median) add(_ *column.Arena, values *column.Vector, ids []int32, groups int) {
+	m.values = extended(m.values, groups)
+	for row, id := range ids {
+		if values.IsNull(row) {
+			continue
+		} else if values.Wide {
+			m.wide = extended(m.wide, groups)
+			m.wide[id] = append(m.wide[id], values.Dec(row))
+		} else {
+			m.values[id] = append(m.values[id], values.Values[row])
+		}
+	}
+}
+
+func (m *median) result(out *column.Vector, first int, fail column.Fail) {
+	for i := range out.Values {
+		values := &column.Vector{Type: m.t, Values: m.values[first+i]}
+		var wide []column.Dec
+		if first+i < len(m.wide) {
+			wide = m.wide[first+i]
+		}
+		switch {
+		case values.Len()+len(wide) == 0:
+			out.SetNull(i)
+		case m.t.Kind == column.Float:
+			floats := make([]float64, values.Len())
+			for j := range floats {
+				floats[j] = values.Float(j)
+			}
+			slices.Sort(floats)
+			low, high := middle(floats)
+			out.SetFloat(i, low/2+high/2)
+		default:
+			if d, ok := exactMedian(values, wide); ok {
+				out.SetDec(i, d)
+			} else {
+				tooLarge(out, i, plan.Median, fail)
+			}
+		}
+	}
+}
+
+func middle[T any](sorted []T) (low, high T) {
+	return sorted[(len(sorted)-1)/2], sorted[len(sorted)/2]
+}
+
+func exactMedian(narrow *column.Vector, wide []column.Dec) (column.Dec, bool) {
+	if wide == nil {
+		slices.Sort(narrow.Values)
+		low, high := middle(narrow.Values)
+		narrow.Values = []int64{low, high}
+	}
+	for i := range narrow.Values {
+		wide = append(wide, narrow.Dec(i))
+	}
+	slices.SortFunc(wide, column.Dec.Cmp)
+	low, high := middle(wide)
+	if sum, ok := low.Add(high); ok {
+		if half, ok := sum.Mul(column.NewDec(5, 1)); ok {
+			return half.Trim(), true
+		}
+	}
+	half := new(big.Rat).Add(low.Rat(), high.Rat())
+	return column.DecOfRat(half.Quo(half, big.NewRat(2, 1)), column.MaxDigits)
+}

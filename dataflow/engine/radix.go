@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"sluice/dataflow/column"
+)
+
+// An entry stands for a key while it is sorted. Its prefix is the next eight
+// bytes of the key that matter.
+type entry struct {
+	prefix    uint64
+	page, row int32
+}
+
+type radix struct {
+	ctx       context.Context
+	keys      []*column.Vector
+	positions []int
+	helpers   errgroup.Group
+}
+
+// radixSort returns the keys' entries in stable order. The keys differ only at
+// the given positions, and none is the start of another.
+func radixSort(ctx context.Context, keys []*column.Vector, positions []int, threads int) []entry {
+	count := 0
+	for _, v := range keys {
+		count += v.Len()
+	}
+	entries := make([]entry, 0, count)
+	for page, v := range keys {
+		for row := range v.Len() {
+			entries = append(entries, entry{page: int32(page), row: int32(row)})
+		}
+	}
+	r := radix{ctx: ctx, keys: keys, positions: positions}
+	r.helpers.SetLimit(threads)
+	r.helpers.Go(func() error { return r.sort(entries, make([]entry, count), 0) })
+	_ = r.helpers.Wait() // the only error is the context's
+	return entries
+}
+
+func (r *radix) key(e entry) []byte { return r.keys[e.page].Text(int(e.row)) }
+
+// sort orders entries whose keys agree before a level, one byte at a time.
+func (r *radix) sort(entries, spare []entry, level int) error {
+	const few, many = 40, 1 << 14
+	for ; level < len(r.positions) && len(entries) > 1; level++ {
+		if len(entries) <= few {
+			r.insertionSort(entries)
+			break
+		}
+		if len(entries) >= many && r.ctx.Err() != nil {
+			return r.ctx.Err()
+		}
+		if level%8 == 0 && !r.loadPrefixes(entries, level) {
+			break
+		}
+		ends := distribute(entries, spare, uint(56-8*(level%8)))
+		// The largest part is sorted by this loop, which keeps the recursion shallow.
+		var largest, largestSpare []entry
+		start := 0
+		for _, end := range &ends {
+			part, partSpare := entries[start:end], spare[start:end]
+			if start = end; len(part) > len(largest) {
+				part, partSpare, largest, largestSpare = largest, largestSpare, part, partSpare
+			}
+			if len(part) > 1 && (len(part) < many || !r.handOver(part, partSpare, level+1)) {
+				_ = r.sort(part, partSpare, level+1)
+			}
+		}
+		entries, spare = largest, largestSpare
+	}
+	return nil
+}
+
+func (r *radix) handOver(entries, spare []entry, level int) bool {
+	return r.helpers.TryGo(func() error { return r.sort(entries, spare, level) })
+}
+
+// loadPrefixes reports false if the keys have ended, and so are equal.
+func (r *radix) loadPrefixes(entries []entry, level int) bool {
+	positions := r.positions[level:min(level+8, len(r.positions))]
+	if len(r.key(entries[0])) <= positions[0] && bytes.Equal(r.key(entries[0]), r.key(entries[len(entries)-1])) {
+		return false
+	}
+	for i := range entries {
+		key, prefix := r.key(entries[i]), uint64(0)
+		for _, at := range positions {
+			if prefix <<= 8; at < len(key) {
+				prefix |= uint64(key[at])
+			}
+		}
+		entries[i].prefix = prefix << (64 - 8*len(positions))
+	}
+	return true
+}
+
+// distribute orders entries by one byte of their prefix, and returns where each byte's entries end.
+func distribute(entries, spare []entry, shift uint) (ends [256]int) {
+	shift &= 63
+	for i := range entries {
+		ends[byte(entries[i].prefix>>shift)]++
+	}
+	same := ends[byte(entries[0].prefix>>shift)] == len(entries)
+	total := 0
+	for b, count := range &ends {
+		if ends[b], total = total, total+count; same {
+			ends[b] = total
+		}
+	}
+	if !same {
+		for _, e := range entries {
+			b := byte(e.prefix >> shift)
+			spare[ends[b]] = e
+			ends[b]++
+		}
+		copy(entries, spare)
+	}
+	return ends
+}
+
+func (r *radix) insertionSort(entries []entry) {
+	for i := 1; i < len(entries); i++ {
+		e, j := entries[i], i
+		for ; j > 0; j-- {
+			before := entries[j-1]
+			if before.prefix < e.prefix || before.prefix == e.prefix && bytes.Compare(r.key(before), r.key(e)) <= 0 {
+				break
+			}
+			entries[j] = before
+		}
+		entries[j] = e
+	}
+}

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/plan"
+)
+
+// MaxMessages is how many messages a result lists. It counts them all.
+const MaxMessages = 1000
+
+// A Result is what a run has done.
+type Result struct {
+	// Counts has the records of every port. Those of a Write are the records written.
+	Counts map[plan.Port]int64
+	// Messages are the first ones, wherever their records ended.
+	Messages         []column.Message
+	Errors, Warnings int64
+	// Skipped counts the records left out for errors, and Blank the blank lines.
+	Skipped, Blank int64
+	// Progress is the share of the sources that has been read.
+	Progress float64
+	// Complete says that the run went to its end, so the counts are final.
+	Complete bool
+}
+
+func (r *Result) add(message column.Message) {
+	r.Errors++
+	r.Messages = append(r.Messages, message)
+}
+
+// A tally collects what the workers have to say.
+type tally struct {
+	skipped, blank atomic.Int64
+	scans          []*scan
+
+	mutex    sync.Mutex
+	files    []string
+	counts   [2]int64 // by severity
+	messages []noted
+	// full says that no block from fullFrom on can add to the first messages.
+	full     bool
+	fullFrom int64
+}
+
+type noted struct {
+	block int64
+	column.Message
+}
+
+// number returns a file's number in origins.
+func (t *tally) number(file string) int {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for i, known := range slices.Backward(t.files) {
+		if known == file {
+			return i
+		}
+	}
+	t.files = append(t.files, file)
+	return len(t.files) - 1
+}
+
+func (t *tally) file(origin column.Origin) string {
+	if origin == 0 {
+		return ""
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.files[origin.File()]
+}
+
+func (t *tally) note(block int64, message column.Message, list bool) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.counts[message.Severity]++
+	if !list || t.full && block > t.fullFrom {
+		return
+	}
+	if t.messages = append(t.messages, noted{block, message}); len(t.messages) == 2*MaxMessages {
+		t.trim()
+		t.full, t.fullFrom = true, t.messages[MaxMessages-1].block
+	}
+}
+
+func (t *tally) trim() {
+	slices.SortStableFunc(t.messages, func(a, b noted) int { return cmp.Or(cmp.Compare(a.block, b.block), cmp.Compare(a.Line, b.Line)) })
+	t.messages = t.messages[:min(len(t.messages), MaxMessages)]
+}
+
+// forgetAfter drops the messages of blocks that were under way when a task stopped.
+func (t *tally) forgetAfter(block int64) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.messages = slices.DeleteFunc(t.messages, func(n noted) bool {
+		if n.block > block {
+			t.counts[n.Severity]--
+		}
+		return n.block > block
+	})
+}
+
+func (r *run) result() *Result {
+	t := &r.tally
+	result := &Result{Counts: map[plan.Port]int64{}, Skipped: t.skipped.Load(), Blank: t.blank.Load()}
+	for _, s := range r.steps {
+		for i, out := range s.outputs {
+			result.Counts[s.Port(i)] = out.count.Load()
+		}
+	}
+	var read, size int64
+	for _, s := range t.scans {
+		read, size = read+s.read.Load(), size+s.size
+	}
+	result.Progress = float64(read) / float64(max(size, 1))
+
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.trim()
+	for _, n := range t.messages {
+		result.Messages = append(result.Messages, n.Message)
+	}
+	result.Errors, result.Warnings = t.counts[column.Error], t.counts[column.Warning]
+	return result
+}

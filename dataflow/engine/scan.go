@@ -1,0 +1,96 @@
+package engine
+
+import (
+	"io"
+	"os"
+	"sync/atomic"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
+	"sluice/dataflow/plan"
+)
+
+type scan struct {
+	*step
+	plan.Scan
+	run *run
+	// The file's size weighs it in the run's progress.
+	size int64
+	read atomic.Int64
+}
+
+func newScan(r *run, s *step, op plan.Scan) *scan {
+	scan := &scan{step: s, Scan: op, run: r, size: 1}
+	if info, err := os.Stat(op.Path); err == nil {
+		scan.size += info.Size()
+	}
+	r.tally.scans = append(r.tally.scans, scan)
+	return scan
+}
+
+func (*scan) push(*worker, int, chunk) error { return nil }
+
+func (s *scan) produce() (feed, error) {
+	reader, err := s.Source.Open(s.run.ctx, s.run.BlockSize)
+	if err != nil {
+		return feed{}, s.failed(err)
+	}
+	return feed{close: reader.Close, next: func(w *worker) (func() error, error) {
+		block, err := reader.Next(&w.arena)
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a damaged file
+			s.read.Store(s.size)
+			return nil, err
+		} else if err != nil {
+			return nil, s.failed(err)
+		}
+		s.read.Store(int64(reader.Progress() * float64(s.size)))
+		return func() error { return s.decode(w, block) }, nil
+	}}, nil
+}
+
+func (s *scan) decode(w *worker, block format.Block) error {
+	records, damage := block()
+	w.run.tally.blank.Add(int64(records.Blank))
+	for _, warning := range records.Warnings {
+		warning.Object, warning.Severity = s.Object, column.Warning
+		w.note(warning)
+	}
+	c := chunk{records.Batch, damage == nil}
+	if c.Len == 0 { // a reader need not make columns for no records
+		c.Batch = w.empty(s.Outputs[0], 0)
+	} else if file := column.NewOrigin(w.run.tally.number(records.File), 0); c.Origins != nil && (s.step.outputs[0].origins || len(records.Faults) > 0) {
+		for i := range c.Origins.Values {
+			c.Origins.Values[i] |= int64(file)
+		}
+	}
+	if err := w.emitWithFaults(s.step, c, records.Faults); err != nil || damage == nil {
+		return err
+	}
+	return s.failed(damage)
+}
+
+func (s *scan) failed(err error) error {
+	if stopped := s.run.ctx.Err(); stopped != nil {
+		return stopped
+	}
+	return s.fail(err)
+}
+
+// empty returns n records of nulls.
+func (w *worker) empty(types []column.Type, n int) column.Batch {
+	b := column.Batch{Len: n, Columns: make([]*column.Vector, len(types))}
+	for i, t := range types {
+		b.Columns[i] = w.arena.Nulls(t, n)
+	}
+	return b
+}
+
+type single struct{ *step }
+
+func (single) push(*worker, int, chunk) error { return nil }
+
+func (s single) produce() (feed, error) {
+	return ranges(1, 1, func(w *worker, _, _ int) error {
+		return w.emit(s.outputs[0], chunk{column.Batch{Len: 1}, true})
+	}), nil
+}

@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"bytes"
+	"crypto/subtle"
+	"slices"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/plan"
+)
+
+// sortKeys returns bytes for each record that order as the records should.
+func sortKeys(a *column.Arena, order *column.Order, ordering plan.Ordering, b *column.Batch) *column.Vector {
+	keys := a.Vector(column.Binary.Type(), b.Len)
+	for row := range b.Len {
+		data := keys.Bytes
+		for _, key := range ordering.Keys {
+			v := b.Columns[key.Column]
+			if v.IsNull(row) {
+				data = append(data, 2*byte(column.Bool(!ordering.NullsLowest || key.Descending)))
+				continue
+			}
+			start := len(data) + 1
+			if data = order.AppendKey(append(data, 1), v, row); key.Descending {
+				for i := start; i < len(data); i++ {
+					data[i] = ^data[i]
+				}
+			}
+		}
+		keys.SetAppended(row, data)
+	}
+	return keys
+}
+
+func (w *worker) sortKeys(s *step, ordering plan.Ordering, c chunk) *column.Vector {
+	order := local(w, s, func() *column.Order { return &column.Order{ByCodePoint: ordering.ByCodePoint} })
+	return sortKeys(&w.arena, order, ordering, &c.Batch)
+}
+
+func keyColumns(ordering plan.Ordering) []int {
+	columns := make([]int, len(ordering.Keys))
+	for i, key := range ordering.Keys {
+		columns[i] = key.Column
+	}
+	return columns
+}
+
+// A sorter keeps its rows packed, and sorts small entries that point at them.
+type sorter struct {
+	*step
+	ordering plan.Ordering
+	run      *run
+
+	rows *store
+	// keys has a vector for each of the store's pages.
+	keys    []*column.Vector
+	varying variation
+}
+
+func newSorter(r *run, s *step, op plan.Sort) *sorter {
+	out := s.passingOn().outputs[0]
+	s.inputs[0].add(keyColumns(op.Ordering)...)
+	return &sorter{step: s, ordering: op.Ordering, run: r, rows: newStore(s.Outputs[0], out.list(), out.origins)}
+}
+
+func (*sorter) absorbs(int) bool { return true }
+
+func (s *sorter) push(w *worker, _ int, c chunk) error {
+	rows, keys := s.rows.pack(w, c), w.sortKeys(s.step, s.ordering, c)
+	keys = &column.Vector{Values: slices.Clone(keys.Values), Bytes: bytes.Clone(keys.Bytes)}
+	var varying variation
+	for row := range c.Len {
+		varying.see(keys.Text(row))
+	}
+	return s.turn.take(w, c, func() error {
+		if c.Len > 0 {
+			s.rows.add(rows)
+			s.keys = append(s.keys, keys)
+			s.varying.merge(varying)
+		}
+		return nil
+	})
+}
+
+func (s *sorter) produce() (feed, error) {
+	order := radixSort(s.run.ctx, s.keys, s.varying.positions(), s.run.Threads)
+	if err := s.run.ctx.Err(); err != nil {
+		return feed{}, err
+	}
+	firstRows := make([]int, len(s.keys))
+	for page := 1; page < len(s.keys); page++ {
+		firstRows[page] = firstRows[page-1] + s.keys[page-1].Len()
+	}
+	s.keys = nil
+	return ranges(len(order), s.rows.rowsIn(s.run.BlockSize), func(w *worker, from, to int) error {
+		rows := make([]ref, to-from)
+		for i, e := range order[from:to] {
+			rows[i] = s.rows.rows[firstRows[e.page]+int(e.row)]
+		}
+		return w.emit(s.outputs[0], chunk{s.rows.load(&w.arena, rows), true})
+	}), nil
+}
+
+// A variation finds the bytes in which keys differ. Most bytes of a date or a
+// small number are the same in all of them, and need no sorting.
+type variation struct {
+	first, differs, scratch []byte
+}
+
+func (v *variation) see(key []byte) {
+	if v.first == nil {
+		v.first = key
+	}
+	if len(key) > len(v.differs) {
+		v.differs, v.scratch = extended(v.differs, len(key)), extended(v.scratch, len(key))
+	}
+	n := subtle.XORBytes(v.scratch, key, v.first)
+	for i, bits := range v.scratch[:n] {
+		v.differs[i] |= bits
+	}
+	for i := n; i < len(key); i++ {
+		v.differs[i] = 1
+	}
+}
+
+func (v *variation) merge(other variation) {
+	v.see(other.first)
+	v.differs = extended(v.differs, max(len(v.differs), len(other.differs)))
+	v.scratch = extended(v.scratch, len(v.differs))
+	for i, bits := range other.differs {
+		v.differs[i] |= bits
+	}
+}
+
+func (v *variation) positions() []int {
+	var positions []int
+	for i, bits := range v.differs {
+		if bits != 0 {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}

@@ -1,0 +1,181 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/plan"
+)
+
+// A chunk is a batch on its way through a task. Each block reaches an operation
+// as one or more chunks, which may be empty, and the final one says so.
+type chunk struct {
+	column.Batch
+	last bool
+}
+
+// An operator executes one kind of plan operation.
+type operator interface {
+	// push takes a chunk from an input, and emits what follows from it. Workers call it at once.
+	push(w *worker, input int, c chunk) error
+}
+
+// A producer has records to emit once all its inputs have ended.
+type producer interface {
+	produce() (feed, error)
+}
+
+// A gated operator takes some inputs only after others have ended.
+type gated interface {
+	accepts(input int) bool
+}
+
+// An absorber emits nothing while it takes some input.
+type absorber interface {
+	absorbs(input int) bool
+}
+
+// A step is a plan's node in a run.
+type step struct {
+	*plan.Node
+	operator operator
+	index    int
+	inputs   []*link
+	outputs  []*outlet
+	turn     turn
+}
+
+// An outlet is an output of a step.
+type outlet struct {
+	need
+	links []*link
+	count atomic.Int64
+}
+
+// A link carries an outlet's records to an input.
+type link struct {
+	need
+	to    *step
+	input int
+	// held keeps the records that came before the step could take them.
+	held  *holder
+	ended bool
+}
+
+// A need says which parts of some records are read later.
+type need struct {
+	columns []bool
+	origins bool
+}
+
+func (n *need) add(columns ...int) {
+	for _, c := range columns {
+		if c >= 0 {
+			n.columns[c] = true
+		}
+	}
+}
+
+// inherit adds what is needed of a later port, in which these columns start at an offset.
+func (n *need) inherit(later need, offset int) {
+	for c := range min(len(n.columns), len(later.columns)-offset) {
+		n.columns[c] = n.columns[c] || later.columns[offset+c]
+	}
+	n.origins = n.origins || later.origins
+}
+
+func (n need) list() []int {
+	var columns []int
+	for c, needed := range n.columns {
+		if needed {
+			columns = append(columns, c)
+		}
+	}
+	return columns
+}
+
+// prepare makes the steps. It goes backwards, so that each operator knows what
+// is needed of its outputs when it says what it needs of its inputs.
+func (r *run) prepare(nodes []*plan.Node) {
+	steps := map[*plan.Node]*step{}
+	for i, node := range nodes {
+		s := &step{Node: node, index: i}
+		for _, types := range node.Outputs {
+			s.outputs = append(s.outputs, &outlet{need: need{columns: make([]bool, len(types))}})
+		}
+		for input, port := range node.Inputs {
+			l := &link{to: s, input: input, need: need{columns: make([]bool, len(port.Types()))}}
+			from := steps[port.Node].outputs[port.Output]
+			s.inputs, from.links = append(s.inputs, l), append(from.links, l)
+		}
+		if steps[node] = s; len(s.inputs) == 0 {
+			r.tasks = append(r.tasks, &task{step: s})
+		}
+		r.steps = append(r.steps, s)
+	}
+	for _, s := range slices.Backward(r.steps) {
+		for _, out := range s.outputs {
+			for _, l := range out.links {
+				out.inherit(l.need, 0)
+			}
+		}
+		s.operator = r.newOperator(s)
+	}
+}
+
+func (r *run) newOperator(s *step) operator {
+	switch op := s.Op.(type) {
+	case plan.Scan:
+		return newScan(r, s, op)
+	case plan.Single:
+		return single{s}
+	case plan.Compute:
+		return newCompute(s, op)
+	case plan.Filter:
+		return newFilter(s, op)
+	case plan.Screen:
+		return screen{s.passingOn()}
+	case plan.Unmark:
+		return unmark{s.passingOn()}
+	case plan.Join:
+		return newJoin(r, s, op)
+	case plan.Aggregate:
+		return newAggregate(r, s, op)
+	case plan.Rank:
+		return newRank(s, op)
+	case plan.Sort:
+		return newSorter(r, s, op)
+	case plan.Ordered:
+		return newOrdered(s, op)
+	case plan.Union:
+		return newUnion(s, op)
+	case plan.Write:
+		return r.outputs.add(s, op)
+	}
+	panic(fmt.Sprintf("no operator for %T", s.Op))
+}
+
+// passingOn needs of a step's only input what is needed of the same columns in its outputs.
+func (s *step) passingOn() *step {
+	for _, out := range s.outputs {
+		s.inputs[0].inherit(out.need, 0)
+	}
+	return s
+}
+
+func (l *link) open() bool {
+	gate, ok := l.to.operator.(gated)
+	return !ok || gate.accepts(l.input)
+}
+
+func (l *link) types() []column.Type { return l.to.Inputs[l.input].Types() }
+
+func pick(vectors []*column.Vector, columns []int) []*column.Vector {
+	picked := make([]*column.Vector, len(columns))
+	for i, c := range columns {
+		picked[i] = vectors[c]
+	}
+	return picked
+}

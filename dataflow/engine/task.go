@@ -1,0 +1,237 @@
+package engine
+
+import (
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// A feed hands out a task's blocks. Workers call next in turn, and then do the
+// work that it returns at once. It ends with io.EOF.
+type feed struct {
+	next  func(w *worker) (work func() error, err error)
+	close func() error // may be nil
+}
+
+// ranges is a feed of the numbers up to count, a few at a time.
+func ranges(count, size int, work func(w *worker, from, to int) error) feed {
+	at := 0
+	return feed{next: func(w *worker) (func() error, error) {
+		if at == count {
+			return nil, io.EOF
+		}
+		from, to := at, min(at+size, count)
+		at = to
+		return func() error { return work(w, from, to) }, nil
+	}}
+}
+
+// A task emits what a step produces, or else replays what a link held.
+type task struct {
+	step *step
+	link *link
+
+	turns   []*turn
+	reading sync.Mutex
+	drained bool
+
+	failing sync.Mutex
+	err     error
+	// stopAt is the earliest block that failed. Earlier ones go on, as they may fail too.
+	stopAt atomic.Int64
+}
+
+// nextTask takes the first task that can stream all the way, so that a join's
+// right input is read before its left. If there is none, some link must hold.
+func (r *run) nextTask() *task {
+	best := -1
+	for i, t := range r.tasks {
+		if t.link != nil && !t.link.open() {
+			continue
+		}
+		streams := true
+		t.reach(func(*step) {}, func(l *link) { streams = streams && l.held != nil })
+		if best < 0 || streams {
+			best = i
+		}
+		if streams {
+			break
+		}
+	}
+	t := r.tasks[best]
+	r.tasks = slices.Delete(r.tasks, best, best+1)
+	return t
+}
+
+// reach visits the steps that a task's blocks get to, and the links at which they must wait.
+func (t *task) reach(visit func(*step), wait func(*link)) {
+	var leave func(*step)
+	enter := func(l *link) {
+		visit(l.to)
+		if a, ok := l.to.operator.(absorber); !ok || !a.absorbs(l.input) {
+			leave(l.to)
+		}
+	}
+	leave = func(s *step) {
+		for _, out := range s.outputs {
+			for _, l := range out.links {
+				if l.held != nil || !l.open() {
+					wait(l)
+				} else {
+					enter(l)
+				}
+			}
+		}
+	}
+	if t.link != nil {
+		enter(t.link)
+	} else {
+		leave(t.step)
+	}
+}
+
+func (r *run) perform(t *task) error {
+	t.reach(func(s *step) { t.turns = append(t.turns, &s.turn) }, func(l *link) {
+		if l.held == nil {
+			l.held = newHolder(l)
+		}
+		t.turns = append(t.turns, &l.held.turn)
+	})
+	for _, turn := range t.turns {
+		turn.start(r.blocks)
+	}
+	if t.link != nil {
+		err := r.drive(t, t.link.held.replay(r))
+		t.link.held = nil
+		r.end(t.link)
+		return err
+	}
+	f, err := t.step.operator.(producer).produce()
+	if err != nil {
+		return err
+	}
+	err = r.drive(t, f)
+	r.finish(t.step)
+	return err
+}
+
+// finish notes that a step has emitted all its records, and lets go of its memory.
+func (r *run) finish(s *step) {
+	s.operator = nil
+	for _, out := range s.outputs {
+		for _, l := range out.links {
+			if l.held != nil {
+				r.tasks = append(r.tasks, &task{link: l})
+			} else {
+				r.end(l)
+			}
+		}
+	}
+}
+
+func (r *run) end(l *link) {
+	l.ended = true
+	if slices.ContainsFunc(l.to.inputs, func(l *link) bool { return !l.ended }) {
+		return
+	}
+	if _, ok := l.to.operator.(producer); ok {
+		r.tasks = append(r.tasks, &task{step: l.to})
+	} else {
+		r.finish(l.to)
+	}
+}
+
+// drive has the workers empty a feed.
+func (r *run) drive(t *task, f feed) error {
+	if f.close != nil {
+		defer f.close() //nolint:errcheck // it was only read
+	}
+	// One worker more than threads keeps them busy while another waits for its turn.
+	for len(r.workers) < r.Threads+min(r.Threads-1, 1) {
+		r.workers = append(r.workers, &worker{run: r, locals: make([]any, len(r.steps))})
+	}
+	t.stopAt.Store(math.MaxInt64)
+	var working sync.WaitGroup
+	for _, w := range r.workers {
+		w.task = t
+		working.Go(func() {
+			for w.work(f) {
+			}
+		})
+	}
+	working.Wait()
+	r.tally.forgetAfter(t.stopAt.Load())
+	return t.err
+}
+
+// take gives a worker the next block, if there is one.
+func (t *task) take(w *worker, f feed) (func() error, error) {
+	t.reading.Lock()
+	defer t.reading.Unlock()
+	if t.drained || t.stopAt.Load() != math.MaxInt64 {
+		return nil, io.EOF
+	}
+	w.block = w.run.blocks
+	w.run.blocks++
+	t.drained = true // unless this succeeds
+	if err := w.run.ctx.Err(); err != nil {
+		return nil, err
+	}
+	work, err := f.next(w)
+	t.drained = err != nil
+	return work, err
+}
+
+func (t *task) fail(block int64, err error) {
+	t.failing.Lock()
+	if block < t.stopAt.Load() {
+		t.err = err
+		t.stopAt.Store(block)
+	}
+	t.failing.Unlock()
+	for _, turn := range t.turns {
+		turn.wake()
+	}
+}
+
+var errOvertaken = errors.New("an earlier block failed")
+
+// A turn lets a task's blocks through one at a time, in order. The earliest
+// block never waits, so none waits forever.
+type turn struct {
+	mutex   sync.Mutex
+	changed sync.Cond
+	next    int64
+}
+
+func (t *turn) start(block int64) { t.changed.L, t.next = &t.mutex, block }
+
+func (t *turn) wake() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.changed.Broadcast()
+}
+
+// take does something with a chunk after all earlier chunks have had their turn.
+func (t *turn) take(w *worker, c chunk, do func() error) error {
+	t.mutex.Lock()
+	for t.next != w.block && w.block < w.task.stopAt.Load() {
+		t.changed.Wait()
+	}
+	mine := t.next == w.block
+	t.mutex.Unlock()
+	if !mine {
+		return errOvertaken
+	}
+	if err := do(); err != nil || !c.last {
+		return err
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.next++
+	t.changed.Broadcast()
+	return nil
+}
