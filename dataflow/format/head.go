@@ -102,6 +102,18 @@ func (t Table) namesPositions() bool {
 	return t.Layout != nil && !slices.ContainsFunc(t.Layout, func(f column.Field) bool { return !strings.HasPrefix(f.Name, positionPrefix) })
 }
 
+// PositionsNamed is the last column that the layout names by its position.
+func (t Table) PositionsNamed() (last int) {
+	for _, field := range t.Layout {
+		if digits, found := strings.CutPrefix(field.Name, positionPrefix); found {
+			if n, _ := strconv.Atoi(digits); n <= MaxColumns {
+				last = max(last, n)
+			}
+		}
+	}
+	return last
+}
+
 // findNames moves the head to the row that names most of the layout's fields.
 func (t Table) findNames(head *Head, rows []Row) {
 	for i := head.Top; i < len(rows) && head.Matches < len(t.Layout); i++ {

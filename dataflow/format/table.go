@@ -44,7 +44,7 @@ type Cells struct {
 	Columns []*column.Vector
 	// Typed, if the file has types of its own, marks the cells of each column
 	// that are spelled plainly whatever their field's format.
-	Typed [][]int32
+	Typed []*column.Vector
 	Lines *column.Vector
 	// Faults are about whole rows, or name their field through Binding.FieldOf.
 	Faults []Fault
@@ -167,7 +167,7 @@ func (b *Binding) Records(a *column.Arena, cells Cells) Records {
 			b.tidy(text)
 		}
 		if cells.Typed != nil && b.Layout[i].Format != "" {
-			records.Batch.Columns[i] = convertMixed(a, b.conversions[i], text, cells.Typed[c], fail)
+			records.Batch.Columns[i] = convertMixed(a, b.conversions[i], text, cells.Typed[c].Values, fail)
 		} else {
 			records.Batch.Columns[i] = b.conversions[i].Apply(a, text, fail)
 		}
@@ -192,7 +192,7 @@ func (b *Binding) tidy(text *column.Vector) {
 }
 
 // convertMixed reads text cells in the field's format, and typed cells plainly.
-func convertMixed(a *column.Arena, c column.Conversion, text *column.Vector, typed []int32, fail column.Fail) *column.Vector {
+func convertMixed(a *column.Arena, c column.Conversion, text *column.Vector, typed []int64, fail column.Fail) *column.Vector {
 	parts := [2]*column.Vector{a.Copy(text), a.Copy(text)}
 	for i := range text.Values {
 		parts[1-typed[i]].SetNull(i)
