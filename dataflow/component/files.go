@@ -33,7 +33,8 @@ func (b *Builder) Unreadable(err error) { b.report(Problem{Level: Unreadable, Ca
 // Scan makes a source's records the main output. A source with a saved layout
 // calls it even after Unreadable, so that later objects can be checked.
 func (b *Builder) Scan(source format.Source, layout column.Layout, path string) {
-	s := Stream{b.Add(plan.Scan{Source: source, Layout: layout, Path: path}).Port(0), fieldsFrom(0, layout)}
+	b.result.File = b.Add(plan.Scan{Source: source, Layout: layout, Path: path})
+	s := Stream{b.result.File.Port(0), fieldsFrom(0, layout)}
 	for i := range s.Fields {
 		s.Fields[i].Format = "" // how a value was read says nothing of how to write it
 	}
@@ -46,7 +47,7 @@ func (b *Builder) Write(s Stream, target format.Target, path string) {
 		b.Problem("", "there are no fields to write")
 	}
 	b.Output("", s)
-	b.result.Write = b.Add(plan.Write{Target: target, Columns: s.Columns(), Path: path}, s.Port)
+	b.result.File = b.Add(plan.Write{Target: target, Columns: s.Columns(), Path: path}, s.Port)
 }
 
 // A Proposal is the layout that a file seems to have.

@@ -26,8 +26,10 @@ type Lowered struct {
 	Outputs map[string]Stream
 	// Unshaped is the fields that the object would hand on without its layout.
 	Unshaped column.Layout
-	// Write is a destination's last operation.
-	Write    *plan.Node
+	// File is a source's Scan, or a destination's Write.
+	File *plan.Node
+	// Caught are the ports that together make up the errors output.
+	Caught   []plan.Port
 	Problems []Problem
 	// Proposed holds what settings that were left out come to, or should be.
 	Proposed dataflow.Value
@@ -133,6 +135,7 @@ func (b *Builder) errorsOutput() Stream {
 	}
 	streams := make([]Stream, len(b.caught))
 	for i, s := range b.caught {
+		b.result.Caught = append(b.result.Caught, s.Port)
 		streams[i] = s.With(fieldsFrom(len(s.Port.Types())-len(described), described)...)
 	}
 	all := b.union(streams)

@@ -23,6 +23,7 @@ type Level uint8
 // The levels, mildest first.
 const (
 	Notice     Level = iota // nothing
+	Unwritable              // running, but not previewing: a destination cannot be written
 	Unreadable              // running: a file, sheet or column is missing or damaged
 	Invalid                 // running: the flow is unfinished or contradicts itself
 	Refused                 // even opening: the file has a kind or setting that is not known

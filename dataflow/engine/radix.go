@@ -84,7 +84,7 @@ func (r *radix) handOver(entries, spare []entry, level int) bool {
 // loadPrefixes reports false if the keys have ended, and so are equal.
 func (r *radix) loadPrefixes(entries []entry, level int) bool {
 	positions := r.positions[level:min(level+8, len(r.positions))]
-	if len(r.key(entries[0])) <= positions[0] && bytes.Equal(r.key(entries[0]), r.key(entries[len(entries)-1])) {
+	if len(r.key(entries[0])) <= positions[0] {
 		return false
 	}
 	for i := range entries {

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"sluice/assets/examples"
+	"sluice/dataflow/component"
+	"sluice/dataflow/expr"
+	"sluice/dataflow/reference"
+)
+
+// An entry is a kind or a function.
+type entry struct {
+	name, about string
+	page        func() string
+}
+
+func (c console) componentsCommand() *cobra.Command {
+	return c.catalogueCommand("components [KIND]", "kind", "List the kinds of object, or describe one", func() (entries []entry) {
+		for _, kind := range component.Kinds() {
+			entries = append(entries, entry{kind.Name, kind.Help, func() string { return reference.Kind(kind) }})
+		}
+		return entries
+	})
+}
+
+func (c console) functionsCommand() *cobra.Command {
+	return c.catalogueCommand("functions [NAME]", "function", "List the functions of expressions, or describe one", func() (entries []entry) {
+		for _, function := range expr.Functions() {
+			entries = append(entries, entry{function.Name, function.Help, func() string { return reference.Function(function) }})
+		}
+		return entries
+	})
+}
+
+func (c console) catalogueCommand(use, what, short string, entries func() []entry) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: cobra.MaximumNArgs(1), RunE: func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+			for _, e := range entries() {
+				fmt.Fprintf(table, "%s\t%s\n", e.name, reference.FirstSentence(e.about))
+			}
+			return table.Flush()
+		}
+		var names []string
+		for _, e := range entries() {
+			if names = append(names, e.name); strings.EqualFold(e.name, args[0]) {
+				_, err := fmt.Fprint(c.out, e.page())
+				return err
+			}
+		}
+		return errors.New(component.Unknown(what, args[0], names))
+	}}
+}
+
+func (c console) examplesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "examples DIR", Short: "Write out the built-in examples, and list their flows", Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			flows, err := examples.Write(args[0])
+			if err != nil {
+				c.tell("error: %v", err)
+				return exit(failed)
+			}
+			_, err = fmt.Fprintln(c.out, strings.Join(flows, "\n"))
+			return err
+		},
+	}
+}

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"sluice/dataflow"
+	"sluice/dataflow/column"
+	"sluice/dataflow/component"
+	"sluice/dataflow/job"
+)
+
+// assignments is a flag of NAME=VALUE that may be given many times.
+type assignments map[string]string
+
+func (assignments) String() string { return "" }
+func (assignments) Type() string   { return "NAME=VALUE" }
+
+func (a assignments) Set(text string) error {
+	name, value, found := strings.Cut(text, "=")
+	if _, twice := a[name]; twice {
+		return fmt.Errorf("%s is given twice", name)
+	} else if !found || name == "" {
+		return errors.New("write it as NAME=VALUE")
+	}
+	a[name] = value
+	return nil
+}
+
+// flowOptions adds the flags that every command on a flow has.
+func flowOptions(cmd *cobra.Command) *job.Options {
+	parameters, bindings := assignments{}, assignments{}
+	cmd.Flags().VarP(parameters, "parameter", "p", "set a parameter, as `NAME=VALUE`; any number of times")
+	cmd.Flags().Var(bindings, "bind", "give a source or destination another file, as `OBJECT=PATH`; any number of times")
+	return &job.Options{Parameters: parameters, Bindings: bindings}
+}
+
+func load(ctx context.Context, path string, options job.Options) (*job.Job, error) {
+	flow, err := dataflow.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	options.Folder = filepath.Dir(path)
+	return job.Check(ctx, flow, options), nil
+}
+
+// fail tells why a command on a flow failed, and returns its exit status.
+func (c console) fail(ctx context.Context, path string, err error) error {
+	var problems job.Problems
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		c.tell("Stopped. Nothing was written.")
+		return exit(interrupted)
+	case errors.As(err, &problems):
+		for _, problem := range problems {
+			c.tellProblem(path, problem)
+		}
+		if problems.Level() >= component.Invalid {
+			return exit(misused)
+		}
+	case errors.As(err, new(*dataflow.Error)):
+		mistakes := []error{err}
+		if joined, ok := err.(interface{ Unwrap() []error }); ok {
+			mistakes = joined.Unwrap()
+		}
+		for _, mistake := range mistakes {
+			c.tell("error: %s: %v", path, mistake)
+		}
+		return exit(misused)
+	default:
+		c.tell("error: %v", err)
+	}
+	return exit(failed)
+}
+
+func (c console) tellProblem(path string, problem job.Problem) {
+	severity := column.Error
+	if problem.Level == component.Notice {
+		severity = column.Warning
+	}
+	switch {
+	case path == "": // the flow is peek's own
+		c.tell("%s: %s", severity, problem.Detail())
+	case problem.Line > 0:
+		c.tell("%s: %s %v", severity, path, problem)
+	default:
+		c.tell("%s: %s: %v", severity, path, problem)
+	}
+}
+
+// tellMessages tells the first of a report's messages, all but the error that ended it.
+func (c console) tellMessages(report *job.Report, err error, most int) {
+	if errors.As(err, new(job.Problems)) {
+		return
+	}
+	untold := report.Errors + report.Warnings
+	for _, message := range report.Messages {
+		if errors.Is(err, message) {
+			untold--
+		} else if most--; most >= 0 {
+			c.tell("%s: %v", message.Severity, message)
+			untold--
+		}
+	}
+	if untold > 0 {
+		c.tell("… and %s more", counted(untold, "message"))
+	}
+}
+
+func counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return humanize.Comma(n) + " " + noun
+}
+
+func (c console) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "check FLOW", Short: "Find every problem of a flow, without running it", Args: cobra.ExactArgs(1)}
+	options := flowOptions(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		ctx, stop := interruptible()
+		defer stop()
+		j, err := load(ctx, args[0], *options)
+		if err != nil {
+			return c.fail(ctx, args[0], err)
+		}
+		for _, problem := range j.Problems {
+			if problem.Level == component.Notice {
+				c.tellProblem(args[0], problem)
+			}
+		}
+		if len(j.Problems) == 0 {
+			c.tell("%s: %s, no problems", args[0], counted(int64(len(j.Flow.Objects)), "object"))
+		}
+		return c.fail(ctx, args[0], j.Err())
+	}
+	return cmd
+}

@@ -1,0 +1,141 @@
+// Package reference describes the kinds and functions in Markdown, from their
+// declarations. The command line prints it, and a test keeps docs/reference equal to it.
+package reference
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sluice/dataflow/component"
+	"sluice/dataflow/expr"
+)
+
+// FirstSentence returns the start of a help text.
+func FirstSentence(help string) string {
+	if first, _, found := strings.Cut(help, ". "); found {
+		return first + "."
+	}
+	return help
+}
+
+// Components is the page of all kinds.
+func Components() string {
+	var b strings.Builder
+	b.WriteString("# Components\n\nGenerated from the declarations by `make reference`. `sluice components KIND` prints one section.\n\n")
+	b.WriteString("| Kind | What it does |\n|---|---|\n")
+	for _, kind := range component.Kinds() {
+		fmt.Fprintf(&b, "| [`%s`](#%[1]s) | %s |\n", kind.Name, FirstSentence(kind.Help))
+	}
+	b.WriteString("\n## Settings of every object\n\n")
+	writeSettings(&b, append(slices.Clone(component.GeneralSettings), component.LayoutSetting))
+	for _, kind := range component.Kinds() {
+		b.WriteString("\n" + Kind(kind))
+	}
+	return b.String()
+}
+
+// Kind describes one kind.
+func Kind(kind *component.Kind) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "## %s\n\n**%s.** %s\n\n", kind.Name, kind.Title, kind.Help)
+	if len(kind.Inputs) > 1 {
+		fmt.Fprintf(&b, "Inputs: %s. ", codes(kind.Inputs))
+	}
+	fmt.Fprintf(&b, "Named outputs: %s.\n\n", codes(kind.AllOutputs()[1:]))
+	writeSettings(&b, kind.Settings)
+
+	b.WriteString("\n**Example**\n")
+	for i, input := range kind.Example.Inputs {
+		title := "Input"
+		if kind.Group == component.Sources {
+			title = "File"
+		} else if len(kind.Inputs) > 1 {
+			title += " `" + kind.Inputs[i] + "`"
+		}
+		writeBlock(&b, title, "", input)
+	}
+	writeBlock(&b, "Settings", "yaml", kind.Example.Settings)
+	writeBlock(&b, "Result", "", kind.Example.Result)
+	return b.String()
+}
+
+func writeBlock(b *strings.Builder, title, language, text string) {
+	fmt.Fprintf(b, "\n%s:\n\n```%s\n%s\n```\n", title, language, strings.TrimSuffix(text, "\n"))
+}
+
+func writeSettings(b *strings.Builder, settings []component.Setting) {
+	b.WriteString("| Setting | Takes | Default | Meaning |\n|---|---|---|---|\n")
+	var write func(prefix string, settings []component.Setting)
+	write = func(prefix string, settings []component.Setting) {
+		for _, s := range settings {
+			fallback := ""
+			if s.Required {
+				fallback = "required"
+			} else if s.Default != "" {
+				fallback = "`" + s.Default + "`"
+			}
+			cells := []string{"`" + prefix + s.Key + "`", takes(s), fallback, s.Label + ". " + s.Help}
+			for i := range cells {
+				cells[i] = strings.ReplaceAll(cells[i], "|", `\|`)
+			}
+			fmt.Fprintf(b, "| %s |\n", strings.Join(cells, " | "))
+			write(prefix+s.Key+"[].", s.Columns)
+		}
+	}
+	write("", settings)
+}
+
+func takes(s component.Setting) string {
+	var values []string
+	for _, choice := range s.Choices {
+		if choice.Value != "" {
+			values = append(values, choice.Value)
+		}
+	}
+	return map[component.Editor]string{
+		component.TextEditor: "text", component.LongTextEditor: "text", component.TextListEditor: "a list of texts",
+		component.NumberEditor: "a whole number", component.CheckEditor: "`true`, `false`",
+		component.ChoiceEditor: codes(values), component.ChoicesEditor: "a list of " + codes(values),
+		component.FieldEditor: "a field", component.FieldListEditor: "a list of fields",
+		component.ExpressionEditor: "an expression", component.PathEditor: "a path", component.TableEditor: "a list of rows",
+	}[s.Editor]
+}
+
+func codes(words []string) string { return "`" + strings.Join(words, "`, `") + "`" }
+
+// Functions is the page of all functions.
+func Functions() string {
+	var b strings.Builder
+	b.WriteString("# Functions\n\nGenerated from the function table by `make reference`. `sluice functions NAME` prints one section.\n")
+	var categories []string
+	for _, function := range expr.Functions() {
+		if !slices.Contains(categories, function.Category) {
+			categories = append(categories, function.Category)
+		}
+	}
+	for _, category := range categories {
+		fmt.Fprintf(&b, "\n## %s\n", category)
+		for _, function := range expr.Functions() {
+			if function.Category == category {
+				b.WriteString("\n" + Function(function))
+			}
+		}
+	}
+	return b.String()
+}
+
+// Function describes one function.
+func Function(function *expr.Function) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "### %s\n\n`%s`\n\n%s", function.Name, function.Signature, function.Help)
+	if len(function.Aliases) > 0 {
+		fmt.Fprintf(&b, " Elsewhere called %s.", strings.Join(function.Aliases, ", "))
+	}
+	b.WriteString("\n\n```\n")
+	for _, example := range function.Examples {
+		fmt.Fprintf(&b, "%s  →  %s\n", example.Expression, example.Result)
+	}
+	b.WriteString("```\n")
+	return b.String()
+}

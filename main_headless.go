@@ -1,0 +1,5 @@
+//go:build headless
+
+package main
+
+var designer func(files []string) error

@@ -1,0 +1,7 @@
+//go:build !headless
+
+package main
+
+import "sluice/ui"
+
+var designer = ui.Run
