@@ -23,18 +23,24 @@ func (b *Binding) footer(cells Cells) (warnings []column.Message) {
 			rows = append(rows, row)
 		}
 	}
-	// Notes are a run of nearly empty rows at the very end, below fuller ones.
+	// Notes are a run of rows with few cells at the very end, where no row above is like them.
+	sparse := func(r Row) bool { return 2*r.filled() <= len(b.Names)-b.Indent }
 	notes := len(rows)
-	for notes > 0 && rows[notes-1].filled() == 1 && classOf(rows[notes-1].first()) == word {
+	for notes > 0 && sparse(rows[notes-1]) {
 		notes--
 	}
-	if notes == 0 || slices.ContainsFunc(rows[:notes], func(r Row) bool { return r.filled() == 1 }) {
-		notes = len(rows)
+	if notes < len(rows) {
+		first := rows[notes].first()
+		apart := notes == 0 && cells.Blank > 0 || notes > 0 && rows[notes].Line > rows[notes-1].Line+1
+		prose := notes > 0 && len(b.Names) > 2 || strings.ContainsAny(first, ":*")
+		if !apart && !prose || classOf(first) != word || totalLabel.MatchString(first) || slices.ContainsFunc(rows[:notes], sparse) {
+			notes = len(rows)
+		}
 	}
 	warn := func(row Row, what string) {
 		warnings = append(warnings, b.Warningf(row.Line, "%s looks like %s below the table, but is read as a record; filter it out if it is none", column.Quote(row.first()), what))
 	}
-	for _, row := range rows[max(notes-3, 0):notes] {
+	for _, row := range rows[max(notes-5, 0):notes] {
 		if totalLabel.MatchString(row.first()) {
 			warn(row, "a total")
 		}

@@ -69,7 +69,7 @@ func isPlaceholder(word []byte) bool {
 }
 
 // IsText reports whether the column is text whatever else it holds.
-func (g *Guess) IsText() bool { return g.notBoolean && g.numbers.failed() && g.moments.failed() }
+func (g *Guess) IsText() bool { return g.notBoolean && g.numbers.words && g.moments.words }
 
 // Merge takes in all that another guess has seen.
 func (g *Guess) Merge(other *Guess) {
@@ -92,7 +92,7 @@ func (g *Guess) field(name string, elsewhere marks) (field column.Field, doubt s
 		return text, ""
 	case !g.notBoolean:
 		field.Type = column.Boolean.Type()
-	case !g.numbers.failed():
+	case !g.numbers.words:
 		field, doubt = g.numbers.field(elsewhere)
 	default:
 		field, doubt = g.moments.field()

@@ -50,16 +50,42 @@ var momentStyles = sync.OnceValue(func() (styles []*momentStyle) {
 type momentGuess struct {
 	started bool
 	styles  []*momentStyle
+	unlike  bool // some value is not even shaped like a date
+	words   bool // that, and no style is left
 }
 
-func (g *momentGuess) failed() bool { return g.started && len(g.styles) == 0 }
-
 func (g *momentGuess) add(a *column.Arena, values *column.Vector) {
-	if values.Len() == 0 || g.failed() {
+	if values.Len() == 0 || g.words {
 		return
 	}
+	for i := 0; i < values.Len() && !g.unlike; i++ {
+		g.unlike = !shapedLikeDate(values.Text(i))
+	}
+	g.narrow(a, values)
+	g.words = g.unlike && len(g.styles) == 0
+}
+
+// shapedLikeDate reports whether a text starts as 2024-1-31 or 31/1/2024 do.
+func shapedLikeDate(text []byte) bool {
+	first := countDigits(text)
+	if first == 0 || first == len(text) || text[first] != '-' && text[first] != '/' && text[first] != '.' {
+		return false
+	}
+	rest := text[first+1:]
+	second := countDigits(rest)
+	if second == 0 || second > 2 || second == len(rest) || rest[second] != text[first] {
+		return false
+	}
+	third := countDigits(rest[second+1:])
+	return first == 4 && third > 0 && third <= 2 || first <= 2 && third == 4
+}
+
+func (g *momentGuess) narrow(a *column.Arena, values *column.Vector) {
 	if !g.started {
 		g.started, g.styles = true, slices.Clone(momentStyles())
+	}
+	if len(g.styles) == 0 {
+		return
 	}
 	clock := false
 	for i := range values.Values {
@@ -109,10 +135,15 @@ func (g *momentGuess) merge(other *momentGuess) {
 	} else if other.started {
 		g.keep(func(s *momentStyle) bool { return slices.Contains(other.styles, s) })
 	}
+	g.unlike = g.unlike || other.unlike
+	g.words = g.unlike && len(g.styles) == 0
 }
 
 // field has no type where the column stays text.
 func (g *momentGuess) field() (field column.Field, doubt string) {
+	if len(g.styles) == 0 {
+		return field, "stays text, as no one spelling makes a date of all its values; give it a type and a format to see those that differ"
+	}
 	best := g.styles[0]
 	for _, rival := range g.styles[1:] {
 		if best.format != "" && rival.kind() == best.kind() {

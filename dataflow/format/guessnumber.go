@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"strconv"
+	"unicode"
 
 	"sluice/dataflow/column"
 )
@@ -39,36 +40,55 @@ type numberShape struct {
 	digits        int // that are significant
 	exponent      bool
 	long          bool // there is a whole number past 64 bits
+	modest        bool // there is one too short to be taken for a telephone number
 }
 
 func (s *numberShape) cover(other numberShape) {
 	s.whole, s.places, s.digits = max(s.whole, other.whole), max(s.places, other.places), max(s.digits, other.digits)
-	s.exponent, s.long = s.exponent || other.exponent, s.long || other.long
+	s.exponent, s.long, s.modest = s.exponent || other.exponent, s.long || other.long, s.modest || other.modest
 }
 
 // A numberGuess follows every style that reads all the values so far.
 type numberGuess struct {
 	out     uint // a bit for each style that does not
 	shapes  [len(numberStyles)]numberShape
-	longest int // of the values that are short runs of digits, which every style reads alike
+	words   bool // some value is no number in any style, or is a code such as 007
+	longest int  // of the values that are short runs of digits, which every style reads alike
 }
 
-func (g *numberGuess) failed() bool        { return g.out == 1<<len(numberStyles)-1 }
+const allStyles = 1<<len(numberStyles) - 1
+
+func (g *numberGuess) failed() bool        { return g.out == allStyles }
 func (g *numberGuess) fits(style int) bool { return g.out&(1<<style) == 0 }
 
 func (g *numberGuess) add(values *column.Vector) {
-	for i := 0; i < values.Len() && !g.failed(); i++ {
+	for i := 0; i < values.Len() && !g.words; i++ {
 		text := bytes.TrimPrefix(values.Text(i), []byte("-"))
 		lead := countDigits(text)
 		switch {
 		case lead > 1 && text[0] == '0':
-			g.out = 1<<len(numberStyles) - 1
+			g.out, g.words = allStyles, true
 		case lead == len(text) && lead > 0 && lead <= 18:
 			g.longest = max(g.longest, lead)
 		default:
-			g.addMarked(text, lead)
+			if g.addMarked(text, lead); g.failed() {
+				g.words = !isAmount(text)
+			}
 		}
 	}
+}
+
+// isAmount reports whether some style reads the text, less any currency, percent sign or brackets.
+func isAmount(text []byte) bool {
+	text = bytes.TrimFunc(text, func(r rune) bool {
+		return r == '%' || r == '(' || r == ')' || r == '-' || r == '−' || unicode.IsSpace(r) || unicode.Is(unicode.Sc, r)
+	})
+	for s := range numberStyles {
+		if _, ok := numberStyles[s].read(text, countDigits(text)); ok {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *numberGuess) addMarked(text []byte, lead int) {
@@ -113,7 +133,7 @@ func (s *numberStyle) read(text []byte, lead int) (shape numberShape, ok bool) {
 		shape.places = countDigits(rest[1:])
 		rest = rest[1+shape.places:]
 	}
-	shape.whole, shape.digits = whole, whole+shape.places
+	shape.whole, shape.digits, shape.modest = whole, whole+shape.places, whole < 9 || shape.places > 0
 	switch {
 	case last != 3 || shape.digits == 0:
 		return shape, false
@@ -130,14 +150,17 @@ func (s *numberStyle) read(text []byte, lead int) (shape numberShape, ok bool) {
 }
 
 func (g *numberGuess) merge(other *numberGuess) {
-	g.out, g.longest = g.out|other.out, max(g.longest, other.longest)
+	g.out, g.words, g.longest = g.out|other.out, g.words || other.words, max(g.longest, other.longest)
 	for s := range g.shapes {
 		g.shapes[s].cover(other.shapes[s])
 	}
 }
 
 // marks is what a file's columns prove about its commas and points.
-type marks struct{ decimalComma, decimalPoint, groupingComma bool }
+type marks struct {
+	decimalComma, decimalPoint, groupingComma bool
+	semicolons                                bool // stand between its fields, as they do where the comma marks decimals
+}
 
 // styles returns the simplest fitting style with a decimal point, and that with a comma, or -1.
 func (g *numberGuess) styles() (point, comma int) {
@@ -163,6 +186,9 @@ func (g *numberGuess) prove(m *marks) {
 
 // field has no type where the column stays text.
 func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) {
+	if g.failed() {
+		return field, "stays text, as its numbers mix decimal commas and points, or carry signs such as $, % or brackets; give it a type, and a format such as $#,##0.00"
+	}
 	point, comma := g.styles()
 	style := point
 	commas := elsewhere.decimalComma && !elsewhere.decimalPoint
@@ -172,8 +198,8 @@ func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) 
 	case comma < 0 || g.shapes[point] == g.shapes[comma]:
 	case point == plainStyle && commas:
 		style, doubt = comma, "has points before three digits, which are read as thousands because the file has decimal commas"
-	case point == plainStyle && elsewhere.decimalComma:
-		return field, "stays text, as a point before three digits may mark decimals or thousands, and the file has both; give it a type, and for thousands the format #.##0,##"
+	case point == plainStyle && (elsewhere.decimalComma || elsewhere.semicolons && !elsewhere.decimalPoint && g.longest > 0 && g.longest <= 3):
+		return field, "stays text, as in this file a point before three digits (1.234) may mark decimals or thousands; give it a type, and for thousands the format #.##0,##"
 	case point == plainStyle, elsewhere.groupingComma && !elsewhere.decimalComma:
 	case commas:
 		style = comma
@@ -186,6 +212,8 @@ func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) 
 	switch {
 	case shape.long:
 		return field, ""
+	case style >= pointGroups && !shape.modest && g.longest == 0:
+		return field, "stays text, as its groups of digits may be codes; if they are numbers, give it a type and the format " + numberStyles[style].format
 	case shape.exponent && (shape.digits <= 15 || !exact && shape.digits <= 17):
 		field.Type = column.Float.Type()
 	case !exact:

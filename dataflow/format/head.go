@@ -180,6 +180,8 @@ func classOf(cell string) class {
 	switch {
 	case cell == "" || isPlaceholder([]byte(cell)):
 		return empty
+	case cell[0] == '#' && len(cell) > 2 && strings.ContainsAny(cell[len(cell)-1:], "!?"): // a formula's error
+		return number
 	case len(cell) > 50 || !strings.ContainsAny(cell, "0123456789"):
 		return word
 	case momentLike.MatchString(cell):

@@ -34,15 +34,16 @@ const (
 )
 
 // Propose finds the types of a table that was bound without a layout, and which
-// r reads. oneSpelling says that one column's decimal mark is that of the others.
-func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, oneSpelling bool) (Proposal, error) {
+// r reads. A text file gives its separator: there one column's decimal mark
+// speaks for the others, which is not so where cells have types of their own.
+func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, separator string) (Proposal, error) {
 	guesses := make([]Guess, len(b.Layout))
 	if err := guess(ctx, r, extent, guesses); err != nil {
 		return Proposal{}, err
 	}
-	var elsewhere marks
+	elsewhere := marks{semicolons: separator == ";"}
 	for c := range guesses {
-		if oneSpelling {
+		if separator != "" {
 			guesses[c].numbers.prove(&elsewhere)
 		}
 	}

@@ -72,11 +72,12 @@ func join(out []byte, strips []strip, rows int) []byte {
 // put copies a span of data to out[at:], which has room for a short move, and returns its end.
 func put(out []byte, at int, data []byte, span int64) int {
 	start, length := int(span>>32), int(uint32(span))
-	if length > short || start+short > len(data) {
+	if length > short || start+short > cap(data) {
 		return at + copy(out[at:], data[start:start+length])
 	}
-	cell := [short]byte(data[start : start+short])
-	*(*[short]byte)(out[at : at+short]) = cell
+	to, from := (*[short]byte)(out[at:at+short:at+short]), (*[short]byte)(data[start:start+short:start+short])
+	*(*[16]byte)(to[:]) = [16]byte(from[:]) // halves stay in registers
+	*(*[16]byte)(to[16:]) = [16]byte(from[16:])
 	return at + length
 }
 

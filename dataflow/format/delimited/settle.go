@@ -131,32 +131,35 @@ func (r *reader) bestReading(s Source) (best *reading, err error) {
 			return nil, err
 		}
 		best = s.choose(r.pending, r.line)
-		if best != nil && len(best.rows) >= enough || r.ended || size > MaxRecord {
+		if len(best.rows) >= enough || r.ended || size > MaxRecord {
 			break
 		}
 	}
-	if best != nil {
+	if best.rows != nil {
 		return best, nil
 	}
-	if end, opened := s.syntax().border(r.pending); end < len(r.pending) {
+	if end, opened := best.syntax.border(r.pending); end < len(r.pending) {
 		return nil, r.endless(new(column.Arena), r.pending, opened, r.ended)
 	}
-	head, err := s.LayoutHead()
-	return &reading{syntax: s.syntax(), starts: []int{0}, head: head}, err
+	best.head, err = s.LayoutHead()
+	return best, err
 }
 
-// choose returns nil if the sample has no whole row with a value.
+// choose returns a reading without rows if the sample has no whole row with a value.
 func (s Source) choose(sample []byte, line int64) *reading {
 	if s.Delimiter != "" {
 		return s.readSpacedOrNot(s.Delimiter, sample, line)
 	}
-	var best *reading
+	var best, unfinished *reading
 	for i, separator := range slices.Concat(separators, rareSeparators) {
-		if !bytes.Contains(sample, []byte(separator)) {
+		if !bytes.Contains(sample, []byte(separator)) || strings.Contains(separator, s.Quote) && s.Quote != "" {
 			continue
 		}
 		next := s.readSpacedOrNot(separator, sample, line)
-		if next == nil || len(next.head.Names) == 1 || next.splitsValues() || i >= len(separators) && (best != nil || next.fit < 1) {
+		if next.rows == nil {
+			unfinished = next
+		}
+		if len(next.head.Names) <= 1 || next.splitsValues() || i >= len(separators) && (best != nil || next.fit < 1) {
 			continue
 		}
 		if best == nil || next.score() > best.score() {
@@ -166,9 +169,12 @@ func (s Source) choose(sample []byte, line int64) *reading {
 	if best != nil && (best.head.Matches > 0 || len(s.Layout) != 1) {
 		return best
 	}
+	if unfinished != nil {
+		return unfinished
+	}
 	// A table of one column has no separator, so take one that its values lack.
 	for _, separator := range slices.Backward(separators) {
-		if one := s.read(separator, false, sample, line); one != nil && one.fit == 1 && len(one.head.Names) == 1 {
+		if one := s.read(separator, false, sample, line); one.fit == 1 && len(one.head.Names) == 1 {
 			return one
 		}
 	}
@@ -196,7 +202,7 @@ func (g *reading) splitsValues() bool {
 func (s Source) readSpacedOrNot(separator string, sample []byte, line int64) *reading {
 	if !strings.Contains(separator, " ") && bytes.Contains(sample, []byte(separator+" ")) {
 		g := s.read(separator, true, sample, line)
-		if g != nil && len(g.head.Names) > 1 && !slices.Contains(g.tight[g.head.Top:], true) {
+		if len(g.head.Names) > 1 && !slices.Contains(g.tight[g.head.Top:], true) {
 			return g
 		}
 	}
@@ -206,9 +212,7 @@ func (s Source) readSpacedOrNot(separator string, sample []byte, line int64) *re
 func (s Source) read(separator string, spaced bool, sample []byte, line int64) *reading {
 	s.Delimiter = separator
 	g := &reading{syntax: s.syntax(), starts: []int{0}}
-	if g.syntax.spaced = spaced; len(sample) == 0 || s.Check() != nil {
-		return nil
-	}
+	g.syntax.spaced = spaced
 	end, _ := g.syntax.border(sample)
 	var (
 		a      column.Arena
@@ -232,7 +236,7 @@ func (s Source) read(separator string, spaced bool, sample []byte, line int64) *
 		line, filled = line+int64(countLines(&a, sample[at:r.next])), filled+int(column.Bool(!blank))
 	}
 	if filled == 0 {
-		return nil
+		return &reading{syntax: g.syntax, starts: []int{0}}
 	}
 	g.head = s.FindHead(g.rows, s.Skip != nil)
 	g.settleWidth(s)

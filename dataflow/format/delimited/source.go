@@ -59,7 +59,7 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 		return format.Proposal{}, err
 	}
 	defer r.Close()
-	return r.table.Propose(ctx, r, extent, true)
+	return r.table.Propose(ctx, r, extent, string(r.syntax.separator))
 }
 
 type reader struct {

@@ -60,7 +60,7 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 		if err := r.open(); err != nil {
 			return format.Proposal{}, err
 		}
-		proposal, err := r.table.Propose(ctx, r, extent, false)
+		proposal, err := r.table.Propose(ctx, r, extent, "")
 		r.Close()
 		if err != nil || r.width == len(r.table.Names) {
 			return proposal, err

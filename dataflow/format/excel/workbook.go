@@ -44,7 +44,7 @@ func damaged(err error) error {
 
 func openWorkbook(file io.ReaderAt, size int64) (*workbook, error) {
 	archive, err := zip.NewReader(file, size)
-	if archive == nil {
+	if archive == nil || isCompound(file) { // which may hold an archive of its own
 		return nil, notAWorkbook(file, size, err)
 	}
 	w := &workbook{parts: map[string]*zip.File{}}
@@ -66,6 +66,13 @@ func openWorkbook(file io.ReaderAt, size int64) (*workbook, error) {
 	return w, nil
 }
 
+// isCompound reports whether the file is in the container of old and of encrypted Office documents.
+func isCompound(file io.ReaderAt) bool {
+	var magic [4]byte
+	_, err := file.ReadAt(magic[:], 0)
+	return err == nil && string(magic[:]) == "\xD0\xCF\x11\xE0"
+}
+
 // notAWorkbook says what a file is that is no zip archive.
 func notAWorkbook(file io.ReaderAt, size int64, err error) error {
 	start := make([]byte, min(size, 64<<10))
@@ -77,7 +84,7 @@ func notAWorkbook(file io.ReaderAt, size int64, err error) error {
 		return errors.New("the file is empty, and not a workbook")
 	case bytes.HasPrefix(start, []byte("PK")):
 		return damaged(fmt.Errorf("it may be cut short: %w", err))
-	case !bytes.HasPrefix(start, []byte("\xD0\xCF\x11\xE0")):
+	case !isCompound(file):
 		return errors.New("this is not an .xlsx workbook; if it is text such as CSV, read it with a delimited source")
 	case bytes.Contains(start, []byte("E\x00n\x00c\x00r\x00y\x00p\x00t\x00")):
 		return errors.New("the workbook is encrypted; save a copy without a password")

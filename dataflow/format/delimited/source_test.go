@@ -1,0 +1,145 @@
+package delimited
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
+	"sluice/dataflow/format/formattest"
+)
+
+func TestReading(t *testing.T) {
+	long := strings.Repeat("1,x\n", 20_000)
+	for _, c := range []struct {
+		name, file, layout string
+		source             Source
+		want               string
+		lines              []int64
+		blank              int
+		fault, warning     string
+		err                string
+	}{
+		{name: "quotes", file: "a,b\n\"x,y\",\"say \"\"hi\"\"\"\n12\" pipe,\"\"\n\"two\nlines\",\nz,z", want: "x,y|say \"hi\" / 12\" pipe| / two\nlines|∅ / z|z", lines: []int64{2, 3, 4, 6}},
+		{name: "mixed line ends", file: "a,b\r\n1,2\r3,4\n5,\"6\"\r\n7,8\r", want: "1|2 / 3|4 / 5|6 / 7|8", lines: []int64{2, 3, 4, 5}},
+		{name: "pinned line end", file: "a,b\r\nx\ny,2\r\n", source: Source{Dialect: Dialect{LineEnd: "\r\n"}}, want: "x\ny|2"},
+		{name: "wrong line end", file: "a,b\n1,2\n", source: Source{Dialect: Dialect{LineEnd: "\r\n"}}, err: "line_end"},
+		{name: "blank rows", file: "\na,b\n\n1,2\n , \n,,,\n3,4\n", want: "1|2 / 3|4", blank: 3, lines: []int64{4, 7}},
+		{name: "kept blank rows", file: "a,b\n\n1,2\n , \n", source: Source{Table: format.Table{KeepBlankRows: true}}, want: "∅|∅ / 1|2 / ∅|∅"},
+		{name: "one column", file: "a\n1\n\n3\n", layout: "a:integer", want: "1 / ∅ / 3"},
+		{name: "one column of decimal commas", file: "amount\n1,5\n2,25\n", want: "1,5 / 2,25"},
+		{name: "one column of names", file: "name\nLi, Wei\nSilva, Ana\n", want: "Li, Wei / Silva, Ana"},
+		{name: "too many", file: "a,b\n1,2\n1,\"2\",3\n4,5\n", want: "1|2 / ∅|∅ / 4|5", fault: `3||1,"2",3|the row has too many fields, 3 in place of 2`},
+		{name: "too few", file: "a,b\n1,2\n3\n", want: "1|2 / ∅|∅", fault: "3||3|the row has too few fields"},
+		{name: "every row too long", file: "a,b\n1,2,3\n", want: "∅|∅", fault: "too many"},
+		{name: "text after a quote", file: "a,b\n\"x\"\"\"y,2\n3,4\n", want: "∅|∅ / 3|4", fault: `2||"x"""y,2|field 1 has text after`},
+		{name: "unclosed quote", file: "a,b\n1,2\n\"x\ny\",\"3\n4,5\n", want: "1|2", err: "line 4: a quote opens here and is never closed"},
+		{name: "unclosed header", file: "a,\"b\n1,2\n", err: "line 1: a quote opens"},
+		{name: "unclosed header among semicolons", file: "a;\"b\n1;2\n", err: "line 1: a quote opens"},
+		{name: "note", file: "a,b\nx,1\n\nSource: us,\n", want: "x|1 / Source: us|∅", blank: 1, warning: "looks like a note"},
+		{name: "no quote", file: "a,b\n\"1,2\n", source: Source{Dialect: Dialect{Quote: NoQuote}}, want: `"1|2`},
+		{name: "other quote", file: "a,b\n'1,''',2\n", source: Source{Dialect: Dialect{Quote: "'"}}, want: "1,'|2"},
+		{name: "long delimiter", file: "a||b\nx|y|||\"z\n\"||\"||2\n", source: Source{Dialect: Dialect{Delimiter: "||"}}, want: `x|y||"z / |||2`},
+		{name: "spaced", file: "a, b\nx, \"y,z\"\nw,  v\nu,\n", want: "x|y,z / w| v / u|∅"},
+		{name: "not all spaced", file: "a,b\nx, y\n", want: "x| y"},
+		{name: "rest of line", file: "a,b\n1,x,y\n2,\"z\"\n3,\"q\" r\n", source: Source{RestOfLine: true}, want: `1|x,y / 2|z / 3|"q" r`},
+		{name: "trim and null words", file: "a,b\n x , NA\n\"\",  \n", source: Source{Table: format.Table{Trim: true, NullWords: []string{"NA"}}}, want: "x|∅ / |∅"},
+		{name: "strict values", file: "a,b\n 7 ,x\n2.75,y\n", layout: "a:integer, b", want: "7|x / ∅|y", fault: "3|a|2.75|"},
+		{name: "by name", file: " B ,extra,A\n1,2,3\n", layout: "a, b", want: "3|1", warning: `"extra" is not in the layout`},
+		{name: "names that differ in case", file: "A,a\n1,2\n", layout: "a, A", want: "2|1"},
+		{name: "missing column", file: "a,c\n1,2\n", layout: "a, b", err: `line 1: there is no column "b"`},
+		{name: "no column at all", file: "x,y\n1,2\n", layout: "a, b", err: "header: false"},
+		{name: "repeated and empty names", file: "a,a,,a_2\n1,2,3,4\n", layout: "a, a_3, field_3, a_2", want: "1|2|3|4"},
+		{name: "values without a heading", file: "a,b,\n1,2,\n3,4,x\n", layout: "a, b", want: "1|2 / 3|4", warning: "column 3 has values"},
+		{name: "trailing separators", file: "a,b\n1,2,\n3,4,\n", layout: "a, b", want: "1|2 / 3|4"},
+		{name: "no header", file: "x,1\ny,2\n", layout: "a, b:integer", want: "x|1 / y|2", warning: "by position"},
+		{name: "pinned no header", file: "x,y\n", layout: "a, b", source: Source{Table: format.Table{Header: new(false)}}, want: "x|y"},
+		{name: "title", file: "Sales, by item\n\nitem;n;note\nx;1;y\n", want: "x|1|y", warning: "taken for a title", lines: []int64{4}},
+		{name: "padded title", file: "Sales,,\n,,\nitem,kind,note\nx,y,z\n", want: "x|y|z", warning: "title"},
+		{name: "title and layout", file: "Made by,me\nitem,n\nx,1\n", layout: "item, n", want: "x|1", warning: "title"},
+		{name: "unnamed first column", file: ",name\nx,y\nz,w\n", want: "x|y / z|w"},
+		{name: "skip", file: "a \"title\n\"more\na,b\n1,2\n", source: Source{Skip: new(2)}, want: "1|2", lines: []int64{4}},
+		{name: "skip far", file: long + "a,b\n1,2\n", source: Source{Skip: new(20_000)}, want: "1|2", lines: []int64{20_002}},
+		{name: "sep line", file: "sep=:\na:b\n1,5:2\n", want: "1,5|2", lines: []int64{3}},
+		{name: "semicolons and decimal commas", file: "a;b\n1,5;2,5\n3,5;4,5\n", want: "1,5|2,5 / 3,5|4,5"},
+		{name: "semicolons in values", file: "a,b\nx;y;z,1\nu;v;w,2\n", want: "x;y;z|1 / u;v;w|2"},
+		{name: "total", file: "a,b\nx,1\ny,2\nTotal,3\n", want: "x|1 / y|2 / Total|3", warning: `line 4: "Total" looks like a total`},
+		{name: "UTF-8 mark", file: "\xEF\xBB\xBF\"a\",b\né,2\n", layout: "a, b", want: "é|2"},
+		{name: "UTF-16", file: "\xFF\xFEa\x00\t\x00b\x00\n\x00\xE9\x00\t\x00\xFD\xFF", want: "é|\uFFFD"},
+		{name: "broken UTF-16", file: "\xFE\xFF\x00a\x00\n\x00x\x00\n\xD8\x00\x00y", want: "x", err: "line 3: the text is not utf-16be"},
+		{name: "named encoding", file: "a\n\x80\n", source: Source{Dialect: Dialect{Encoding: "windows-1252"}}, want: "€"},
+		{name: "bytes that the encoding lacks", file: "a\nx\n\x81\n", source: Source{Dialect: Dialect{Encoding: "windows-1252"}}, want: "x", err: "line 3"},
+		{name: "a bad byte in UTF-8", file: "a\néé\n\xE9\nx\n", want: "éé", err: "line 3: the text is not utf-8; set encoding"},
+		{name: "empty", err: "nothing to read"},
+		{name: "empty without a header", layout: "a", source: Source{Table: format.Table{Header: new(false)}}},
+		{name: "header alone", file: "a,b", layout: "a, b:date"},
+		{name: "a workbook", file: "PK\x03\x04", err: "workbook"},
+	} {
+		for _, blockSize := range []int{1, 5, format.BlockSize} {
+			t.Run(fmt.Sprint(c.name, " ", blockSize), func(t *testing.T) {
+				c.source.Path, c.source.Layout = formattest.File(t, []byte(c.file)), formattest.Layout(c.layout)
+				got := formattest.Read(t, c.source, blockSize)
+				if got.String() != c.want || got.Blank != c.blank || c.lines != nil && !slices.Equal(got.Lines, c.lines) {
+					t.Errorf("got %q on lines %v, with %d blank; want %q, %v, %d", got, got.Lines, got.Blank, c.want, c.lines, c.blank)
+				}
+				formattest.Mentions(t, "faults", got.Faults, c.fault)
+				formattest.Mentions(t, "warnings", got.Warnings, c.warning)
+				formattest.Fails(t, got.Err, c.err)
+			})
+		}
+	}
+}
+
+func TestLateErrorsNameTheirLines(t *testing.T) {
+	start := "a,b\n" + strings.Repeat("1,x\r\n", 30_000)
+	for end, want := range map[string]string{
+		"2,\xE9\n": "line 30002: the text is not utf-8",
+		"2,\"" + strings.Repeat("no end\n", MaxRecord/7+1000): "line 30002: a quote opens here and is not closed within 64 MiB",
+	} {
+		rows := 0
+		err := formattest.Each(t, Source{Path: formattest.File(t, []byte(start+end))}, 4096, func(_ *column.Arena, r format.Records) { rows += r.Batch.Len })
+		if formattest.Fails(t, err, want); rows != 30_000 {
+			t.Errorf("%d records came before the error", rows)
+		}
+	}
+}
+
+func TestMissingFile(t *testing.T) {
+	_, err := Source{Path: "nowhere.csv", Table: format.Table{File: "nowhere.csv"}}.Inspect()
+	formattest.Fails(t, err, "nowhere.csv: there is no such file")
+}
+
+func TestProposing(t *testing.T) {
+	for _, c := range []struct{ file, want, doubt string }{
+		{file: "a,b,\n1,x,\n", want: "a:integer, b"},
+		{file: "1,x\n2,y\n", want: "field_1:integer, field_2"},
+		{file: "item,2023,2024\nx,1,2\n", want: "item, 2023:integer, 2024:integer"},
+		{file: "a;b\n1,5;1,234\n", want: "a:decimal(1):#.##0,##, b:decimal(3):#.##0,##"},
+		{file: "a;b\n1,5;1.234\n", want: "a:decimal(1):#.##0,##, b:integer:#.##0,##", doubt: "read as thousands"},
+		{file: "a;b\nx;379\ny;1.234\n", want: "a, b", doubt: "decimals or thousands"},
+		{file: "a,b\nx,379\ny,1.234\n", want: "a, b:decimal(3)"},
+		{file: "a;b\n1.5;1,234\n", want: "a:decimal(1), b", doubt: "field b: stays text"},
+		{file: "a,b\n" + strings.Repeat("1,01/02/2024\n", 200_000) + "1.25,13/02/2024\n", want: "a:decimal(2), b:date:dd/MM/yyyy"},
+	} {
+		got, err := Source{Path: formattest.File(t, []byte(c.file))}.Propose(t.Context(), format.Whole)
+		if layout := formattest.Describe(got.Layout); err != nil || layout != c.want {
+			t.Errorf("%.30q: got %s, %v; want %s", c.file, layout, err, c.want)
+		}
+		var doubts []string
+		for _, doubt := range got.Doubts {
+			doubts = append(doubts, doubt.Detail())
+		}
+		formattest.Mentions(t, "doubts", doubts, c.doubt)
+	}
+}
+
+func TestSampleSaysThatItIsOne(t *testing.T) {
+	for rows, want := range map[int]bool{10: false, 1_000_000: true} {
+		got, err := Source{Path: formattest.File(t, []byte("a,b\n"+strings.Repeat("1,2\n", rows)))}.Propose(t.Context(), format.Sample)
+		if err != nil || got.Sampled != want {
+			t.Errorf("%d rows: sampled is %v, with %v", rows, got.Sampled, err)
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package format_test
+
+import (
+	"strings"
+	"testing"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
+	"sluice/dataflow/format/formattest"
+)
+
+func TestGuess(t *testing.T) {
+	for _, c := range [][3]string{ // values, type, doubt
+		{"|  ", ""},
+		{"1| -20 |0|", "integer"},
+		{"9223372036854775807", "integer"},
+		{"9223372036854775808", ""},
+		{"12345678901234567890|1.5", ""},
+		{"1|007", ""},
+		{"+4912", ""},
+		{"1E5|2E3", ""},
+		{"1.5E3|1E+05|2", "float"},
+		{"1.2345678901234567E3", "decimal"},
+		{"1.5E999", ""},
+		{"1|2.5|-0.125|.5", "decimal(3)"},
+		{"1.234", "decimal(3)"},
+		{"1.|2.", ""},
+		{"1.2.3", ""},
+		{"10.100.100.100|192.168.100.200", "", "codes"},
+		{"555 123 456|600 700 800", "", "codes"},
+		{"1,234|12", "", "thousands or decimals"},
+		{"1,234|1,234,567", "integer:#,##0.##"},
+		{"1,234|2.50", "decimal(2):#,##0.##"},
+		{"12,34,567.5", "decimal(1):#,##0.##"},
+		{"1,234|0,125", "decimal(3):#.##0,##"},
+		{"1.234|2,5", "decimal(1):#.##0,##"},
+		{"1 234,50|1\u00A0000", "decimal(2):# ##0,##"},
+		{"1'234.50", "decimal(2):#'##0.##"},
+		{"1.5|2,5", "", "commas and points"},
+		{"$5|6%", "", "signs"},
+		{"1|NA", "", `"NA"`},
+		{"NA|word", ""},
+		{"true|FALSE", "boolean"},
+		{"yes|no", ""},
+		{"2024-01-31", "date"},
+		{"2024-02-30", "", "one spelling"},
+		{"2024-01-31|2024-01-31 00:00:00", "datetime"},
+		{"2024-01-31T08:05:00+01:00", "instant"},
+		{"2024-01-31T08:05:00Z|2024-01-31T08:05:00", "", "one spelling"},
+		{"08:05|23:59:59", "time"},
+		{"1:30", ""},
+		{"20240131", "integer"},
+		{"01/02/2024|03/04/2024", "", "dd/MM/yyyy or MM/dd/yyyy"},
+		{"01/02/2024|13/4/2024|2024-05-06", "date:dd/MM/yyyy"},
+		{"1/2/2024 8:05 PM|1/13/2024 9:00 AM", "datetime:MM/dd/yyyy h:mm a"},
+		{"13/01/2024|01/13/2024", "", "one spelling"},
+		{"31.01.24", "", "two digits"},
+		{"12-Dec-2019", "date:dd-MMM-yyyy"},
+		{"Sat Aug 26 1961", "date:EEE MMM d yyyy"},
+		{"January 5, 2024", "date:MMM d, yyyy"},
+	} {
+		var (
+			a             column.Arena
+			whole, merged format.Guess
+		)
+		values := strings.Split(c[0], "|")
+		text := a.Vector(column.Text.Type(), len(values))
+		for i, value := range values {
+			text.SetText(i, []byte(value))
+			var one format.Guess
+			one.Add(&a, a.Gather(text, []int32{int32(i)}))
+			merged.Merge(&one)
+		}
+		whole.Add(&a, text)
+		for _, g := range []*format.Guess{&whole, &merged} {
+			field, doubt := g.Field("")
+			if got := strings.TrimPrefix(formattest.Describe(column.Layout{field}), ":"); got != c[1] || !strings.Contains(doubt, c[2]) || c[2] == "" && doubt != "" {
+				t.Errorf("%s: got %q with the doubt %q, want %q and %q", c[0], got, doubt, c[1], c[2])
+			}
+			spelling, _ := column.NewSpelling(field.Type.Kind, field.Format)
+			column.Conversion{To: field.Type, Spelling: spelling}.Apply(&a, text, func(_ int, _, cause string) { t.Errorf("%s: %s", c[0], cause) })
+		}
+	}
+}
