@@ -1,0 +1,58 @@
+# Each target installs what it needs on Debian. Tools are kept in TOOLS.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sluice-tools
+LINT_VERSION := v2.12.2
+LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
+PYTHON := $(TOOLS)/python/bin/python
+
+WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev
+TEST_PACKAGES := xvfb xdotool imagemagick openbox x11-utils
+
+.PHONY: run test build headless lint bench reference python window-packages
+
+ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
+run: build
+	./sluice examples build/examples
+	./sluice $$(find build/examples -name regional.flow)
+else
+run: headless
+	build/sluice-headless examples build/examples
+	build/sluice-headless run $$(find build/examples -name regional.flow)
+	@cat $$(find build/examples -name regional_approved_totals.csv)
+endif
+
+test: window-packages
+	@.ci/packages $(TEST_PACKAGES)
+	go test -timeout 20m ./...
+
+build: window-packages
+	go build -o sluice .
+
+headless:
+	@.ci/packages ca-certificates
+	CGO_ENABLED=0 go build -tags headless -o build/sluice-headless .
+
+lint: window-packages $(LINT) python
+	go vet ./...
+	CGO_ENABLED=0 go vet -tags headless .
+	$(LINT) run ./...
+	$(PYTHON) -m pip install --quiet ruff==0.17.8 mypy==2.5.0
+	cd bench && $(PYTHON) -m ruff check . && $(PYTHON) -m mypy .
+
+# For example: make bench ARGS="regional cleanse --scale 0.1 --seed 7"
+bench: headless python
+	@.ci/packages time
+	$(PYTHON) bench/compare.py --sluice build/sluice-headless $(ARGS)
+
+reference:
+	go test ./dataflow/reference -update
+
+window-packages:
+	@.ci/packages $(WINDOW_PACKAGES)
+
+python:
+	@.ci/packages python3 python3-venv
+	@test -x $(PYTHON) || python3 -m venv $(TOOLS)/python
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check --upgrade -r bench/requirements.txt
+
+$(LINT):
+	GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -1,0 +1,352 @@
+package engine_test
+
+// This file is every plan operation again, row by row, on Go's own big numbers.
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/expr"
+	"sluice/dataflow/plan"
+)
+
+// A value is nil, a *big.Rat, a float64, a bool, or a string, as text and dates are.
+type value = any
+
+type row struct {
+	values []value
+	marks  []mark
+	line   int64
+}
+
+type mark struct {
+	severity column.Severity
+	object   string
+	line     int64
+}
+
+func (r row) with(values ...value) row {
+	r.values = slices.Concat(r.values, values)
+	return r
+}
+
+func (r row) marked(severity column.Severity, object string) row {
+	r.marks = append(slices.Clone(r.marks), mark{severity, object, r.line})
+	return r
+}
+
+func (r row) firstError() (mark, bool) {
+	i := slices.IndexFunc(r.marks, func(m mark) bool { return m.severity == column.Error })
+	if i < 0 {
+		return mark{}, false
+	}
+	return r.marks[i], true
+}
+
+// plain knows what the test put into a plan: each scan's rows and each formula's meaning.
+type plain struct {
+	results  map[plan.Port][]row
+	formulas map[*expr.Expr]func([]value) (v value, failed bool)
+}
+
+func (p *plain) run(n *plan.Node) {
+	var in [][]row
+	for _, port := range n.Inputs {
+		in = append(in, p.results[port])
+	}
+	out := make([][]row, len(n.Outputs))
+	switch op := n.Op.(type) {
+	case plan.Single:
+		out[0] = []row{{}}
+	case plan.Compute:
+		for _, r := range in[0] {
+			for _, formula := range op.Formulas {
+				v, failed := p.formulas[formula.Value](r.values)
+				if r = r.with(v); failed {
+					r = r.marked(column.Error, n.Object)
+				}
+			}
+			out[0] = append(out[0], r)
+		}
+	case plan.Filter:
+		for _, r := range in[0] {
+			if r.values[op.Column] == true {
+				out[0] = append(out[0], r)
+			} else {
+				out[1] = append(out[1], r)
+			}
+		}
+	case plan.Screen:
+		for _, r := range in[0] {
+			if m, bad := r.firstError(); bad {
+				out[1] = append(out[1], r.with(nil, m.object, nil, nil, nil, nil)) // only the object is compared
+			} else {
+				out[0] = append(out[0], r)
+			}
+		}
+	case plan.Unmark:
+		for _, r := range in[0] {
+			out[0] = append(out[0], row{r.values, nil, r.line})
+		}
+	case plan.Rank:
+		for i, r := range in[0] {
+			number := int64(0)
+			for _, other := range in[0][:i+1] {
+				number += column.Bool(sameKeys(r, op.Keys, other, op.Keys, true))
+			}
+			out[0] = append(out[0], r.with(big.NewRat(number, 1)))
+		}
+	case plan.Sort:
+		out[0] = slices.Clone(in[0])
+		slices.SortStableFunc(out[0], func(a, b row) int { return compareRows(op.Ordering, a, b) })
+	case plan.Ordered:
+		out[0] = in[0]
+	case plan.Union:
+		for i, rows := range in {
+			for _, r := range rows {
+				values := make([]value, len(op.Types))
+				for j, from := range op.Columns[i] {
+					if from >= 0 {
+						values[j] = r.values[from]
+					}
+				}
+				out[0] = append(out[0], row{values, r.marks, r.line})
+			}
+		}
+	case plan.Join:
+		out = plainJoin(op, in[0], in[1], len(n.Inputs[0].Types()), len(n.Inputs[1].Types()))
+	case plan.Aggregate:
+		out[0] = plainAggregate(n, op, in[0])
+	}
+	for i, rows := range out {
+		p.results[n.Port(i)] = rows
+	}
+}
+
+var dictionary = collate.New(language.Und)
+
+func compareValues(a, b value, byCodePoint bool) int {
+	switch a := a.(type) {
+	case *big.Rat:
+		return a.Cmp(b.(*big.Rat))
+	case float64:
+		return cmp.Compare(a, b.(float64))
+	case bool:
+		return cmp.Compare(column.Bool(a), column.Bool(b.(bool)))
+	}
+	if byCodePoint {
+		return strings.Compare(a.(string), b.(string))
+	}
+	return cmp.Or(dictionary.CompareString(a.(string), b.(string)), strings.Compare(a.(string), b.(string)))
+}
+
+func compareRows(ordering plan.Ordering, a, b row) int {
+	for _, key := range ordering.Keys {
+		x, y := a.values[key.Column], b.values[key.Column]
+		order := int(column.Bool(x == nil) - column.Bool(y == nil))
+		if x != nil && y != nil {
+			if order = compareValues(x, y, ordering.ByCodePoint); key.Descending {
+				order = -order
+			}
+		} else if ordering.NullsLowest && !key.Descending {
+			order = -order
+		}
+		if order != 0 {
+			return order
+		}
+	}
+	return 0
+}
+
+func sameKeys(a row, aKeys []int, b row, bKeys []int, nullsEqual bool) bool {
+	for i := range aKeys {
+		x, y := a.values[aKeys[i]], b.values[bKeys[i]]
+		if x == nil || y == nil {
+			if !nullsEqual || x != nil || y != nil {
+				return false
+			}
+		} else if compareValues(x, y, true) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func plainJoin(op plan.Join, left, right []row, leftWidth, rightWidth int) [][]row {
+	out, matched := make([][]row, 3), make([]bool, len(right))
+	for _, l := range left {
+		found := false
+		for i, r := range right {
+			if sameKeys(l, op.LeftKeys, r, op.RightKeys, op.NullsEqual) {
+				found, matched[i] = true, true
+				out[0] = append(out[0], row{slices.Concat(l.values, r.values), slices.Concat(l.marks, r.marks), l.line})
+			}
+		}
+		if !found {
+			if out[1] = append(out[1], l); op.KeepLeft {
+				out[0] = append(out[0], l.with(make([]value, rightWidth)...))
+			}
+		}
+	}
+	for i, r := range right {
+		if !matched[i] {
+			if out[2] = append(out[2], r); op.KeepRight {
+				out[0] = append(out[0], row{slices.Concat(make([]value, leftWidth), r.values), r.marks, r.line})
+			}
+		}
+	}
+	return out
+}
+
+func plainAggregate(n *plan.Node, op plan.Aggregate, in []row) (out []row) {
+	var groups [][]row
+	for _, r := range in {
+		i := slices.IndexFunc(groups, func(g []row) bool { return sameKeys(g[0], op.Keys, r, op.Keys, true) })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], r)
+	}
+	if len(op.Keys) == 0 && groups == nil {
+		groups = [][]row{nil}
+	}
+	for _, group := range groups {
+		var r row
+		if slices.ContainsFunc(group, func(r row) bool { return len(r.marks) > 0 }) {
+			r = r.marked(column.Warning, n.Object)
+		}
+		for i, measure := range op.Measures {
+			var values []value
+			var of column.Type
+			for _, member := range group {
+				if measure.Column < 0 {
+					values = append(values, true)
+				} else {
+					values, of = append(values, member.values[measure.Column]), n.Inputs[0].Types()[measure.Column]
+				}
+			}
+			v := plainMeasure(measure, values, of, op.ByCodePoint)
+			if !fits(v, n.Outputs[0][i]) {
+				v, r = nil, r.marked(column.Error, n.Object)
+			}
+			r = r.with(v)
+		}
+		out = append(out, r)
+	}
+	return out
+}
+
+func plainMeasure(m plan.Measure, all []value, of column.Type, byCodePoint bool) value {
+	values := slices.DeleteFunc(slices.Clone(all), func(v value) bool { return v == nil })
+	order := func(a, b value) int { return compareValues(a, b, byCodePoint) }
+	sorted := slices.SortedStableFunc(slices.Values(values), order)
+	switch {
+	case m.Function == plan.Count:
+		return big.NewRat(int64(len(values)), 1)
+	case m.Function == plan.CountDistinct:
+		return big.NewRat(int64(len(slices.CompactFunc(sorted, func(a, b value) bool { return order(a, b) == 0 }))), 1)
+	case len(values) == 0:
+		return nil
+	case m.Function == plan.First:
+		return all[0]
+	case m.Function == plan.Last:
+		return all[len(all)-1]
+	case m.Function == plan.Min:
+		return slices.MinFunc(values, order)
+	case m.Function == plan.Max:
+		return slices.MaxFunc(values, order)
+	case m.Function == plan.Concatenate:
+		var texts []string
+		for _, v := range values {
+			texts = append(texts, show(v, of))
+		}
+		return strings.Join(texts, m.Separator)
+	}
+	exact := statistic(m.Function, sorted)
+	switch {
+	case exact == nil:
+		return nil
+	case of.Kind == column.Float:
+		f, _ := exact.Float64()
+		return f
+	case m.Function == plan.Sum || m.Function == plan.Median:
+		return exact
+	}
+	return rat(exact.FloatString(12))
+}
+
+func statistic(f plan.Function, sorted []value) *big.Rat {
+	numbers, sum := make([]*big.Rat, len(sorted)), new(big.Rat)
+	for i, v := range sorted {
+		if numbers[i], _ = v.(*big.Rat); numbers[i] == nil {
+			numbers[i] = new(big.Rat).SetFloat64(v.(float64))
+		}
+		sum.Add(sum, numbers[i])
+	}
+	n := int64(len(numbers))
+	mean, spread := new(big.Rat).Quo(sum, big.NewRat(n, 1)), new(big.Rat)
+	switch {
+	case f == plan.Sum:
+		return sum
+	case f == plan.Average:
+		return mean
+	case f == plan.Median:
+		return spread.Add(numbers[(n-1)/2], numbers[n/2]).Quo(spread, big.NewRat(2, 1))
+	case n == 1:
+		return nil
+	}
+	for _, number := range numbers {
+		off := new(big.Rat).Sub(number, mean)
+		spread.Add(spread, off.Mul(off, off))
+	}
+	if spread.Quo(spread, big.NewRat(n-1, 1)); f == plan.StandardDeviation {
+		root := new(big.Float).SetPrec(1000).SetRat(spread)
+		spread, _ = root.Sqrt(root).Rat(nil)
+	}
+	return spread
+}
+
+func rat(text string) *big.Rat {
+	r, _ := new(big.Rat).SetString(text)
+	return r
+}
+
+// fits reports whether a value is in the range of its type.
+func fits(v value, t column.Type) bool {
+	r, isNumber := v.(*big.Rat)
+	switch {
+	case !isNumber:
+		return true
+	case t.Kind == column.Integer:
+		return r.Num().IsInt64()
+	}
+	return len(strings.TrimLeft(strings.NewReplacer("-", "", ".", "").Replace(show(v, t)), "0")) <= 38
+}
+
+func show(v value, t column.Type) string {
+	switch v := v.(type) {
+	case nil:
+		return "<null>"
+	case float64:
+		if v == 0 && math.Signbit(v) {
+			return "-0"
+		}
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case *big.Rat:
+		if t.Scale == column.AnyScale {
+			places, _ := v.FloatPrec()
+			return v.FloatString(places)
+		}
+		return v.FloatString(t.Scale)
+	}
+	return fmt.Sprint(v)
+}

@@ -1,0 +1,444 @@
+package engine_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/engine"
+	"sluice/dataflow/expr"
+	"sluice/dataflow/format"
+	"sluice/dataflow/format/delimited"
+	"sluice/dataflow/plan"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+var settings = []engine.Options{
+	{Threads: 1}, {Threads: 4}, {Threads: 1, BlockSize: 3}, {Threads: 4, BlockSize: 5}, {Threads: 4, BlockSize: 700},
+}
+
+// TestRandomPlans compares the engine with plain_test.go on plans that split and rejoin at random.
+func TestRandomPlans(t *testing.T) {
+	used := map[string]bool{}
+	for seed := range uint64(400) {
+		g := newGenerator(t, seed)
+		for range 1 + g.IntN(7) {
+			g.addOperation()
+		}
+		ends := g.checks
+		for _, port := range []plan.Port{g.ports[len(g.ports)-1], g.port(), g.port()} {
+			// Some columns only, so that the others are left out upstream.
+			ends = append(ends, plan.New(plan.Write{Target: new(recorder), Columns: g.columns(port, g.IntN(6), anyType)}, port))
+		}
+		for _, node := range plan.Order(ends...) {
+			used[fmt.Sprintf("%T", node.Op)] = true
+		}
+		for _, options := range settings {
+			result, err := engine.Run(context.Background(), ends, options)
+			if err != nil {
+				t.Fatalf("seed %d, %+v: %v", seed, options, err)
+			}
+			if difference := g.compare(ends, result); difference != "" {
+				t.Fatalf("seed %d, %+v: %s", seed, options, difference)
+			}
+		}
+	}
+	if len(used) != 13 {
+		t.Errorf("the plans used only %v", used)
+	}
+}
+
+// TestEarliestError stops a chain at the first record that fails anywhere in it.
+func TestEarliestError(t *testing.T) {
+	failures := 0
+	for seed := range uint64(150) {
+		g := newGenerator(t, seed)
+		port := g.ports[0]
+		for range 3 {
+			port = g.compute(port).Port(0)
+			port = g.add(plan.Rank{Keys: []int{0}}, port).Port(0)
+		}
+		for _, node := range plan.Order(port.Node) {
+			node.KeepErrors = false
+		}
+		var want mark
+		for _, r := range slices.Backward(g.results[port]) {
+			if m, bad := r.firstError(); bad {
+				want = m
+			}
+		}
+		for _, options := range settings {
+			_, err := engine.Run(context.Background(), []*plan.Node{port.Node}, options)
+			got, _ := err.(column.Message) //nolint:errorlint // it is never wrapped
+			if (mark{got.Severity, got.Object, got.Line}) != want {
+				t.Fatalf("seed %d, %+v: got %v, want %+v", seed, options, err, want)
+			}
+		}
+		failures += int(column.Bool(want != mark{}))
+	}
+	if failures < 50 {
+		t.Errorf("only %d chains failed", failures)
+	}
+}
+
+// TestManyKeys takes the hash table and the radix sort past the sizes at which they change their ways.
+func TestManyKeys(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	layout := column.Layout{{Name: "n", Type: column.Integer.Type()}, {Name: "t", Type: column.Text.Type()}}
+	var rows []row
+	text := []string{"n,t"}
+	for range 120_000 {
+		n, key := random.Int64N(1<<random.IntN(40))-500, strings.Repeat("k", random.IntN(3)*8)+strconv.Itoa(random.IntN(25_000))
+		rows, text = append(rows, row{values: []value{big.NewRat(n, 1), key}}), append(text, fmt.Sprint(n, ",", key))
+	}
+	seen := map[value]int64{}
+	for i, r := range rows {
+		seen[r.values[1]]++
+		rows[i] = r.with(big.NewRat(seen[r.values[1]], 1))
+	}
+	ordering := plan.Ordering{ByCodePoint: true, Keys: []plan.SortKey{{Column: 2, Descending: true}, {Column: 1}, {Column: 0}}}
+	slices.SortStableFunc(rows, func(a, b row) int { return compareRows(ordering, a, b) })
+
+	ranked := plan.New(plan.Rank{Keys: []int{1}}, plan.New(scanOf(t, layout, strings.Join(text, "\n"))).Port(0))
+	end := plan.New(plan.Write{Target: new(recorder), Columns: []int{0, 1, 2}}, plan.New(plan.Sort{Ordering: ordering}, ranked.Port(0)).Port(0))
+	if _, err := engine.Run(context.Background(), []*plan.Node{end}, engine.Options{Threads: 4}); err != nil {
+		t.Fatal(err)
+	}
+	if difference := compareWritten(end, rows); difference != "" {
+		t.Fatal(difference)
+	}
+}
+
+func scanOf(t *testing.T, layout column.Layout, content string) plan.Scan {
+	path := filepath.Join(t.TempDir(), "in.csv")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return plan.Scan{Source: sourceOf(path, layout), Layout: layout, Path: path}
+}
+
+func sourceOf(path string, layout column.Layout) format.Source {
+	return delimited.Source{Path: path, Table: format.Table{File: path, Layout: layout}}
+}
+
+// A recorder keeps what is written to it.
+type recorder struct {
+	cells [][]string
+	marks [][]mark
+}
+
+func (r *recorder) Create(io.Writer, *io.SectionReader) (format.Writer, error) {
+	*r = recorder{}
+	return r, nil
+}
+func (*recorder) Finish() error { return nil }
+func (*recorder) Close() error  { return nil }
+
+func (r *recorder) Encode(_ *column.Arena, b *column.Batch) func() error {
+	return func() error {
+		for i := range b.Len {
+			var cells []string
+			for _, v := range b.Columns {
+				if cells = append(cells, v.String(i)); v.IsNull(i) {
+					cells[len(cells)-1] = "<null>"
+				}
+			}
+			var marks []mark
+			for _, m := range b.Messages(i) {
+				marks = append(marks, mark{m.Severity, m.Object, m.Line})
+			}
+			r.cells, r.marks = append(r.cells, cells), append(r.marks, marks)
+		}
+		return nil
+	}
+}
+
+func (g *generator) compare(ends []*plan.Node, result *engine.Result) string {
+	for _, end := range ends {
+		if difference := compareWritten(end, g.results[end.Inputs[0]]); difference != "" {
+			return difference
+		}
+	}
+	for port, count := range result.Counts {
+		if want, known := g.results[port]; known && count != int64(len(want)) {
+			return fmt.Sprintf("%s counts %d records at output %d, want %d", port.Node.Object, count, port.Output, len(want))
+		}
+	}
+	return ""
+}
+
+func compareWritten(end *plan.Node, want []row) string {
+	write, from := end.Op.(plan.Write), end.Inputs[0]
+	got := write.Target.(*recorder)
+	if len(got.cells) != len(want) {
+		return fmt.Sprintf("%s gives %d records, want %d", from.Node.Object, len(got.cells), len(want))
+	}
+	for i, r := range want {
+		for j, c := range write.Columns {
+			text := got.cells[i][j]
+			f, err := strconv.ParseFloat(text, 64)
+			if exact, isFloat := r.values[c].(float64); isFloat && err == nil && math.Abs(f-exact) <= 1e-12*max(math.Abs(exact), 1) {
+				continue
+			}
+			if wanted := show(r.values[c], from.Types()[c]); text != wanted {
+				return fmt.Sprintf("%s %+v, record %d, column %d: got %q, want %q", from.Node.Object, from.Node.Op, i, c, text, wanted)
+			}
+		}
+		if !slices.Equal(got.marks[i], r.marks) {
+			return fmt.Sprintf("%s, record %d: got the messages %v, want %v", from.Node.Object, i, got.marks[i], r.marks)
+		}
+	}
+	return ""
+}
+
+// A generator grows a plan, and works out its plain results as it goes.
+type generator struct {
+	*rand.Rand
+	plain
+	ports []plan.Port
+	// checks write all the columns of each aggregate.
+	checks []*plan.Node
+	// vague has the columns whose values the plain version gives only roughly, which nothing may build on.
+	vague map[plan.Port][]bool
+}
+
+var samples = []struct {
+	t     column.Type
+	texts []string
+}{
+	{column.Integer.Type(), []string{"0", "1", "2", "3", "-1", "7", "oops"}},
+	{column.Integer.Type(), []string{"1", "2", "256", "9223372036854775807", "-9223372036854775808", "4000000000"}},
+	{column.DecimalType(2), []string{"0", "1.5", "-1.50", "2.25", "92233720368547758.07", "92233720368547758.08", "-999999999999999999999999999999999999.99", "1.005"}},
+	{column.Decimal.Type(), []string{"1.5", "1.50", "0", "-0.001", "10", "123456789012345678901234.5", "-7"}},
+	{column.Float.Type(), []string{"0", "-0", "0.5", "-2.25", "1024", "3"}},
+	{column.Text.Type(), []string{"a", "A", "b", "Émile", "emile", "Zoe", `""`, "a\x01", `"x,` + "\n" + `y"`, "fifteen letters", "sixteen letters!", "sixteen letters?", strings.Repeat("long ", 60)}},
+	{column.Date.Type(), []string{"2024-02-29", "1969-12-31", "0001-01-01", "2023-02-29"}},
+	{column.Boolean.Type(), []string{"true", "false"}},
+}
+
+func newGenerator(t *testing.T, seed uint64) *generator {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), vague: map[plan.Port][]bool{}}
+	g.results, g.formulas = map[plan.Port][]row{}, map[*expr.Expr]func([]value) (value, bool){}
+	for range 2 {
+		g.addScan(t)
+	}
+	return g
+}
+
+func (g *generator) addScan(t *testing.T) {
+	var layout column.Layout
+	for i, sample := range samples {
+		layout = append(layout, column.Field{Name: fmt.Sprint("field", i), Type: sample.t})
+	}
+	object := fmt.Sprint("Scan", len(g.ports))
+	content := strings.Join(layout.Names(), ",") + "\n"
+	var rows []row
+	for range []int{0, 1, 8, 25, 70}[g.IntN(5)] {
+		r := row{line: int64(strings.Count(content, "\n") + 1)}
+		var cells []string
+		for i, sample := range samples {
+			text := sample.texts[g.IntN(len(sample.texts))]
+			if g.IntN(6) == 0 && i != 1 { // never a blank line
+				text = ""
+			}
+			v, bad := plainRead(text, sample.t)
+			if cells, r = append(cells, text), r.with(v); bad {
+				r = r.marked(column.Error, object)
+			}
+		}
+		content, rows = content+strings.Join(cells, ",")+"\n", append(rows, r)
+	}
+	node := plan.New(scanOf(t, layout, content))
+	node.Object, node.KeepErrors = object, true
+	g.results[node.Port(0)], g.vague[node.Port(0)] = rows, make([]bool, len(layout))
+	g.ports = append(g.ports, node.Port(0))
+}
+
+func plainRead(text string, t column.Type) (v value, bad bool) {
+	switch {
+	case text == "":
+		return nil, false
+	case text == "oops" || text == "1.005" || text == "2023-02-29":
+		return nil, true
+	case t.Kind == column.Float:
+		f, _ := strconv.ParseFloat(text, 64)
+		return f, false
+	case t.Kind.IsNumber():
+		return rat(text), false
+	case t.Kind == column.Boolean:
+		return text == "true", false
+	}
+	return strings.Trim(text, `"`), false
+}
+
+// port picks a port, more often a late one.
+func (g *generator) port() plan.Port {
+	return g.ports[max(g.IntN(len(g.ports)), g.IntN(len(g.ports)))]
+}
+
+func anyType(column.Type) bool { return true }
+
+func ofType(t column.Type) func(column.Type) bool {
+	return func(other column.Type) bool { return other == t }
+}
+
+// columns picks up to n columns of fitting types, which may repeat.
+func (g *generator) columns(port plan.Port, n int, fitting func(column.Type) bool) (picked []int) {
+	var all []int
+	for c, t := range port.Types() {
+		if fitting(t) && !g.vague[port][c] {
+			all = append(all, c)
+		}
+	}
+	for len(all) > 0 && len(picked) < n {
+		picked = append(picked, all[g.IntN(len(all))])
+	}
+	return picked
+}
+
+func (g *generator) chance() bool { return g.IntN(2) == 0 }
+
+func (g *generator) add(op plan.Op, inputs ...plan.Port) *plan.Node {
+	node := plan.New(op, inputs...)
+	node.Object, node.KeepErrors = fmt.Sprintf("%T#%d", op, len(g.ports)), true
+	g.run(node)
+	for i, types := range node.Outputs {
+		vague := make([]bool, len(types))
+		switch op.(type) {
+		case plan.Single, plan.Union, plan.Aggregate:
+		case plan.Join:
+			copy(vague, [][]bool{slices.Concat(g.vague[inputs[0]], g.vague[inputs[1]]), g.vague[inputs[0]], g.vague[inputs[1]]}[i])
+		case plan.Screen:
+			copy(vague, slices.Concat(g.vague[inputs[0]], []bool{true, false, true, true, true, true}))
+		default:
+			copy(vague, g.vague[inputs[0]])
+		}
+		if g.vague[node.Port(i)] = vague; len(g.results[node.Port(i)]) <= 400 {
+			g.ports = append(g.ports, node.Port(i))
+		}
+	}
+	last := len(g.ports) - 1
+	if i := slices.Index(g.ports, node.Port(0)); i >= 0 {
+		g.ports[i], g.ports[last] = g.ports[last], g.ports[i]
+	}
+	return node
+}
+
+func (g *generator) addOperation() {
+	in := g.port()
+	switch g.IntN(12) {
+	case 0:
+		g.compute(in)
+	case 1:
+		if conditions := g.columns(in, 1, ofType(column.Boolean.Type())); conditions != nil {
+			g.add(plan.Filter{Column: conditions[0]}, in)
+		}
+	case 2:
+		g.add([]plan.Op{plan.Screen{}, plan.Screen{}, plan.Unmark{}}[g.IntN(3)], in)
+	case 3:
+		g.add(plan.Rank{Keys: g.columns(in, g.IntN(4), anyType)}, in)
+	case 4, 5:
+		ordering := plan.Ordering{NullsLowest: g.chance(), ByCodePoint: g.chance()}
+		for _, c := range g.columns(in, 1+g.IntN(3), anyType) {
+			ordering.Keys = append(ordering.Keys, plan.SortKey{Column: c, Descending: g.chance()})
+		}
+		if sorted := g.add(plan.Sort{Ordering: ordering}, in); g.chance() {
+			g.add(plan.Ordered{Ordering: ordering}, sorted.Port(0))
+		}
+	case 6:
+		g.union(in, g.port(), g.port())
+	case 7, 8, 9:
+		other := g.port()
+		if g.IntN(10) == 0 {
+			other = g.add(plan.Single{}).Port(0)
+		}
+		g.join(in, other)
+	default:
+		g.aggregate(in)
+	}
+}
+
+// compute adds a remainder, which can fail, and a comparison of it.
+func (g *generator) compute(in plan.Port) *plan.Node {
+	operands := g.columns(in, 2, ofType(column.Integer.Type()))
+	if operands == nil {
+		return in.Node
+	}
+	integer, next := column.Integer.Type(), len(in.Types())
+	rest, _ := expr.Call("%", expr.Column(operands[0], integer), expr.Column(operands[1], integer))
+	g.formulas[rest] = func(values []value) (value, bool) {
+		a, _ := values[operands[0]].(*big.Rat)
+		b, _ := values[operands[1]].(*big.Rat)
+		if a == nil || b == nil || b.Sign() == 0 {
+			return nil, a != nil && b != nil
+		}
+		return new(big.Rat).SetInt(new(big.Int).Rem(a.Num(), b.Num())), false
+	}
+	positive, _ := expr.Call(">", expr.Column(next, integer), expr.Integer(0))
+	g.formulas[positive] = func(values []value) (value, bool) {
+		return values[next] != nil && values[next].(*big.Rat).Sign() > 0, false
+	}
+	return g.add(plan.Compute{Formulas: []plan.Formula{{Value: rest}, {Value: positive}}}, in)
+}
+
+func (g *generator) union(inputs ...plan.Port) {
+	op := plan.Union{Columns: make([][]int, len(inputs))}
+	for _, sample := range samples {
+		op.Types = append(op.Types, sample.t)
+		for i, in := range inputs {
+			op.Columns[i] = append(op.Columns[i], append(g.columns(in, min(g.IntN(8), 1), ofType(sample.t)), -1)[0])
+		}
+	}
+	g.add(op, inputs...)
+}
+
+func (g *generator) join(left, right plan.Port) {
+	op := plan.Join{KeepLeft: g.chance(), KeepRight: g.chance(), NullsEqual: g.chance(), Repeats: plan.Repeats(g.IntN(2))}
+	for _, key := range g.columns(left, []int{0, 1, 1, 1, 2, 3}[g.IntN(6)], anyType) {
+		if partner := g.columns(right, 1, ofType(left.Types()[key])); partner != nil {
+			op.LeftKeys, op.RightKeys = append(op.LeftKeys, key), append(op.RightKeys, partner[0])
+		}
+	}
+	if g.IntN(3) == 0 && op.RightKeys != nil { // without repeats, as most are
+		ranked := g.add(plan.Rank{Keys: op.RightKeys}, right).Port(0)
+		number := len(right.Types())
+		first, _ := expr.Call("=", expr.Column(number, column.Integer.Type()), expr.Integer(1))
+		g.formulas[first] = func(values []value) (value, bool) { return values[number].(*big.Rat).Cmp(rat("1")) == 0, false }
+		right = g.add(plan.Filter{Column: number + 1}, g.add(plan.Compute{Formulas: []plan.Formula{{Value: first}}}, ranked).Port(0)).Port(0)
+	}
+	if len(g.results[left])*len(g.results[right]) <= 5000 {
+		g.add(op, left, right)
+	}
+}
+
+func (g *generator) aggregate(in plan.Port) {
+	op := plan.Aggregate{Keys: g.columns(in, g.IntN(3), anyType), ByCodePoint: g.chance()}
+	op.Measures = []plan.Measure{{Function: plan.Count, Column: -1}}
+	for _, f := range []plan.Function{
+		plan.Sum, plan.Count, plan.CountDistinct, plan.First, plan.Last, plan.Min, plan.Max,
+		plan.Average, plan.Variance, plan.StandardDeviation, plan.Median, plan.Concatenate,
+	} {
+		for _, c := range g.columns(in, g.IntN(3), func(t column.Type) bool { _, ok := f.Result(t); return ok }) {
+			op.Measures = append(op.Measures, plan.Measure{Function: f, Column: c, Separator: "; "})
+		}
+	}
+	node := g.add(op, in)
+	all := make([]int, len(op.Measures))
+	for c, t := range node.Outputs[0] {
+		all[c], g.vague[node.Port(0)][c] = c, t.Kind == column.Float
+	}
+	g.checks = append(g.checks, plan.New(plan.Write{Target: new(recorder), Columns: all}, node.Port(0)))
+}
