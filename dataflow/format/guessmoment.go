@@ -87,6 +87,10 @@ func (g *momentGuess) narrow(a *column.Arena, values *column.Vector) {
 	if len(g.styles) == 0 {
 		return
 	}
+	if !bytes.ContainsAny(values.Text(0), "0123456789") {
+		g.styles = nil
+		return
+	}
 	clock := false
 	for i := range values.Values {
 		text := values.Text(i)

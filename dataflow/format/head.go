@@ -88,6 +88,9 @@ func (t Table) FindHead(rows []Row, pinned bool) Head {
 	}
 	if head.HasHeader {
 		head.Names = columnNames(top.Cells, len(top.Cells))
+		if body := rows[head.Body():]; len(body) > 2 && isSecondHeader(body) {
+			head.Warnings = append(head.Warnings, t.Warningf(body[0].Line, "%s looks like a unit or a second header, but is read as a record; filter it out if it is none", column.Quote(body[0].first())))
+		}
 		return head
 	}
 	head.Names = columnNames(nil, len(top.Cells))
@@ -95,6 +98,12 @@ func (t Table) FindHead(rows []Row, pinned bool) Head {
 		head.Top = 0 // blank rows count
 	}
 	return head
+}
+
+// isSecondHeader reports whether the first row has only words, some of them above numbers or dates.
+func isSecondHeader(rows []Row) bool {
+	names, _ := votes(rows)
+	return names > 0 && !slices.ContainsFunc(rows[0].Cells, func(cell string) bool { return classOf(strings.TrimSpace(cell)) > word })
 }
 
 // namesPositions reports whether the layout was made for a table without a header.
@@ -133,12 +142,12 @@ func belowTitles(rows []Row, first int) int {
 	width := usualWidth(rows)
 	top, widest := first, rows[first].filled()
 	for i := first + 1; i < len(rows) && widest < width; i++ {
-		if names, _ := votes(rows[top:]); names > 0 && 2*rows[top].filled() > width {
-			break
-		}
 		filled := rows[i].filled()
 		if filled <= widest {
 			continue
+		}
+		if names, _ := votes(rows[top:]); names > 0 && 2*rows[top].filled() > width {
+			break
 		}
 		names, values := votes(rows[i:])
 		apart := filled >= 2*widest || rows[i-1].IsBlank()

@@ -179,7 +179,8 @@ type record struct {
 	fields    []field
 	end, next int  // before and after the line end
 	stray     int  // the first field, counted from 1, with text after its closing quote
-	tight     bool // some separator has no space after it
+	spaced    bool // some separator has a space after it
+	tight     bool // some separator has neither a space nor a quote after it
 }
 
 // split reads the record at data[at:] byte by byte. A quote that is never closed runs to the end.
@@ -210,8 +211,11 @@ func (s *syntax) split(data []byte, at int, r *record) {
 			return
 		}
 		if at += len(s.separator); s.spaced && at < len(data) && s.lineEndAt(data, at) == 0 {
-			r.tight = r.tight || data[at] != ' '
-			at += int(column.Bool(data[at] == ' '))
+			if data[at] == ' ' {
+				r.spaced, at = true, at+1
+			} else if int(data[at]) != s.quote {
+				r.tight = true
+			}
 		}
 	}
 }

@@ -47,10 +47,7 @@ func (w *writer) Encode(a *column.Arena, b *column.Batch) func() error {
 func join(out []byte, strips []strip, rows int) []byte {
 	size := short
 	for _, s := range strips {
-		size += rows * len(s.after)
-		for _, span := range s.spans {
-			size += int(uint32(span))
-		}
+		size += rows*len(s.after) + sizeOf(s.spans)
 	}
 	out = slices.Grow(out, size)[:size]
 	at := 0
@@ -69,15 +66,31 @@ func join(out []byte, strips []strip, rows int) []byte {
 	return out[:at]
 }
 
+func sizeOf(spans []int64) (size int) {
+	for _, span := range spans {
+		size += int(uint32(span))
+	}
+	return size
+}
+
+// hasEmptyText reports whether a cell is empty without being null.
+func hasEmptyText(text *column.Vector) bool {
+	for i, span := range text.Values {
+		if uint32(span) == 0 && !text.IsNull(i) {
+			return true
+		}
+	}
+	return false
+}
+
 // put copies a span of data to out[at:], which has room for a short move, and returns its end.
 func put(out []byte, at int, data []byte, span int64) int {
 	start, length := int(span>>32), int(uint32(span))
 	if length > short || start+short > cap(data) {
 		return at + copy(out[at:], data[start:start+length])
 	}
-	to, from := (*[short]byte)(out[at:at+short:at+short]), (*[short]byte)(data[start:start+short:start+short])
-	*(*[16]byte)(to[:]) = [16]byte(from[:]) // halves stay in registers
-	*(*[16]byte)(to[16:]) = [16]byte(from[16:])
+	cell := [short]byte(data[start : start+short : start+short]) // by way of a variable, as overlap would take a call
+	*(*[short]byte)(out[at : at+short : at+short]) = cell
 	return at + length
 }
 
@@ -90,22 +103,16 @@ func (w *writer) cells(a *column.Arena, c int, v *column.Vector) (*column.Vector
 		return text, nil
 	}
 	findings := a.Rows(text.Len())
-	size, empty := 0, false
-	for i, span := range text.Values {
-		if size += int(uint32(span)); uint32(span) == 0 && !text.IsNull(i) {
-			empty = true
-		}
-	}
-	if examine(text, w.syntax.specials(), findings) == 0 && !empty && w.NullWord == "" {
+	if examine(text, w.syntax.specials(), findings) == 0 && !hasEmptyText(text) && w.NullWord == "" {
 		return text, nil
 	}
-	return w.quoted(a, text, findings, size)
+	return w.quoted(a, text, findings)
 }
 
-// quoted copies cells of that size in all, and quotes those that need it.
-func (w *writer) quoted(a *column.Arena, text *column.Vector, findings []int32, size int) (*column.Vector, error) {
+// quoted copies the cells, and quotes those that need it.
+func (w *writer) quoted(a *column.Arena, text *column.Vector, findings []int32) (*column.Vector, error) {
 	to := a.Vector(text.Type, text.Len())
-	size = 2*size + text.Len()*max(2, len(w.NullWord)) + 2*short
+	size := 2*sizeOf(text.Values) + text.Len()*max(2, len(w.NullWord)) + 2*short
 	out, data, at := slices.Grow(to.Bytes, size)[:size], text.Bytes[:cap(text.Bytes)], 0
 	quote, exact := byte(w.syntax.quote), len(w.syntax.separator) == 1
 	for i, span := range text.Values {

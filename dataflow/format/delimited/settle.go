@@ -49,7 +49,7 @@ func (r *reader) settle() error {
 	if _, err := r.checkText(&a, passed, r.line); err != nil {
 		return err
 	}
-	if best.head.HasHeader && best.stray[best.head.Top] {
+	if best.head.HasHeader && best.records[best.head.Top].stray > 0 {
 		return s.Errorf(best.head.Line, "a name in the header has text after its closing quote; a quote inside quotes is written twice")
 	}
 	r.syntax, r.pending, r.line = best.syntax, r.pending[len(passed):], r.line+int64(countLines(&a, passed))
@@ -115,12 +115,12 @@ func (r *reader) skipLines(count int) (err error) {
 
 // A reading is the first rows as one syntax splits them.
 type reading struct {
-	syntax       *syntax
-	rows         []format.Row
-	starts       []int // of each row, and of what follows them
-	tight, stray []bool
-	head         format.Head
-	fit          float64 // the share of the table's rows that have its width
+	syntax  *syntax
+	rows    []format.Row
+	starts  []int    // of each row, and of what follows them
+	records []record // the rows, less their fields
+	head    format.Head
+	fit     float64 // the share of the table's rows that have its width
 }
 
 // bestReading tries the separators on the first rows, of which it reads enough.
@@ -202,7 +202,7 @@ func (g *reading) splitsValues() bool {
 func (s Source) readSpacedOrNot(separator string, sample []byte, line int64) *reading {
 	if !strings.Contains(separator, " ") && bytes.Contains(sample, []byte(separator+" ")) {
 		g := s.read(separator, true, sample, line)
-		if len(g.head.Names) > 1 && !slices.Contains(g.tight[g.head.Top:], true) {
+		if table := g.records[g.head.Top:]; len(table) > 0 && table[0].spaced && !slices.ContainsFunc(table, func(r record) bool { return r.tight }) {
 			return g
 		}
 	}
@@ -232,7 +232,7 @@ func (s Source) read(separator string, spaced bool, sample []byte, line int64) *
 		}
 		blank := row.IsBlank()
 		g.rows, g.starts = append(g.rows, row), append(g.starts, r.next)
-		g.tight, g.stray = append(g.tight, r.tight && !blank), append(g.stray, r.stray > 0)
+		g.records = append(g.records, record{stray: r.stray, spaced: r.spaced, tight: r.tight && !blank})
 		line, filled = line+int64(countLines(&a, sample[at:r.next])), filled+int(column.Bool(!blank))
 	}
 	if filled == 0 {
@@ -251,7 +251,7 @@ func (g *reading) settleWidth(s Source) {
 	for i := g.head.Top; i < len(g.rows); i++ {
 		if row := g.rows[i]; !row.IsBlank() {
 			total++
-			if !g.stray[i] {
+			if g.records[i].stray == 0 {
 				counts[len(row.Cells)]++
 			}
 			for n := len(row.Cells); n > longest; n-- {

@@ -36,9 +36,7 @@ func appendNumber(dst, raw []byte, s style) ([]byte, error) {
 		if err != nil {
 			return dst, err
 		}
-		var buffer [32]byte
-		f, _ = strconv.ParseFloat(string(strconv.AppendFloat(buffer[:0], f, 'e', sheetDigits-1, 64)), 64)
-		dst = column.AppendFloat(dst, f)
+		dst = column.AppendFloat(dst, shown(f))
 	case point && raw[len(raw)-1] == '0':
 		dst = append(dst, bytes.TrimSuffix(bytes.TrimRight(raw, "0"), []byte("."))...)
 	default:
@@ -48,6 +46,15 @@ func appendNumber(dst, raw []byte, s style) ([]byte, error) {
 		dst = append(dst[:start], fmt.Sprintf("%0*s", s.zeros, digits)...)
 	}
 	return dst, nil
+}
+
+// shown rounds a number to the digits that a sheet keeps.
+func shown(f float64) float64 {
+	var buffer [32]byte
+	if rounded, err := strconv.ParseFloat(string(strconv.AppendFloat(buffer[:0], f, 'e', sheetDigits-1, 64)), 64); err == nil {
+		return rounded
+	}
+	return f
 }
 
 func parseNumber(raw []byte) (float64, error) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -103,10 +104,10 @@ func sameCell(ours, raw string, date1904 bool) bool {
 		}
 		return math.Abs(seconds-86400*number) < 0.001
 	}
-	if number < falseLeap && !date1904 { // excelize counts these from a day too early
-		number++
-	}
 	moment, err := excelize.ExcelDateToTime(number, date1904)
+	if number < falseLeap && !date1904 { // day 1 is 1 January 1900, and excelize counts these from the day before
+		moment = time.Date(1900, 1, 0, 0, 0, int(math.Round(86400*number)), 0, time.UTC)
+	}
 	text := moment.Format("2006-01-02 15:04:05")
 	return err == nil && (strings.HasPrefix(ours, text) || ours+" 00:00:00" == text)
 }

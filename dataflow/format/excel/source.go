@@ -3,6 +3,8 @@ package excel
 import (
 	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -201,6 +203,10 @@ func (r *reader) findTable() error {
 	}
 	r.width, r.filled = len(head.Names), r.area.Top-1
 	r.table, err = s.Bind(head)
+	if m, ok := errors.AsType[column.Message](err); ok && s.Sheet == "" && len(r.book.sheets) > 1 {
+		m.Cause = fmt.Sprintf("in the sheet %q, the first of %s, %s", r.sheet.name, format.List(r.book.sheetNames()), m.Cause)
+		return m
+	}
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -160,6 +161,20 @@ func TestLongSheetInBlocksOfAnySize(t *testing.T) {
 	}
 	source.Layout = source.Layout[:2]
 	formattest.Mentions(t, "warnings", formattest.Read(t, source, 700).Warnings, "to the right of the table")
+}
+
+// Whatever happens to a sheet's XML, the reader ends, and each record has every field.
+func TestMangledSheets(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	rows := rowsOf("a|b / x&amp;_x0041_|1.50") + `<!-- --><row r="4"><c r="A4" t="s"><v>1</v></c><c s="2"><f>A1</f><v>45322.5</v></c></row>`
+	for range 1000 {
+		from, to := random.IntN(len(rows)), random.IntN(len(rows))
+		mangled := rows[:from] + []string{"", "<", "/", `"`, "9", "-"}[random.IntN(6)] + rows[min(to, from+random.IntN(9)):]
+		got := formattest.Read(t, Source{Path: formattest.File(t, bookOf(t, mangled, "")), Table: format.Table{Layout: formattest.Layout("a, b")}}, 50)
+		if slices.ContainsFunc(got.Rows, func(row []string) bool { return len(row) != 2 }) {
+			t.Fatalf("%s gave %q", mangled, got.Rows)
+		}
+	}
 }
 
 func TestFilesThatAreNoWorkbooks(t *testing.T) {

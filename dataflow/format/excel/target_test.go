@@ -94,6 +94,7 @@ func TestWhatASheetCannotHold(t *testing.T) {
 		{"a:integer", "1234567890123456", "15 digits"},
 		{"a:decimal", "0.1234567890123456", "15 digits"},
 		{"a:decimal(20)", "1.5", ""},
+		{"a:float", "0.30000000000000004", "15 digits"},
 		{"a:date", "1899-12-31", "before 1900"},
 		{"a:time", "08:05:00.0001", "millisecond"},
 	} {

@@ -24,6 +24,8 @@ func (t Target) CheckOf(field int) format.Check {
 		return func(v *column.Vector, i int) string { return checkText([]byte(v.String(i))) }
 	case column.Integer, column.Decimal:
 		return checkDigits
+	case column.Float:
+		return checkFloat
 	case column.Date, column.Time, column.DateTime:
 		return checkMoment
 	}
@@ -65,7 +67,18 @@ func checkDigits(v *column.Vector, i int) string {
 	if len(strings.Trim(strings.ReplaceAll(text, ".", ""), "-0")) <= sheetDigits {
 		return ""
 	}
-	return fmt.Sprintf("%s has more than the %d digits that a sheet keeps; round it, or convert it to text", text, sheetDigits)
+	return tooManyDigits(text)
+}
+
+func checkFloat(v *column.Vector, i int) string {
+	if shown(v.Float(i)) == v.Float(i) {
+		return ""
+	}
+	return tooManyDigits(v.String(i))
+}
+
+func tooManyDigits(number string) string {
+	return fmt.Sprintf("%s has more than the %d digits that a sheet keeps; round it, or convert it to text", number, sheetDigits)
 }
 
 func checkMoment(v *column.Vector, i int) string {
@@ -98,10 +111,10 @@ func cellValue(v *column.Vector, i int) any {
 	case column.Date:
 		return serial(value)
 	case column.Time:
-		return float64(value) / float64(column.Day)
+		return shown(float64(value) / float64(column.Day))
 	case column.DateTime:
 		days, clock := column.SplitMoment(value)
-		return float64(serial(days)) + float64(clock)/float64(column.Day)
+		return shown(float64(serial(days)) + float64(clock)/float64(column.Day)) // excelize would cut it short
 	}
 	return v.String(i)
 }
@@ -179,12 +192,12 @@ func numberCode(pattern string, scale int) string {
 	if first < 0 {
 		return ""
 	}
-	shown := string(spelling.Append(nil, million, 0))
+	sample := string(spelling.Append(nil, million, 0))
 	code := "0"
-	if !strings.Contains(shown, "1111") {
+	if !strings.Contains(sample, "1111") {
 		code = "#,##0"
 	}
-	own := strings.Count(shown[strings.LastIndex(shown, "1"):], "0")
+	own := strings.Count(sample[strings.LastIndex(sample, "1"):], "0")
 	if strings.Contains(pattern, "%") {
 		own, scale = own-2, scale-2
 	}
