@@ -3,6 +3,7 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sluice-tools
 LINT_VERSION := v2.12.2
 LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 PYTHON := $(TOOLS)/python/bin/python
+EXAMPLE := build/examples/regional-summary
 
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev
 TEST_PACKAGES := xvfb xdotool imagemagick openbox x11-utils
@@ -12,12 +13,12 @@ TEST_PACKAGES := xvfb xdotool imagemagick openbox x11-utils
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
 run: build
 	./sluice examples build/examples
-	./sluice $$(find build/examples -name regional.flow)
+	./sluice $(EXAMPLE)/regional.flow
 else
 run: headless
 	build/sluice-headless examples build/examples
-	build/sluice-headless run $$(find build/examples -name regional.flow)
-	@cat $$(find build/examples -name regional_approved_totals.csv)
+	build/sluice-headless run $(EXAMPLE)/regional.flow
+	@cat $(EXAMPLE)/regional_approved_totals.csv
 endif
 
 test: window-packages
