@@ -130,7 +130,8 @@ func (w *writer) quoted(a *column.Arena, text *column.Vector, findings []int32) 
 			at = put(out, at+1, data, span) + 1
 			out[at-1] = quote
 		default:
-			cell := append(out[:at], quote)
+			cell := out[:at]
+			cell = append(cell, quote)
 			for _, c := range text.Text(i) {
 				if cell = append(cell, c); c == quote {
 					cell = append(cell, c)

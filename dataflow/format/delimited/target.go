@@ -107,10 +107,11 @@ func (w *writer) continueFrom(old *io.SectionReader) (continued bool, err error)
 		return false, err
 	}
 	had, guessed, err := settleCharset(w.Encoding, start)
+	eitherOrder := strings.EqualFold(w.Encoding, "utf-16") && had.mark != "" && had.encoding != nil
 	switch {
 	case err != nil || guessed:
 		return false, errors.New("the file to append to is not UTF-8; set encoding to the one that it was saved in")
-	case w.Encoding != "" && had.encoding != w.charset.encoding && !(had.mark != "" && strings.EqualFold(w.Encoding, "utf-16") && had.encoding != nil):
+	case w.Encoding != "" && had.encoding != w.charset.encoding && !eitherOrder:
 		return false, fmt.Errorf("the file to append to is %s, and not %s", had.name, w.Encoding)
 	}
 	const longestHeader = 4 << 20

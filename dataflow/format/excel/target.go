@@ -69,6 +69,10 @@ func (t Target) Create(out io.Writer, old *io.SectionReader) (format.Writer, err
 	w.row = w.Area.Top
 	var err error
 	if err = w.openBook(old); err == nil {
+		// The size is not known yet, and some readers would believe the default, one cell.
+		err = w.book.SetSheetDimension(w.Sheet, "")
+	}
+	if err == nil {
 		w.stream, err = w.book.NewStreamWriter(w.Sheet)
 	}
 	if err != nil {

@@ -52,6 +52,9 @@ func TestEveryTypeReadsBack(t *testing.T) {
 	if want := "=A1|999999999999999|1.50|0.1|TRUE|2024-01-31|08:05:00.000|2024-01-31 08:05:00|2024-01-31T08:05:00Z|00ff"; strings.Join(shown[1], "|") != want {
 		t.Errorf("excelize shows %q", shown[1])
 	}
+	if size, _ := book.GetSheetDimension("Sales"); size != "" {
+		t.Errorf("the sheet claims the size %s", size)
+	}
 	formula, _ := book.GetCellFormula("Sales", "A2")
 	panes, _ := book.GetPanes("Sales")
 	id, _ := book.GetCellStyle("Sales", "A1")
