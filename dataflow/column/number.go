@@ -72,12 +72,16 @@ func splitNumber(text []byte) (mantissa []byte, exponent int, negative, ok bool)
 }
 
 func parseFloat(text []byte) (float64, error) {
-	if _, _, _, ok := splitNumber(text); !ok {
+	mantissa, _, _, ok := splitNumber(text)
+	if !ok {
 		return 0, errSpelling
 	}
 	f, err := strconv.ParseFloat(string(text), 64)
-	if err != nil {
+	switch {
+	case err != nil, f == 0 && bytes.ContainsAny(mantissa, "123456789"):
 		return 0, errTooLarge
+	case f == 0: // never -0, whose bits would make it another key
+		return 0, nil
 	}
 	return f, nil
 }

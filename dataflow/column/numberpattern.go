@@ -91,7 +91,7 @@ func (p *numberPattern) plain(dst, text []byte) ([]byte, bool) {
 			}
 			dst, inWhole = append(dst, '.'), false
 		case inWhole && p.group != 0 && (r == p.group || unicode.IsSpace(r) && unicode.IsSpace(p.group)):
-			if run == 0 || run > 3 || grouped && run < 2 {
+			if run == 0 || run > 3 || grouped && run < 2 || !grouped && dst[len(dst)-run] == '0' { // 0,123 is a fraction
 				return dst, false
 			}
 			run, grouped = 0, true

@@ -74,10 +74,7 @@ func (c cleanse) summary() string { return cmp.Or(names(c.Fields), "all fields")
 
 func (c cleanse) lower(b *Builder) {
 	in := b.Input("")
-	fields := in.Fields
-	if len(c.Fields) > 0 {
-		fields = in.Chosen(c.Fields)
-	}
+	fields := in.Chosen(c.Fields)
 	replace := c.replacer(b)
 	formulas := make([]plan.Formula, len(fields))
 	for i, field := range fields {
