@@ -14,9 +14,11 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	flag.Set("rapid.seed", "1")
-	flag.Set("rapid.checks", "3000")
-	flag.Set("rapid.nofailfile", "true")
+	for name, value := range map[string]string{"seed": "1", "checks": "3000", "nofailfile": "true"} {
+		if err := flag.Set("rapid."+name, value); err != nil {
+			panic(err)
+		}
+	}
 	os.Exit(m.Run())
 }
 

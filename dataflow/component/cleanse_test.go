@@ -22,7 +22,7 @@ func TestCleanse(t *testing.T) {
 		{`find: (\d+)-(\d+)|replace: $2x$1|search_mode: regular-expression|case: upper`, "w|no 1-22", "w|NO 22X1"},
 		{"find: (|search_mode: regular-expression", "w|a", "!is not a regular expression"},
 		{"replace: x", "w|a", "!say what to replace"},
-		{"case: lower|expression: $FieldValue + '!'", "a,b,n|X,Y,1", "a,b,n|x!,y!,1"},
+		{"case: lower|expression: $FieldValue + '!'", "a,b,n|X,Y,1", "a,b,n|x!,y!,1|warning: expression: it is not applied to n, whose type it does not fit"},
 		{"fields: [n]|expression: $FieldValue + '!'", "a,n|X,1", "!for the field n, position 13"},
 		{"expression: Trim($FieldValu)", "a|X", "!did you mean $FieldValue?"},
 	} {

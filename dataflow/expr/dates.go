@@ -59,15 +59,15 @@ func init() {
 	}, {
 		Name: "Hour", Signature: "Hour(time)", Help: "The hour, from 0 to 23.",
 		Examples: []Example{{`Hour("2024-01-31 20:05:09")`, "20"}},
-		takes:    []param{aClock}, gives: column.Integer, each: func(r *row) { r.setInteger(r.clock(0) / column.Hour) },
+		takes:    []param{aClock}, gives: column.Integer, each: func(r *row) { r.setInteger(r.clock() / column.Hour) },
 	}, {
 		Name: "Minute", Signature: "Minute(time)", Help: "The minute, from 0 to 59.",
 		Examples: []Example{{`Minute("20:05:09")`, "5"}},
-		takes:    []param{aClock}, gives: column.Integer, each: func(r *row) { r.setInteger(r.clock(0) / column.Minute % 60) },
+		takes:    []param{aClock}, gives: column.Integer, each: func(r *row) { r.setInteger(r.clock() / column.Minute % 60) },
 	}, {
 		Name: "Second", Signature: "Second(time)", Help: "The whole second, from 0 to 59.",
 		Examples: []Example{{`Second("20:05:09.75")`, "9"}},
-		takes:    []param{aClock}, gives: column.Integer, each: func(r *row) { r.setInteger(r.clock(0) / column.Second % 60) },
+		takes:    []param{aClock}, gives: column.Integer, each: func(r *row) { r.setInteger(r.clock() / column.Second % 60) },
 	}, {
 		Name: "AddDays", Signature: "AddDays(date, days)", Aliases: []string{"DateAdd"},
 		Help:     "A date some days later, or earlier if they are negative.",
@@ -116,9 +116,9 @@ func (r *row) days(arg int) int64 {
 	return days
 }
 
-// clock returns the time of day of an argument that has one.
-func (r *row) clock(arg int) int64 {
-	_, micros := column.SplitMoment(r.integer(arg))
+// clock returns the time of day of the first argument.
+func (r *row) clock() int64 {
+	_, micros := column.SplitMoment(r.integer(0))
 	return micros
 }
 
@@ -133,7 +133,7 @@ func (r *row) moveTo(days int64) {
 	case r.kind(0) == column.Date:
 		r.setInteger(days)
 	default:
-		r.setInteger(days*column.Day + r.clock(0))
+		r.setInteger(days*column.Day + r.clock())
 	}
 }
 
