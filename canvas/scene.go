@@ -82,6 +82,15 @@ func (s *shape) header() Rect { return rectAt(s.At.X, s.At.Y, BoxWidth, headerHe
 func (s *shape) toggle() Rect { return rectAt(s.At.X+BoxWidth-24, s.At.Y+3, 22, 22) }
 func (s *shape) badge() Rect  { return rectAt(s.At.X+BoxWidth-46, s.At.Y+6, 21, 16) }
 
+// nameArea returns where the name of the box stands, or that of an arriving field.
+func (s *shape) nameArea(of Anchor) Rect {
+	if of.Field == "" {
+		return s.header()
+	}
+	place, _ := s.anchor(of, false)
+	return rectAt(place.X, place.Y-fieldHeight/2, BoxWidth, fieldHeight)
+}
+
 func (s *shape) place(p port) Point {
 	if p.output {
 		return s.At.Add(Point{BoxWidth, p.y})

@@ -1,6 +1,8 @@
 package canvas
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	shapes "fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -21,7 +23,7 @@ type View struct {
 	spaceDown bool
 	wheel     float32 // turned, but not yet far enough for a step of zoom
 	editor    *kit.Entry
-	edited    string // the object whose name is in the editor
+	edited    Anchor // whose name is in the editor
 }
 
 // NewView makes an empty view.
@@ -40,14 +42,14 @@ func (v *View) focus(target fyne.Focusable) {
 	}
 }
 
-// EditName lays an entry over an object's header. Enter hands its text to
-// rename, and stays if that refuses. So does leaving it, which never stays.
-func (v *View) EditName(object string, rename func(string) (accepted bool)) {
+// Edit lays an entry over the name of an object, or of a field that arrives at
+// it. Enter or leaving it hands its text to rename. If that refuses Enter, it stays.
+func (v *View) Edit(name Anchor, rename func(string) (accepted bool)) {
 	editor := kit.NewEntry("")
-	editor.SetText(object)
+	editor.SetText(cmp.Or(name.Field, name.Object))
 	finish := func() { v.editor = nil; v.Refresh() }
-	editor.OnSubmitted = func(name string) {
-		if rename(name) {
+	editor.OnSubmitted = func(text string) {
+		if rename(text) {
 			finish()
 			v.TakeFocus()
 		}
@@ -65,8 +67,8 @@ func (v *View) EditName(object string, rename func(string) (accepted bool)) {
 			rename(editor.Text)
 		}
 	}
-	v.editor, v.edited = editor, object
-	v.Board.Camera.Reveal(v.Board.scene.byName[object].header())
+	v.editor, v.edited = editor, name
+	v.Board.Camera.Reveal(v.Board.scene.byName[name.Object].nameArea(name))
 	v.Refresh()
 	v.focus(editor)
 	editor.TypedShortcut(&fyne.ShortcutSelectAll{})
@@ -223,8 +225,8 @@ func (r *renderer) Layout(size fyne.Size) {
 	board.Camera.Size = Point{size.Width, size.Height}
 	r.pen.begin(board.Camera)
 	frame{pen: &r.pen, board: board, counts: r.view.Counts, visible: board.Camera.Visible()}.draw()
-	if shape := board.scene.byName[r.view.edited]; r.view.editor != nil && shape != nil {
-		middle, width := board.Camera.ToScreen(shape.header().Centre()), BoxWidth*max(board.Camera.Zoom, 1)+8
+	if shape := board.scene.byName[r.view.edited.Object]; r.view.editor != nil && shape != nil {
+		middle, width := board.Camera.ToScreen(shape.nameArea(r.view.edited).Centre()), BoxWidth*max(board.Camera.Zoom, 1)+8
 		kit.Place(r.view.editor, round(middle.X-width/2), round(middle.Y-kit.ControlHeight/2), width, kit.ControlHeight)
 		r.pen.objects = append(r.pen.objects, r.view.editor)
 	}

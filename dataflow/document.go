@@ -68,18 +68,13 @@ func (d *Document) goTo(index int) {
 	}
 }
 
-// Saved records that a state of the document was written to a file. Saving
-// takes time, so that state need not be the present one any more.
-func (d *Document) Saved(path string, flow *Flow) {
+// Saved records that a flow was written to a file. Saving takes time, so that
+// need not be the present state any more. Every state is passed through moved,
+// without a step of undo, to keep its relative paths true in the file's folder.
+func (d *Document) Saved(path string, flow *Flow, moved func(*Flow) *Flow) {
 	d.path, d.saved = path, flow
-	d.notify()
-}
-
-// Rewrite changes every state in the same way, without a step of undo. After a
-// move to another folder, it keeps the relative paths of earlier states true.
-func (d *Document) Rewrite(change func(*Flow) *Flow) {
 	for i := range d.history {
-		d.history[i].flow = change(d.history[i].flow)
+		d.history[i].flow = moved(d.history[i].flow)
 	}
 	d.notify()
 }

@@ -17,6 +17,7 @@ func TestRefusedEditsSayWhy(t *testing.T) {
 		"its own output":                        refusal(flow.Link(Port{Object: "Dept"}, "Dept", "")),
 		"already an object":                     refusal(flow.Rename("Dept", "Output")),
 		`holds a "/"`:                           refusal(flow.Rename("Dept", "A/B")),
+		"already a field":                       refusal(flow.RenameMapped("Output", "", "Name", "Department")),
 		"needs a name":                          refusal(flow.Rename("Dept", " ")),
 		"two parameters":                        refusal(flow.WithParameters([]Parameter{{Name: "a"}, {Name: "a"}})),
 	} {
@@ -75,7 +76,7 @@ func TestDocumentUndoesRedoesAndKnowsWhatIsSaved(t *testing.T) {
 		t.Error("undoing everything did not lead back to the file")
 	}
 	doc.Redo()
-	doc.Saved("b.flow", doc.Flow())
+	doc.Saved("b.flow", doc.Flow(), func(flow *Flow) *Flow { return flow })
 	if doc.Unsaved() || doc.Path() != "b.flow" || doc.Flow().Object("Unit") == nil {
 		t.Error("the saved state is not the redone one")
 	}

@@ -53,6 +53,27 @@ func (f *Flow) MapField(object string, mapping Mapping) (*Flow, error) {
 	}).acyclic()
 }
 
+// RenameMapped changes the name under which a mapped field arrives.
+func (f *Flow) RenameMapped(object, input, field, to string) (*Flow, error) {
+	var refusal error
+	renamed := f.change(object, func(o *Object) {
+		for i, mapping := range o.Map {
+			if mapping.Input == input && mapping.To == field {
+				o.Map[i].To = to
+			} else if mapping.Input == input && mapping.To == to {
+				refusal = fmt.Errorf("there is already a field named %q", to)
+			}
+		}
+	})
+	if to == "" {
+		refusal = errors.New("a field needs a name")
+	}
+	if refusal != nil {
+		return nil, refusal
+	}
+	return renamed, nil
+}
+
 // UnmapField removes the mapping of one field. When the last one goes, every field arrives again.
 func (f *Flow) UnmapField(object, input, field string) *Flow {
 	return f.change(object, func(o *Object) {
