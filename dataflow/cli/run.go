@@ -57,9 +57,10 @@ func (c console) finish(ctx context.Context, path string, report *job.Report, er
 		c.tellMessages(report, err, mostMessages)
 	}
 	status := c.fail(ctx, path, err)
-	if report.Status == job.Succeeded {
+	switch report.Status {
+	case job.Succeeded:
 		c.summarize(report)
-	} else if report.Status == job.Failed {
+	case job.Failed:
 		c.tell("The run failed. Nothing was written.")
 	}
 	if reportPath == "" {

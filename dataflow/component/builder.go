@@ -137,26 +137,16 @@ func (b *Builder) Compile(e Expression, scope expr.Scope) *expr.Expr {
 		report(Invalid, err.Error())
 		return expr.Null(column.Null.Type())
 	}
-	for _, name := range ParametersIn(dataflow.Text(e.Text)) {
-		if value, declared := b.env.Parameters[name]; !declared {
-			continue
-		} else if !usesParameter(e.Text, name, scope) {
-			report(Notice, fmt.Sprintf(`inside quotes ${%s} is plain text; for its value write "before" + ${%[1]s} + "after"`, name))
-		} else if value == nil {
-			_, err := b.env.parameter(name)
-			report(Invalid, err.Error())
+	for _, token := range expr.Tokens(e.Text) {
+		for _, name := range ParametersIn(dataflow.Text(e.Text[token.Start:token.End])) {
+			if _, err := b.env.parameter(name); err != nil && token.Kind == expr.ParameterToken {
+				report(Invalid, err.Error())
+			} else if _, declared := b.env.Parameters[name]; declared && token.Kind != expr.ParameterToken {
+				report(Notice, fmt.Sprintf(`inside quotes ${%s} is plain text; for its value write "before" + ${%[1]s} + "after"`, name))
+			}
 		}
 	}
 	return compiled
-}
-
-// usesParameter reports whether an expression that compiles needs a parameter to do so.
-func usesParameter(text, name string, scope expr.Scope) bool {
-	value := scope.Parameters[name]
-	delete(scope.Parameters, name)
-	_, err := expr.Compile(text, scope)
-	scope.Parameters[name] = value
-	return err != nil
 }
 
 // call applies a function or an operator to arguments that are known to fit it.

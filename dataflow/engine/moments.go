@@ -182,12 +182,12 @@ type median struct {
 func (m *median) add(_ *column.Arena, values *column.Vector, ids []int32, groups int) {
 	m.values = extended(m.values, groups)
 	for row, id := range ids {
-		if values.IsNull(row) {
-			continue
-		} else if values.Wide {
+		switch {
+		case values.IsNull(row):
+		case values.Wide:
 			m.wide = extended(m.wide, groups)
 			m.wide[id] = append(m.wide[id], values.Dec(row))
-		} else {
+		default:
 			m.values[id] = append(m.values[id], values.Values[row])
 		}
 	}

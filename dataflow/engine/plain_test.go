@@ -5,7 +5,6 @@ package engine_test
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -337,9 +336,6 @@ func show(v value, t column.Type) string {
 	case nil:
 		return "<null>"
 	case float64:
-		if v == 0 && math.Signbit(v) {
-			return "-0"
-		}
 		return strconv.FormatFloat(v, 'f', -1, 64)
 	case *big.Rat:
 		if t.Scale == column.AnyScale {

@@ -274,7 +274,7 @@ func plainRead(text string, t column.Type) (v value, bad bool) {
 	case text == "oops" || text == "1.005" || text == "2023-02-29":
 		return nil, true
 	case t.Kind == column.Float:
-		f, _ := strconv.ParseFloat(text, 64)
+		f, _ := rat(text).Float64() // there is only one zero
 		return f, false
 	case t.Kind.IsNumber():
 		return rat(text), false

@@ -125,13 +125,14 @@ func (r reporter) report(result *engine.Result) *Report {
 	}
 	for _, p := range r.Problems {
 		message := column.Message{Object: p.Object, Cause: p.Detail()}
-		if p.Level == component.Notice && (ran[p.Object] || r.nodes == nil) {
+		switch {
+		case r.nodes != nil && (p.Level != component.Notice || !ran[p.Object]):
+			continue // it is not in the way of this preview
+		case p.Level == component.Notice:
 			message.Severity = column.Warning
 			report.Warnings++
-		} else if r.nodes == nil {
+		default:
 			report.Errors++
-		} else {
-			continue
 		}
 		report.Messages = append(report.Messages, message)
 	}
