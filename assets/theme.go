@@ -21,7 +21,7 @@ type Theme string
 
 // The themes. System follows the desktop.
 const (
-	System Theme = ""
+	System Theme = "system"
 	Light  Theme = "light"
 	Dark   Theme = "dark"
 )

@@ -72,15 +72,15 @@ func (f frame) draw() {
 }
 
 func (f frame) wire(w wire) {
-	tone, width := assets.Link, float32(1.6)
+	tone, width := assets.Link, float32(2)
 	if w.IsMapping() {
-		tone, width = assets.FieldLink, 1.4
+		tone = assets.FieldLink
 	}
 	switch chosen, _ := f.board.SelectedLink(); {
 	case chosen == w.Link:
 		tone, width = assets.Accent, 3
 	case f.board.hovered.link == w.Link, f.board.selected[w.From.Object] && !w.IsMapping():
-		tone, width = assets.Accent, 2
+		tone = assets.Accent
 	}
 	for _, c := range w.curves() {
 		f.curve(c, tone.Color(), width)
@@ -168,10 +168,10 @@ func (f frame) fields(s *shape) {
 }
 
 func (f frame) port(s *shape, p port) {
-	centre, radius, width, fill, stroke := s.place(p), float32(5), float32(1.6), assets.Surface, s.Tone
+	centre, radius, width, fill, stroke := s.place(p), float32(5.5), float32(2), assets.Surface, s.Tone
 	switch {
 	case p.Field != "":
-		radius, width, stroke = 4, 1.3, assets.Link
+		radius, width, stroke = 4, 1.6, assets.Link
 	case p.output:
 		f.text(p.Port, s.row(p.y), sideStyle)
 	default:

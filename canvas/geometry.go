@@ -82,7 +82,7 @@ func (c curve) passes(p Point, within float32) bool {
 // route returns the curves of a link between two boxes. One that leads back
 // turns into the lane between them or, where there is none, below both.
 func route(start, end Point, from, to Rect) []curve {
-	const turn, clearance = 55, 22
+	const turn, clearance = 45, 22
 	if end.X >= start.X+10 {
 		reach := Point{X: max((end.X-start.X)/2, min(30, end.distance(start)/2))}
 		return []curve{{start, start.Add(reach), end.Sub(reach), end}}

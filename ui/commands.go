@@ -1,0 +1,214 @@
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"sluice/assets"
+	"sluice/canvas"
+	"sluice/dataflow/component"
+	"sluice/ui/kit"
+)
+
+// A command is one thing that the user can ask for. Menus, the toolbar and the
+// keys all come from the same commands.
+type command struct {
+	label    string
+	icon     string
+	shortcut fyne.Shortcut
+	run      func()
+
+	enabled  func() bool       // nil for always
+	checked  func() bool       // may be nil
+	detail   func() string     // follows the label: Undo Rename
+	children func() []*command // for a submenu, in place of run
+}
+
+// commands is the table of all commands. In a list of them, nil is a separator.
+type commands struct {
+	newFlow, open, recent, save, saveAs, close, quit                  *command
+	undo, redo, cut, copy, paste, duplicate, delete, selectAll        *command
+	next, previous, rename, find, linkFrom                            *command
+	zoomIn, zoomOut, actualSize, fit, expand, collapse, nextTab       *command
+	previousTab, showPreview, showProblems, showProgress, theme       *command
+	add, properties, writeTo, allFields, arrange, parameters, preview *command
+	check, run, stop, examples, keys, about                           *command
+}
+
+func key(name fyne.KeyName) fyne.Shortcut { return &desktop.CustomShortcut{KeyName: name} }
+
+func ctrl(name fyne.KeyName) fyne.Shortcut {
+	return &desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierShortcutDefault}
+}
+
+func ctrlShift(name fyne.KeyName) fyne.Shortcut {
+	return &desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierShortcutDefault | fyne.KeyModifierShift}
+}
+
+func newCommands(d *designer) *commands {
+	// onFlow makes a command for the flow in front, if that meets a condition.
+	onFlow := func(label, icon string, shortcut fyne.Shortcut, when func(*editor) bool, run func(*editor)) *command {
+		return &command{
+			label: label, icon: icon, shortcut: shortcut,
+			enabled: func() bool { return d.current != nil && (when == nil || when(d.current)) },
+			run:     func() { run(d.current) },
+		}
+	}
+	severalTabs := func(*editor) bool { return len(d.editors) > 1 }
+	c := &commands{
+		newFlow: &command{label: "New", icon: "new", shortcut: ctrl(fyne.KeyN), run: func() { d.newFlow() }},
+		open:    &command{label: "Open…", icon: "folder", shortcut: ctrl(fyne.KeyO), run: d.pickAndOpen},
+		recent:  &command{label: "Open Recent", children: d.recentCommands, enabled: func() bool { return len(d.prefs.recent()) > 0 }},
+		save:    onFlow("Save", "save", ctrl(fyne.KeyS), nil, func(e *editor) { e.save(func() {}) }),
+		saveAs:  onFlow("Save As…", "", ctrlShift(fyne.KeyS), nil, func(e *editor) { e.saveAs(func() {}) }),
+		close:   onFlow("Close", "", ctrl(fyne.KeyW), nil, func(e *editor) { d.close(e, func() {}) }),
+		quit:    &command{label: "Quit", shortcut: ctrl(fyne.KeyQ), run: d.quit},
+
+		undo:      onFlow("Undo", "undo", &fyne.ShortcutUndo{}, func(e *editor) bool { return e.doc.UndoName() != "" }, func(e *editor) { e.doc.Undo() }),
+		redo:      onFlow("Redo", "redo", &fyne.ShortcutRedo{}, func(e *editor) bool { return e.doc.RedoName() != "" }, func(e *editor) { e.doc.Redo() }),
+		cut:       onFlow("Cut", "", &fyne.ShortcutCut{Clipboard: d.app.Clipboard()}, (*editor).hasObjectsSelected, (*editor).cut),
+		copy:      onFlow("Copy", "", &fyne.ShortcutCopy{Clipboard: d.app.Clipboard()}, (*editor).hasObjectsSelected, (*editor).copy),
+		paste:     onFlow("Paste", "", &fyne.ShortcutPaste{Clipboard: d.app.Clipboard()}, nil, (*editor).paste),
+		duplicate: onFlow("Duplicate", "", ctrl(fyne.KeyD), (*editor).hasObjectsSelected, (*editor).duplicate),
+		delete:    onFlow("Delete", "", key(fyne.KeyDelete), (*editor).hasSelection, (*editor).delete),
+		selectAll: onFlow("Select All", "", &fyne.ShortcutSelectAll{}, (*editor).hasObjects, (*editor).selectAll),
+		rename:    onFlow("Rename", "", key(fyne.KeyF2), (*editor).canRename, (*editor).renameSelection),
+		next:      onFlow("Select Next Object", "", ctrl(fyne.KeyRightBracket), (*editor).hasObjects, func(e *editor) { e.selectNext(1) }),
+		previous:  onFlow("Select Previous Object", "", ctrl(fyne.KeyLeftBracket), (*editor).hasObjects, func(e *editor) { e.selectNext(-1) }),
+		find:      &command{label: "Search Components", shortcut: ctrl(fyne.KeyK), run: func() { d.window.Canvas().Focus(d.toolbox.search) }},
+
+		zoomIn:       onFlow("Zoom In", "zoom-in", ctrl(fyne.KeyEqual), nil, zoom(func(c *canvas.Camera, middle canvas.Point) { c.ZoomBy(1, middle) })),
+		zoomOut:      onFlow("Zoom Out", "zoom-out", ctrl(fyne.KeyMinus), nil, zoom(func(c *canvas.Camera, middle canvas.Point) { c.ZoomBy(-1, middle) })),
+		actualSize:   onFlow("Actual Size", "", ctrl(fyne.Key0), nil, zoom(func(c *canvas.Camera, middle canvas.Point) { c.ZoomTo(1, middle) })),
+		fit:          onFlow("Fit to Window", "fit", ctrl(fyne.Key9), (*editor).hasObjects, (*editor).fit),
+		expand:       onFlow("Expand Objects", "", ctrl(fyne.KeyE), (*editor).hasObjects, func(e *editor) { e.expand(true, e.selectedOrAll()...) }),
+		collapse:     onFlow("Collapse Objects", "", ctrlShift(fyne.KeyE), (*editor).hasObjects, func(e *editor) { e.expand(false, e.selectedOrAll()...) }),
+		nextTab:      onFlow("Next Flow", "", ctrl(fyne.KeyPageDown), severalTabs, func(*editor) { d.showNext(1) }),
+		previousTab:  onFlow("Previous Flow", "", ctrl(fyne.KeyPageUp), severalTabs, func(*editor) { d.showNext(-1) }),
+		showPreview:  onFlow("Data Preview", "", ctrl(fyne.Key1), nil, func(e *editor) { e.panels.show(previewPanel) }),
+		showProblems: onFlow("Problems", "", ctrl(fyne.Key2), nil, func(e *editor) { e.panels.show(problemsPanel) }),
+		showProgress: onFlow("Job Progress", "", ctrl(fyne.Key3), nil, func(e *editor) { e.panels.show(progressPanel) }),
+		theme:        &command{label: "Theme", children: d.themeCommands},
+
+		add:        &command{label: "Add", children: d.addCommands},
+		properties: onFlow("Properties…", "", key(fyne.KeyReturn), (*editor).hasOneSelected, func(e *editor) { e.Open(e.selected()) }),
+		writeTo:    onFlow("Write To", "", nil, (*editor).canWrite, nil),
+		linkFrom:   onFlow("Link From", "", nil, (*editor).takesInput, nil),
+		allFields:  onFlow("Link All Fields", "", nil, (*editor).hasMappedLinkSelected, (*editor).linkAllFields),
+		arrange:    onFlow("Arrange Automatically", "layout", ctrl(fyne.KeyL), (*editor).hasObjects, (*editor).arrange),
+		parameters: onFlow("Parameters…", "", nil, nil, (*editor).editParameters),
+		preview:    onFlow("Preview Output", "preview", key(fyne.KeyF6), (*editor).hasObjects, (*editor).previewSelection),
+		check:      onFlow("Check Again", "", key(fyne.KeyF7), nil, func(e *editor) { e.check(); e.panels.show(problemsPanel) }),
+		run:        onFlow("Run", "run", key(fyne.KeyF5), func(e *editor) bool { return e.hasObjects() && !e.running() }, (*editor).run),
+		stop:       onFlow("Stop", "stop", ctrl(fyne.KeyPeriod), nil, (*editor).stop),
+
+		examples: &command{label: "Examples", children: d.exampleCommands},
+		keys:     &command{label: "Pointer and Keys", shortcut: key(fyne.KeyF1), run: d.showHelp},
+		about:    &command{label: "About Sluice", run: d.showAbout},
+	}
+	c.undo.detail = func() string { return d.current.doc.UndoName() }
+	c.redo.detail = func() string { return d.current.doc.RedoName() }
+	c.linkFrom.children = func() []*command { return d.current.linkCommands() }
+	c.writeTo.children = func() []*command {
+		return kindCommands(component.Destinations, func(kind *component.Kind) { d.current.writeTo(kind) })
+	}
+	return c
+}
+
+type menu struct {
+	title    string
+	commands []*command
+}
+
+func (c *commands) menus() []menu {
+	return []menu{
+		{"File", []*command{c.newFlow, c.open, c.recent, nil, c.save, c.saveAs, nil, c.close, c.quit}},
+		{"Edit", []*command{c.undo, c.redo, nil, c.cut, c.copy, c.paste, c.duplicate, c.delete, nil, c.selectAll, c.next, c.previous, nil, c.rename, c.find}},
+		{"View", []*command{
+			c.zoomIn, c.zoomOut, c.actualSize, c.fit, nil, c.expand, c.collapse, nil,
+			c.showPreview, c.showProblems, c.showProgress, nil, c.nextTab, c.previousTab, nil, c.theme,
+		}},
+		{"Flow", []*command{c.add, c.linkFrom, c.writeTo, c.properties, c.allFields, nil, c.arrange, c.parameters, nil, c.check, c.preview, c.run, c.stop}},
+		{"Help", []*command{c.examples, c.keys, nil, c.about}},
+	}
+}
+
+func (c *command) isEnabled() bool { return c.enabled == nil || c.enabled() }
+
+// invoke runs a command, if it may run now. Fyne fires a menu's shortcuts even
+// when they are disabled, behind a dialog, or meant for the text being typed.
+func (d *designer) invoke(c *command) {
+	surface := d.window.Canvas()
+	if focused, ok := surface.Focused().(fyne.Shortcutable); ok && wantsShortcut(focused, c.shortcut) {
+		focused.TypedShortcut(c.shortcut)
+		return
+	}
+	if surface.Overlays().Top() != nil || !c.isEnabled() {
+		return
+	}
+	if e := d.current; e != nil {
+		e.view.Board.Cancel()
+		e.view.TakeFocus() // which also ends a renaming
+	}
+	c.run()
+}
+
+// wantsShortcut reports whether a shortcut belongs to the focused widget: all
+// editing to text, and copying to a grid.
+func wantsShortcut(focused fyne.Shortcutable, shortcut fyne.Shortcut) bool {
+	switch shortcut.(type) {
+	case *fyne.ShortcutCopy, *fyne.ShortcutSelectAll:
+		return true
+	case *fyne.ShortcutCut, *fyne.ShortcutPaste, *fyne.ShortcutUndo, *fyne.ShortcutRedo:
+		_, isText := focused.(interface{ SelectedText() string })
+		return isText
+	}
+	return false
+}
+
+// typedKey runs the command of a key without Ctrl, which Fyne does not take for a shortcut.
+func (d *designer) typedKey(event *fyne.KeyEvent) {
+	if modal, ok := d.window.Canvas().Overlays().Top().(*kit.Modal); ok {
+		modal.TypedKey(event)
+		return
+	}
+	name := event.Name
+	switch name {
+	case fyne.KeyBackspace:
+		name = fyne.KeyDelete
+	case fyne.KeyEnter:
+		name = fyne.KeyReturn
+	}
+	for _, menu := range d.commands.menus() {
+		for _, c := range menu.commands {
+			if c != nil && c.shortcut != nil && c.shortcut.ShortcutName() == key(name).ShortcutName() {
+				d.invoke(c)
+			}
+		}
+	}
+}
+
+func (d *designer) themeCommands() []*command {
+	choice := func(label string, theme assets.Theme) *command {
+		return &command{label: label, run: func() { d.setTheme(theme) }, checked: func() bool { return d.prefs.theme() == theme }}
+	}
+	return []*command{choice("As the Desktop", assets.System), choice("Light", assets.Light), choice("Dark", assets.Dark)}
+}
+
+func (d *designer) addCommands() []*command {
+	var list []*command
+	for _, group := range groups {
+		list = append(list, &command{label: group.String(), children: func() []*command { return kindCommands(group, d.addObject) }})
+	}
+	return list
+}
+
+func kindCommands(group component.Group, chosen func(*component.Kind)) []*command {
+	var list []*command
+	for _, kind := range component.Kinds() {
+		if kind.Group == group {
+			list = append(list, &command{label: shortTitle(kind), run: func() { chosen(kind) }})
+		}
+	}
+	return list
+}

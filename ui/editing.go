@@ -1,0 +1,215 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sluice/canvas"
+	"sluice/dataflow"
+	"sluice/dataflow/component"
+	"sluice/dataflow/job"
+	"sluice/properties"
+)
+
+func (e *editor) hasObjects() bool         { return len(e.flow().Objects) > 0 }
+func (e *editor) hasObjectsSelected() bool { return len(e.view.Board.Selected()) > 0 }
+func (e *editor) hasOneSelected() bool     { return e.selected() != "" }
+
+func (e *editor) hasSelection() bool {
+	_, isLink := e.view.Board.SelectedLink()
+	return isLink || e.hasObjectsSelected()
+}
+
+// selected returns the selected object, if there is just one.
+func (e *editor) selected() string {
+	if names := e.view.Board.Selected(); len(names) == 1 {
+		return names[0]
+	}
+	return ""
+}
+
+func (e *editor) names() []string {
+	var names []string
+	for _, object := range e.flow().Objects {
+		names = append(names, object.Name)
+	}
+	return names
+}
+
+func (e *editor) selectedOrAll() []string {
+	if e.hasObjectsSelected() {
+		return e.view.Board.Selected()
+	}
+	return e.names()
+}
+
+func (e *editor) selectAll() { e.view.Board.Select(e.names()...) }
+
+// selectNext moves the selection along the flow's objects, and round.
+func (e *editor) selectNext(step int) {
+	names := e.names()
+	at := slices.Index(names, e.selected())
+	if at < 0 && step < 0 {
+		at = 0
+	}
+	e.reveal(names[(at+step+len(names))%len(names)])
+}
+
+func (e *editor) kindOf(object string) *component.Kind {
+	return component.Find(e.flow().Object(object).Kind)
+}
+
+// withNew returns the flow with a new object, and the name that it got.
+func (e *editor) withNew(kind *component.Kind, at canvas.Point) (*dataflow.Flow, string) {
+	name := shortTitle(kind)
+	if kind.Group == component.Destinations {
+		name = "Output"
+	}
+	return e.placed().Add(name, kind.Name, dataflow.Place{X: int(at.X), Y: int(at.Y)})
+}
+
+func (e *editor) addAt(kind *component.Kind, at canvas.Point) {
+	flow, name := e.withNew(kind, at)
+	e.commit("Add", flow)
+	e.view.Board.Select(name)
+	e.view.TakeFocus()
+}
+
+// addNearby adds an object where there is room: after the selected one and
+// linked to it if that can be, and otherwise at the left of the view.
+func (e *editor) addNearby(kind *component.Kind) {
+	board, before := e.view.Board, e.selected()
+	follows := e.canWrite() && len(kind.Inputs) > 0
+	wanted := board.Camera.Origin.Add(canvas.Point{X: 2 * canvas.Grid, Y: 2 * canvas.Grid})
+	if follows {
+		wanted = board.Bounds(before).Min.Add(canvas.Point{X: canvas.ColumnStep})
+	}
+	at := board.FreePlace(wanted)
+	flow, name := e.withNew(kind, at)
+	if follows {
+		flow, _ = flow.Link(dataflow.Port{Object: before}, name, kind.Inputs[0]) // a new object is in no cycle
+	}
+	e.commit("Add", flow)
+	e.reveal(name)
+	e.view.TakeFocus()
+}
+
+// canWrite reports whether one object is selected that hands records on.
+func (e *editor) canWrite() bool {
+	return e.hasOneSelected() && e.flow().Object(e.selected()) != nil && e.kindOf(e.selected()).Group != component.Destinations
+}
+
+func (e *editor) writeTo(kind *component.Kind) {
+	e.addNearby(kind)
+	e.Open(e.selected())
+}
+
+// Open implements canvas.Owner: it shows an object's wizard.
+func (e *editor) Open(object string) {
+	properties.Show(e.designer.window, e.placed(), e.options(), object, e.committer("Properties"))
+}
+
+func (e *editor) editParameters() {
+	properties.ShowParameters(e.designer.window, e.placed(), e.committer("Parameters"))
+}
+
+// committer returns the end of a dialog. OK without a change is no step, and places nothing.
+func (e *editor) committer(edit string) func(*dataflow.Flow) {
+	return func(edited *dataflow.Flow) {
+		if !edited.SameWork(e.flow()) {
+			e.commit(edit, edited)
+		}
+	}
+}
+
+func (e *editor) canRename() bool {
+	link, isLink := e.view.Board.SelectedLink()
+	return isLink && link.IsMapping() || e.hasOneSelected()
+}
+
+func (e *editor) renameSelection() {
+	if link, isLink := e.view.Board.SelectedLink(); isLink {
+		e.renameField(link.To)
+		return
+	}
+	e.Rename(e.selected())
+}
+
+// Rename implements canvas.Owner.
+func (e *editor) Rename(object string) {
+	e.view.Edit(canvas.Anchor{Object: object}, func(text string) bool {
+		name := strings.TrimSpace(text)
+		if name == object {
+			return true
+		}
+		flow, err := e.placed().Rename(object, name)
+		if err != nil {
+			e.Refused(err)
+			return false
+		}
+		if e.previewed.Object == object {
+			e.previewed.Object = name
+		}
+		e.commit("Rename", flow)
+		e.view.Board.Select(name)
+		return true
+	})
+}
+
+func (e *editor) delete() {
+	switch link, isLink := e.view.Board.SelectedLink(); {
+	case !isLink:
+		e.commit("Delete", e.flow().Remove(e.view.Board.Selected()...))
+	case link.IsMapping():
+		e.commit("Delete", e.flow().UnmapField(link.To.Object, link.To.Port, link.To.Field))
+	default:
+		e.commit("Delete", e.flow().Unlink(link.To.Object, link.To.Port))
+	}
+}
+
+func (e *editor) selection() *dataflow.Flow { return e.placed().Extract(e.view.Board.Selected()...) }
+
+// copy writes whole paths, so that the objects find their files from any flow.
+func (e *editor) copy() {
+	e.designer.app.Clipboard().SetContent(string(withPaths(e.selection(), absoluteFrom(e.folder)).Bytes()))
+}
+
+func (e *editor) cut() {
+	e.copy()
+	e.commit("Cut", e.flow().Remove(e.view.Board.Selected()...))
+}
+
+func (e *editor) duplicate() { e.insert("Duplicate", e.selection()) }
+
+func (e *editor) paste() {
+	part, err := dataflow.ParsePart(e.designer.app.Clipboard().Content())
+	if err != nil {
+		e.Refused(err)
+		return
+	}
+	if problems := job.Vet(part); len(problems) > 0 {
+		e.Refused(fmt.Errorf("the objects on the clipboard cannot be pasted: %w", problems[0]))
+		return
+	}
+	if e.doc.Path() != "" {
+		part = withPaths(part, relativeWithin(e.folder))
+	}
+	e.insert("Paste", part)
+}
+
+// insert adds a copy of some objects, shifted until it covers no box exactly.
+func (e *editor) insert(edit string, part *dataflow.Flow) {
+	const step = 3 * canvas.Grid
+	flow, taken := e.placed(), map[[2]int]bool{}
+	for _, place := range flow.Canvas {
+		taken[[2]int{place.X, place.Y}] = true
+	}
+	shift := 0
+	for first := part.Canvas[part.Objects[0].Name]; taken[[2]int{first.X + shift, first.Y + shift}]; {
+		shift += step
+	}
+	flow, names := flow.Paste(part, shift, shift)
+	e.commit(edit, flow)
+	e.reveal(names...)
+}

@@ -1,0 +1,206 @@
+package ui
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/canvas"
+	"sluice/dataflow"
+	"sluice/dataflow/component"
+	"sluice/dataflow/job"
+	"sluice/ui/kit"
+)
+
+// An editor is the tab of one flow: its canvas, and the panels below it.
+type editor struct {
+	designer *designer
+	doc      *dataflow.Document
+	content  fyne.CanvasObject
+	view     *canvas.View
+	panels   *panels
+
+	shown  *dataflow.Flow // what the canvas shows
+	folder string         // where its relative paths started
+	// laidOut has the places of objects that the file does not place. They are
+	// kept out of the document until the user moves something, so that opening changes nothing.
+	laidOut map[string]dataflow.Place
+
+	checker   kit.Latest
+	job       *job.Job // the last check, which may be of an earlier state; nil before the first
+	proposals *component.Proposals
+	given     map[string]string // values for the parameters that have none
+	previewed dataflow.Port
+	active    *activeRun // nil unless the flow is running
+	saving    bool
+	afterSave []func() // what waits for the save under way
+}
+
+func newEditor(d *designer, doc *dataflow.Document) *editor {
+	e := &editor{designer: d, doc: doc, shown: doc.Flow(), proposals: new(component.Proposals), given: map[string]string{}}
+	e.laidOut = map[string]dataflow.Place{}
+	e.view = canvas.NewView(e)
+	e.view.Counts = map[canvas.Anchor]string{}
+	e.panels = newPanels(e)
+	e.content = newSplit(e.view, e.panels.content)
+	e.folder = folderOf(doc.Path())
+	doc.Observe(e.changed)
+	e.check()
+	return e
+}
+
+func (e *editor) dispose() {
+	e.checker.Cancel()
+	e.panels.preview.Cancel()
+}
+
+func (e *editor) flow() *dataflow.Flow { return e.doc.Flow() }
+
+func (e *editor) title() string {
+	if e.doc.Path() == "" {
+		return "Untitled"
+	}
+	return filepath.Base(e.doc.Path())
+}
+
+func (e *editor) status() string {
+	parts := []string{kit.Count(len(e.flow().Objects), "object")}
+	switch {
+	case e.job == nil:
+		parts = append(parts, "checking…")
+	case len(e.job.Problems) == 0:
+		parts = append(parts, "no problems")
+	default:
+		parts = append(parts, kit.Count(len(e.job.Problems), "problem"))
+	}
+	if e.running() {
+		parts = append(parts, "running…")
+	}
+	if e.saving {
+		parts = append(parts, "saving…")
+	}
+	return strings.Join(parts, "  ·  ")
+}
+
+// options returns what a check, a preview or a run of the flow needs.
+func (e *editor) options() job.Options {
+	given := map[string]string{}
+	for _, name := range job.MissingParameters(e.flow(), nil) {
+		if value, ok := e.given[name]; ok {
+			given[name] = value
+		}
+	}
+	return job.Options{Folder: e.folder, Parameters: given, Proposals: e.proposals}
+}
+
+// commit makes an edit one step of undo.
+func (e *editor) commit(name string, flow *dataflow.Flow) {
+	e.designer.floating.hideNotice()
+	e.doc.Commit(name, flow)
+	e.draw() // an edit that changed nothing must still put a dragged box back
+}
+
+// changed follows the document. No count and no preview outlives the settings that it came from.
+func (e *editor) changed() {
+	before, folder := e.shown, folderOf(e.doc.Path())
+	e.shown = e.flow()
+	if folder != e.folder || !e.shown.SameWork(before) {
+		e.folder = folder
+		e.check()
+		stale := affected(before, e.shown)
+		maps.DeleteFunc(e.view.Counts, func(port canvas.Anchor, _ string) bool { return stale(port.Object) })
+		if e.previewed.Object != "" && stale(e.previewed.Object) {
+			e.refreshPreview()
+		}
+	}
+	e.draw()
+}
+
+// affected returns a test for the objects whose records may differ between two states of a flow.
+func affected(before, after *dataflow.Flow) func(object string) bool {
+	sameParameters := (&dataflow.Flow{Parameters: before.Parameters}).SameWork(&dataflow.Flow{Parameters: after.Parameters})
+	// Linking an object's errors changes what it hands on.
+	diverts := func(flow *dataflow.Flow, name string) bool {
+		errors := dataflow.Port{Object: name, Output: component.ErrorsOutput}
+		return slices.ContainsFunc(flow.Objects, func(o *dataflow.Object) bool { return slices.Contains(o.Sources(), errors) })
+	}
+	known := map[string]bool{}
+	var differs func(string) bool
+	differs = func(name string) bool {
+		if _, ok := known[name]; !ok {
+			object := after.Object(name)
+			known[name] = !sameParameters || object == nil || object != before.Object(name) || diverts(before, name) != diverts(after, name) ||
+				slices.ContainsFunc(object.Sources(), func(port dataflow.Port) bool { return differs(port.Object) })
+		}
+		return known[name]
+	}
+	return differs
+}
+
+// check finds the flow's problems and fields: at once from samples, and then from whole files.
+func (e *editor) check() {
+	flow, options := e.flow(), e.options()
+	e.checker.Go(func(ctx context.Context, post func(func())) {
+		for _, options.Sample = range []bool{true, false} {
+			checked := job.Check(ctx, flow, options)
+			post(func() { e.checked(checked) })
+			if !checked.Sampled || ctx.Err() != nil {
+				return
+			}
+		}
+	})
+}
+
+func (e *editor) checked(result *job.Job) {
+	e.job = result
+	e.panels.showProblems(result.Problems)
+	e.draw()
+}
+
+func (e *editor) draw() {
+	e.layOutUnplaced()
+	e.view.Board.Show(diagramOf(e.placed(), e.job))
+	e.Changed()
+}
+
+// Changed implements canvas.Owner.
+func (e *editor) Changed() {
+	e.view.Refresh()
+	e.designer.refresh()
+}
+
+// Refused implements canvas.Owner.
+func (e *editor) Refused(reason error) { e.designer.floating.refuse(e.view, reason) }
+
+// ShowProblems implements canvas.Owner.
+func (e *editor) ShowProblems(object string) {
+	e.view.Board.Select(object)
+	e.panels.show(problemsPanel)
+}
+
+// ShowMenu implements canvas.Owner.
+func (e *editor) ShowMenu(at canvas.Point) {
+	c, place := e.designer.commands, placeOf(e.view).AddXY(at.X, at.Y)
+	switch link, isLink := e.view.Board.SelectedLink(); {
+	case isLink && link.IsMapping():
+		e.designer.showPopup(place, c.preview, c.rename, c.allFields, nil, c.delete)
+	case isLink:
+		e.designer.showPopup(place, c.preview, c.allFields, nil, c.delete)
+	case e.hasOneSelected():
+		e.designer.showPopup(place, c.preview, c.properties, c.rename, c.writeTo, nil, c.duplicate, c.delete)
+	case e.hasObjectsSelected():
+		e.designer.showPopup(place, c.cut, c.copy, c.duplicate, c.delete, nil, c.expand, c.collapse)
+	default:
+		e.designer.showPopup(place, c.add, c.paste, c.selectAll, nil, c.arrange, c.fit, nil, c.parameters)
+	}
+}
+
+// pointAt returns the point of the diagram at a place of the window.
+func (e *editor) pointAt(place fyne.Position) canvas.Point {
+	inside := place.Subtract(placeOf(e.view))
+	return e.view.Board.Camera.ToDiagram(canvas.Point{X: inside.X, Y: inside.Y})
+}

@@ -1,0 +1,37 @@
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+
+	"sluice/assets"
+	"sluice/ui/kit"
+)
+
+var gestures = [][2]string{
+	{"Add an object", "Drag it from the toolbox, or double-click it there"},
+	{"Set it up", "Double-click its body, or press Enter"},
+	{"Rename it", "Double-click its header, or press F2"},
+	{"Link all fields", "Drag from an output's port to another object"},
+	{"Map one field", "Expand the objects, and drag from field to field"},
+	{"Link another output", "Expand the object to see all its outputs"},
+	{"Build with the keyboard", "Ctrl+K, a name and Enter add an object after the selected one"},
+	{"Select several", "Drag over the background, or click with Shift"},
+	{"Move", "Drag, or press the arrow keys"},
+	{"Pan", "Turn the wheel, or drag with Space or the middle button"},
+	{"Zoom", "Turn the wheel with Ctrl"},
+}
+
+func (d *designer) showHelp() {
+	rows := kit.Column(10, kit.Inset(0, 0, 4, 0, kit.NewText("Pointer and keys", assets.Ink).Sized(assets.TitleSize).Bold()))
+	for _, gesture := range gestures {
+		rows.Add(kit.Row(0, kit.Sized(180, 0, kit.NewText(gesture[0], assets.Ink)), kit.NewText(gesture[1], assets.Muted)))
+	}
+	ok := kit.NewButton("OK", kit.Primary, nil)
+	modal := kit.ShowModal(d.window, kit.Column(0, kit.Pad(20, 20, rows), kit.Footer(ok)), fyne.Size{})
+	ok.OnTapped, modal.OnAccept = modal.Close, modal.Close
+}
+
+func (d *designer) showAbout() {
+	kit.Tell(d.window, "About Sluice", "Sluice is a designer for dataflows, and the engine that runs them. It is free software under the MIT licence.\n\n"+
+		"The window is drawn with Fyne, in the typeface Inter (SIL Open Font License).")
+}

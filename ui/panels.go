@@ -1,0 +1,130 @@
+package ui
+
+import (
+	"slices"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"sluice/assets"
+	"sluice/dataflow/component"
+	"sluice/dataflow/job"
+	"sluice/preview"
+	"sluice/ui/kit"
+)
+
+// The panels, in the order of their tabs.
+const (
+	previewPanel = iota
+	problemsPanel
+	progressPanel
+)
+
+// panels are the tabs below the canvas.
+type panels struct {
+	editor   *editor
+	content  fyne.CanvasObject
+	tabs     *kit.Tabs
+	pages    []fyne.CanvasObject
+	preview  *preview.Panel
+	status   *fyne.Container
+	problems *fyne.Container
+	listed   []job.Problem
+	progress *progress
+}
+
+func newPanels(e *editor) *panels {
+	p := &panels{editor: e, preview: preview.NewPanel(), problems: kit.Column(0), progress: newProgress(e)}
+	p.status = kit.Pad(12, 0, p.preview.Status())
+	p.pages = []fyne.CanvasObject{p.preview, container.NewVScroll(kit.Pad(8, 6, p.problems)), p.progress.content}
+	p.tabs = kit.NewTabs(func(selected int) {
+		for i, page := range p.pages {
+			setVisible(page, i == selected)
+		}
+		setVisible(p.status, selected == previewPanel)
+		p.content.Refresh()
+	})
+	p.content = kit.NewBox(assets.Surface, kit.Column(0,
+		kit.Row(0, p.tabs, kit.Grow(nil), p.status), kit.NewRule(), kit.Grow(kit.Sized(0, 60, container.NewStack(p.pages...)))))
+	p.listProblems()
+	p.show(previewPanel)
+	return p
+}
+
+func setVisible(object fyne.CanvasObject, visible bool) {
+	if visible {
+		object.Show()
+	} else {
+		object.Hide()
+	}
+}
+
+func (p *panels) show(panel int) { p.tabs.Select(panel) }
+
+func (p *panels) showProblems(problems []job.Problem) {
+	if !slices.Equal(problems, p.listed) {
+		p.listed = problems
+		p.listProblems()
+		p.content.Refresh()
+	}
+}
+
+func (p *panels) listProblems() {
+	tab := kit.Tab{Title: "Problems", NoteTone: assets.Warning}
+	p.problems.Objects = nil
+	for _, problem := range p.listed[:min(len(p.listed), maxRemarks)] {
+		p.problems.Add(remark(problem.Level > component.Notice, problem.Object, problem.Detail(), func() { p.editor.goTo(problem) }))
+	}
+	switch count := len(p.listed); {
+	case count == 0:
+		p.problems.Add(kit.Pad(8, 8, kit.Row(8, kit.NewIcon("success", assets.Success), kit.NewText("No problems", assets.Muted))))
+	case count > maxRemarks:
+		p.problems.Add(kit.Pad(8, 8, kit.NewText("and "+kit.Count(count-maxRemarks, "more problem"), assets.Muted)))
+		fallthrough
+	default:
+		tab.Note = strconv.Itoa(count)
+		if job.Problems(p.listed).Level() > component.Notice {
+			tab.NoteTone = assets.Error
+		}
+	}
+	p.tabs.Set([]kit.Tab{{Title: "Data Preview"}, tab, {Title: "Job Progress"}}, p.tabs.Selected())
+}
+
+// goTo selects the object of a problem. If it is selected already, it opens the place to mend it.
+func (e *editor) goTo(problem job.Problem) {
+	switch {
+	case problem.Object == "":
+		e.editParameters()
+	case problem.Object == e.selected() && problem.Setting != "from" && problem.Setting != "map":
+		e.Open(problem.Object)
+	default:
+		e.reveal(problem.Object)
+	}
+}
+
+// maxRemarks is the most problems or messages that a list shows.
+const maxRemarks = 100
+
+// remark is one problem or message in a list. Its text wraps, so none of it is hidden.
+func remark(isError bool, object, text string, tapped func()) fyne.CanvasObject {
+	icon := kit.NewIcon("warning", assets.Warning)
+	if isError {
+		icon = kit.NewIcon("error", assets.Error)
+	}
+	name := kit.Sized(130, 0, kit.NewText(object, assets.Ink).Bold().Shrinking())
+	cause := kit.NewParagraph(text)
+	cause.Selectable = false
+	return kit.NewTile(kit.Panes(kit.Column(0, kit.Inset(8, 0, 0, 8, kit.Row(8, icon, name))), kit.Grow(cause)), tapped)
+}
+
+// sentence starts a message with a capital.
+func sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return text
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}

@@ -1,0 +1,108 @@
+package ui
+
+import (
+	"maps"
+
+	"sluice/canvas"
+	"sluice/dataflow"
+)
+
+// placed returns the flow with a place for every object, ready for an edit of the canvas.
+func (e *editor) placed() *dataflow.Flow { return e.flow().WithPlaces(e.laidOut) }
+
+// layOutUnplaced finds places for the objects that have none, below those that have.
+func (e *editor) layOutUnplaced() {
+	flow := e.flow()
+	maps.DeleteFunc(e.laidOut, func(name string, _ dataflow.Place) bool {
+		_, isPlaced := flow.Canvas[name]
+		return isPlaced || flow.Object(name) == nil
+	})
+	placed := e.placed()
+	var unplaced []string
+	for _, object := range flow.Objects {
+		if _, ok := placed.Canvas[object.Name]; !ok {
+			unplaced = append(unplaced, object.Name)
+		}
+	}
+	if unplaced == nil {
+		return
+	}
+	var below float32
+	if len(unplaced) < len(flow.Objects) {
+		others := canvas.NewBoard(e)
+		others.Show(diagramOf(placed.Remove(unplaced...), e.job))
+		below = others.Extent().Max.Snapped().Y + 2*canvas.Grid
+	}
+	for name, at := range e.arranged(flow.Extract(unplaced...)) {
+		e.laidOut[name] = dataflow.Place{X: int(at.X), Y: int(at.Y + below)}
+	}
+}
+
+func (e *editor) arranged(flow *dataflow.Flow) map[string]canvas.Point {
+	return canvas.Arrange(diagramOf(flow, e.job), e.designer.page.Size().Width)
+}
+
+func (e *editor) arrange() {
+	e.moveAs("Arrange", e.arranged(e.placed()))
+	e.frame()
+}
+
+// Move implements canvas.Owner.
+func (e *editor) Move(points map[string]canvas.Point) { e.moveAs("Move", points) }
+
+func (e *editor) moveAs(edit string, points map[string]canvas.Point) {
+	flow, places := e.placed(), map[string]dataflow.Place{}
+	for name, at := range points {
+		places[name] = dataflow.Place{X: int(at.X), Y: int(at.Y), Expanded: flow.Canvas[name].Expanded}
+	}
+	e.commit(edit, flow.WithPlaces(places))
+}
+
+// Toggle implements canvas.Owner.
+func (e *editor) Toggle(object string) { e.expand(!e.flow().Canvas[object].Expanded, object) }
+
+func (e *editor) expand(expanded bool, names ...string) {
+	flow, places := e.placed(), map[string]dataflow.Place{}
+	for _, name := range names {
+		places[name] = dataflow.Place{X: flow.Canvas[name].X, Y: flow.Canvas[name].Y, Expanded: expanded}
+	}
+	edit := "Collapse"
+	if expanded {
+		edit = "Expand"
+	}
+	e.commit(edit, flow.WithPlaces(places))
+}
+
+// frame shows the whole flow: where it stands if it can be seen there, and fitted otherwise.
+func (e *editor) frame() {
+	e.draw()
+	board := e.view.Board
+	board.Camera.Origin, board.Camera.Zoom = canvas.Point{}, 1
+	all, size := board.Extent(), board.Camera.Size
+	if min(all.Min.X, all.Min.Y, size.X-all.Max.X, size.Y-all.Max.Y) < 0 {
+		board.Camera.Fit(all)
+	}
+	e.Changed()
+}
+
+func (e *editor) fit() {
+	e.view.Board.Camera.Fit(e.view.Board.Extent())
+	e.Changed()
+}
+
+// zoom makes a command of a change of the camera about the middle of the screen.
+func zoom(change func(camera *canvas.Camera, middle canvas.Point)) func(*editor) {
+	return func(e *editor) {
+		camera := &e.view.Board.Camera
+		change(camera, canvas.Rect{Max: camera.Size}.Centre())
+		e.Changed()
+	}
+}
+
+// reveal selects objects, and brings the first into view.
+func (e *editor) reveal(names ...string) {
+	if len(names) > 0 && e.flow().Object(names[0]) != nil {
+		e.view.Board.Camera.Reveal(e.view.Board.Bounds(names[0]))
+		e.view.Board.Select(names...)
+	}
+}

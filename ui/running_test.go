@@ -1,0 +1,69 @@
+package ui
+
+import (
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"github.com/google/go-cmp/cmp"
+
+	"sluice/canvas"
+	"sluice/dataflow"
+)
+
+func TestARunCountsEachLinkUntilAnEditMakesThatUntrue(t *testing.T) {
+	u := newUser(t)
+	e := u.openFlow(peopleFlow)
+	u.run("out.csv 2 records")
+	counts := func() [2]string {
+		return [2]string{e.view.Counts[canvas.Anchor{Object: "People"}], e.view.Counts[canvas.Anchor{Object: "Later"}]}
+	}
+	u.Drag(u.header("Later"), u.header("Later").AddXY(20, 0))
+	if diff := cmp.Diff([2]string{"3", "2"}, counts()); diff != "" {
+		t.Error(diff)
+	}
+	e.commit("Properties", e.flow().WithSettings("Later", dataflow.Value{}.With("condition", dataflow.Text("id > 2"))))
+	if diff := cmp.Diff([2]string{"3", ""}, counts()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAFailedRunNamesThePlaceAndWritesNothing(t *testing.T) {
+	u := newUser(t)
+	u.write("out.csv", "old")
+	u.openFlow(strings.Replace(peopleFlow, "path: people.csv", "path: people.csv, layout: [{name: id, type: integer}, {name: name, type: date}]", 1))
+	u.run("nothing was written")
+	if !u.sees("people.csv line 2, field name") || u.read("out.csv") != "old" {
+		t.Errorf("no place is shown, or the old output is now %q", u.read("out.csv"))
+	}
+}
+
+func TestProblemsKeepAFlowFromRunningAndLeadToTheirObject(t *testing.T) {
+	u := newUser(t)
+	e := u.openFlow(strings.Replace(peopleFlow, "id > 1", "nmae = 1", 1))
+	u.run("so it did not run")
+	u.waitToSee(`did you mean`)
+	u.tap("Later") // the last one on the screen is the problem's
+	if e.selected() != "Later" {
+		t.Errorf("selected %q", e.selected())
+	}
+}
+
+func TestStopWritesNothing(t *testing.T) {
+	u := newUser(t)
+	u.write("many.csv", "n\n"+strings.Repeat("1\n", 100_000))
+	u.openFlow(`sluice: 1
+objects:
+  - {name: Many, kind: delimited-source, path: many.csv}
+  - {name: Pairs, kind: join, type: cross, from: {left: Many, right: Many}}
+  - {name: None, kind: filter, from: Pairs, condition: n > n_2}
+  - {name: Out, kind: delimited-destination, from: None, path: out.csv}
+`)
+	u.press(fyne.KeyF5)
+	u.waitToSee("RECORDS Many")
+	u.tap("Stop")
+	u.waitToSee("Stopped")
+	if got := u.read("out.csv"); got != "" {
+		t.Errorf("wrote %q", got)
+	}
+}
