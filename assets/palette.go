@@ -79,8 +79,9 @@ var palette = [...][2]uint32{
 func (t Tone) Color() color.NRGBA { return t.in(IsDark()) }
 
 // Alpha returns the tone's value, with another opacity.
-func (t Tone) Alpha(alpha uint8) color.NRGBA {
-	value := t.Color()
+func (t Tone) Alpha(alpha uint8) color.NRGBA { return withAlpha(t.Color(), alpha) }
+
+func withAlpha(value color.NRGBA, alpha uint8) color.NRGBA {
 	value.A = alpha
 	return value
 }

@@ -62,7 +62,6 @@ var tones = map[fyne.ThemeColorName]Tone{
 	theme.ColorNameScrollBar:           Faint,
 	theme.ColorNameScrollBarBackground: Clear,
 	theme.ColorNameSeparator:           Rule,
-	theme.ColorNameShadow:              Shadow,
 	theme.ColorNameSuccess:             Success,
 	theme.ColorNameWarning:             Warning,
 }
@@ -73,10 +72,11 @@ func (t Theme) Color(name fyne.ThemeColorName, desktop fyne.ThemeVariant) color.
 	if tone, ok := tones[name]; ok {
 		return tone.in(dark)
 	}
-	if name == theme.ColorNameSelection {
-		selection := Accent.in(dark)
-		selection.A = 0x40
-		return selection
+	switch name {
+	case theme.ColorNameSelection:
+		return withAlpha(Accent.in(dark), 0x40)
+	case theme.ColorNameShadow: // stronger than ours, since it is the only edge of a menu
+		return withAlpha(Shadow.in(dark), 0x60)
 	}
 	if dark {
 		return theme.DefaultTheme().Color(name, theme.VariantDark)

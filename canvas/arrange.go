@@ -14,19 +14,30 @@ const (
 )
 
 // Arrange returns a place for every box, so that records flow from left to
-// right. A flow that is wider than width goes on in another band below.
-func Arrange(diagram Diagram, width float32) map[string]Point {
+// right. A long flow goes on in bands below, as wide as suits a screen of that size.
+func Arrange(diagram Diagram, screen Point) map[string]Point {
 	scene := newScene(diagram)
 	before, after := map[*shape][]*shape{}, map[*shape][]*shape{}
 	for _, w := range scene.wires {
 		before[w.to], after[w.from] = append(before[w.to], w.from), append(after[w.from], w.to)
 	}
-	places := make(map[string]Point, len(scene.shapes))
-	perBand := max(4, int((width-2*margin-BoxWidth)/ColumnStep)+1)
+	all := columns(scene.shapes, before, after)
+	for perBand := max(4, int((screen.X-2*margin-BoxWidth)/ColumnStep)+1); ; perBand += (perBand + 3) / 4 {
+		places, height := inBands(all, perBand, before)
+		if perBand >= len(all) || height*screen.X <= float32(perBand)*ColumnStep*screen.Y {
+			return places
+		}
+	}
+}
+
+// inBands places the columns, and returns how high they stand.
+func inBands(all [][]*shape, perBand int, before map[*shape][]*shape) (map[string]Point, float32) {
+	places := map[string]Point{}
 	top := float32(margin)
-	for band := range slices.Chunk(columns(scene.shapes, before, after), perBand) {
+	for band := range slices.Chunk(all, perBand) {
 		middles, bottom := map[*shape]float32{}, top
 		for x, column := range band {
+			column = slices.Clone(column)
 			// Each box wants to be level with the middle of those that feed it.
 			for _, s := range column {
 				middles[s] = middleOf(before[s], middles, bottom+rowGap*float32(min(x, 1)))
@@ -42,7 +53,7 @@ func Arrange(diagram Diagram, width float32) map[string]Point {
 		}
 		top = bottom + bandGap
 	}
-	return places
+	return places, top - bandGap
 }
 
 // columns puts each box one column after the last that feeds it, and then

@@ -130,7 +130,7 @@ func (b *Board) Press(at Point, keys Keys) {
 	case found.part == onLink:
 		b.selectLink(found.link)
 		if keys.Double {
-			b.owner.OpenLink(found.link)
+			b.gesture = clicking(func() { b.owner.OpenLink(found.link) })
 		}
 	case found.shape == nil:
 		if !keys.Extend {

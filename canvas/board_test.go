@@ -101,6 +101,18 @@ func TestGesturesAskForTheirEdit(t *testing.T) {
 	}
 }
 
+func TestALinkLetGoOnABoxTakesAFreeInput(t *testing.T) {
+	board, owner := newSample()
+	diagram := sample()
+	diagram.Boxes[2].Inputs = []string{"first", "second"}
+	diagram.Links = append(diagram.Links, Link{From: Anchor{Object: "Source"}, To: Anchor{Object: "Sink", Port: "first"}})
+	board.Show(diagram)
+	drag(board, Keys{}, Point{460, 43}, Point{650, 10})
+	if want := []string{"link {{Filter  } {Sink second }}"}; !slices.Equal(owner.asked, want) {
+		t.Errorf("got %q, want %q", owner.asked, want)
+	}
+}
+
 func TestSelection(t *testing.T) {
 	board, owner := newSample()
 	expect := func(want ...string) {
@@ -176,7 +188,7 @@ func ladder(boxes int) Diagram {
 }
 
 func arranged(diagram Diagram, width float32) Diagram {
-	places := Arrange(diagram, width)
+	places := Arrange(diagram, Point{width, 1e6})
 	for i, box := range diagram.Boxes {
 		diagram.Boxes[i].At = places[box.Name]
 	}

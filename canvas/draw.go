@@ -1,7 +1,6 @@
 package canvas
 
 import (
-	"image/color"
 	"strconv"
 	"strings"
 
@@ -49,9 +48,10 @@ func (f frame) draw() {
 	for _, w := range counted {
 		f.count(w)
 	}
-	for _, selected := range []bool{false, true} {
+	_, isMoving := f.board.gesture.(*moving)
+	for _, lifted := range []bool{false, true} {
 		for _, s := range f.board.scene.shapes {
-			if s.bounds().grown(portReach).overlaps(f.visible) && f.board.selected[s.Name] == selected {
+			if s.bounds().grown(portReach).overlaps(f.visible) && (isMoving && f.board.selected[s.Name]) == lifted {
 				f.box(s)
 			}
 		}
@@ -99,7 +99,7 @@ func (f frame) count(w wire) {
 
 func (f frame) box(s *shape) {
 	if f.board.selected[s.Name] {
-		f.outline(s.bounds().grown(3), boxRadius+3, color.Transparent, assets.Accent.Color(), 2)
+		f.outline(s.bounds().grown(3), boxRadius+3, assets.Accent.Alpha(0), assets.Accent.Color(), 2)
 	}
 	body := f.outline(s.bounds(), boxRadius, assets.Surface.Color(), assets.Border.Color(), 1)
 	body.Shadow = shapes.Shadow{Color: assets.Shadow.Color(), BlurRadius: 4 * f.camera.Zoom, Offset: fyne.NewPos(0, 1.5*f.camera.Zoom)}

@@ -10,6 +10,12 @@ type gesture interface {
 
 func (b *Board) pointerInDiagram() Point { return b.Camera.ToDiagram(b.pointer) }
 
+// clicking acts on release, as all must that opens something: a press would take its focus away again.
+type clicking func()
+
+func (g clicking) drag(*Board)    {}
+func (g clicking) release(*Board) { g() }
+
 type panning struct{ held Point }
 
 func (g *panning) drag(b *Board)  { b.Camera.Pan(b.pointer.Sub(b.Camera.ToScreen(g.held))) }

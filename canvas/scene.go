@@ -133,6 +133,7 @@ type scene struct {
 	shapes []*shape // back to front
 	byName map[string]*shape
 	wires  []wire
+	fed    map[Anchor]bool // the inputs that have a link
 }
 
 func newScene(diagram Diagram) *scene {
@@ -141,7 +142,7 @@ func newScene(diagram Diagram) *scene {
 	for _, link := range diagram.Links {
 		linked[link.ports().From], whole[link] = true, !link.IsMapping()
 	}
-	s := &scene{byName: make(map[string]*shape, len(diagram.Boxes))}
+	s := &scene{byName: make(map[string]*shape, len(diagram.Boxes)), fed: map[Anchor]bool{}}
 	for _, box := range diagram.Boxes {
 		s.byName[box.Name] = newShape(box, linked)
 		s.shapes = append(s.shapes, s.byName[box.Name])
@@ -151,6 +152,7 @@ func newScene(diagram Diagram) *scene {
 		if w.from == nil || w.to == nil {
 			continue
 		}
+		s.fed[link.To] = true
 		// Between collapsed boxes, a mapping would only cover the link that it belongs to.
 		if !link.IsMapping() || !whole[link.ports()] || w.from.Expanded || w.to.Expanded {
 			s.wires = append(s.wires, w)
@@ -238,7 +240,8 @@ func (s *shape) hit(p Point) hit {
 }
 
 // landing returns the port that a link from origin would join if it were let
-// go at a point. Anywhere on a box will do: it takes the nearest port that fits.
+// go at a point. Anywhere on a box will do: it takes the main output,
+// or the nearest input that is free.
 func (s *scene) landing(origin portKey, p Point) (portKey, bool) {
 	found := s.hit(p)
 	if found.shape == nil || found.shape.Name == origin.Object {
@@ -256,11 +259,16 @@ func (s *scene) landing(origin portKey, p Point) (portKey, bool) {
 		}
 	}
 	// Without a port of that side, the box itself is the target, and its owner says why it won't do.
+	const lastChoice = 1e6
 	nearest, least := portKey{Anchor{Object: found.shape.Name}, output}, float32(-1)
 	for _, port := range found.shape.ports {
 		distance := found.shape.place(port).distance(p)
-		isSideOutput := output && port.Port != "" && distance > portReach
-		if port.output == output && port.Field == "" && !isSideOutput && (least < 0 || distance < least) {
+		isSideOutput := output && port.Port != ""
+		isTaken := !output && origin.Field == "" && s.fed[port.Anchor]
+		if distance > portReach && (isSideOutput || isTaken) {
+			distance += lastChoice
+		}
+		if port.output == output && port.Field == "" && (least < 0 || distance < least) {
 			nearest, least = port.portKey, distance
 		}
 	}

@@ -15,7 +15,7 @@ func (f *Flow) cycle() []string {
 	var visit func(name string) []string
 	visit = func(name string) []string {
 		if state[name] == open {
-			cycle := append(path[slices.Index(path, name):], name)
+			cycle := slices.Concat(path[slices.Index(path, name):], []string{name})
 			slices.Reverse(cycle)
 			return cycle
 		}

@@ -179,6 +179,10 @@ func (d *designer) typedKey(event *fyne.KeyEvent) {
 	case fyne.KeyEnter:
 		name = fyne.KeyReturn
 	}
+	focused := d.window.Canvas().Focused()
+	if _, onCanvas := focused.(*canvas.View); focused != nil && !onCanvas && (name == fyne.KeyDelete || name == fyne.KeyReturn) {
+		return // in a grid, they are not meant for the selected object
+	}
 	for _, menu := range d.commands.menus() {
 		for _, c := range menu.commands {
 			if c != nil && c.shortcut != nil && c.shortcut.ShortcutName() == key(name).ShortcutName() {

@@ -29,7 +29,7 @@ func diagramOf(flow *dataflow.Flow, checked *job.Job) canvas.Diagram {
 			found = cmp.Or(checked.Object(object.Name), found)
 		}
 		for _, problem := range found.Problems {
-			box.Problems = append(box.Problems, sentence(problem.Cause))
+			box.Problems = append(box.Problems, describe(problem, kind))
 			box.Mild = box.Mild && problem.Level == component.Notice
 		}
 		if box.Expanded {
@@ -38,6 +38,21 @@ func diagramOf(flow *dataflow.Flow, checked *job.Job) canvas.Diagram {
 		diagram.Boxes, diagram.Links = append(diagram.Boxes, box), append(diagram.Links, linksInto(object)...)
 	}
 	return diagram
+}
+
+// describe words a problem for the window, where a setting goes by its label. The kind may be nil.
+func describe(problem job.Problem, kind *component.Kind) string {
+	if kind != nil {
+		for _, setting := range slices.Concat(kind.Settings, component.GeneralSettings, []component.Setting{component.LayoutSetting}) {
+			if setting.Key == problem.Setting {
+				return setting.Label + ": " + problem.Cause
+			}
+		}
+	}
+	if problem.Setting == "from" {
+		return sentence(problem.Cause)
+	}
+	return sentence(problem.Detail())
 }
 
 func pointOf(place dataflow.Place) canvas.Point {

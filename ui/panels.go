@@ -1,10 +1,10 @@
 package ui
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
-	"unicode"
-	"unicode/utf8"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -76,7 +76,11 @@ func (p *panels) listProblems() {
 	tab := kit.Tab{Title: "Problems", NoteTone: assets.Warning}
 	p.problems.Objects = nil
 	for _, problem := range p.listed[:min(len(p.listed), maxRemarks)] {
-		p.problems.Add(remark(problem.Level > component.Notice, problem.Object, problem.Detail(), func() { p.editor.goTo(problem) }))
+		var kind *component.Kind
+		if object := p.editor.job.Object(problem.Object); object != nil {
+			kind = object.Kind
+		}
+		p.problems.Add(remark(problem.Level > component.Notice, problem.Object, describe(problem, kind), func() { p.editor.goTo(problem) }))
 	}
 	switch count := len(p.listed); {
 	case count == 0:
@@ -120,11 +124,13 @@ func remark(isError bool, object, text string, tapped func()) fyne.CanvasObject 
 	return kit.NewTile(kit.Panes(kit.Column(0, kit.Inset(8, 0, 0, 8, kit.Row(8, icon, name))), kit.Grow(cause)), tapped)
 }
 
+// plainStart matches a text that starts with a plain word, not with the name of a file or a field.
+var plainStart = regexp.MustCompile(`^[a-z]+(?: |$)`)
+
 // sentence starts a message with a capital.
 func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
+	if !plainStart.MatchString(text) {
 		return text
 	}
-	return string(unicode.ToUpper(first)) + text[size:]
+	return strings.ToUpper(text[:1]) + text[1:]
 }

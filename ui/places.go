@@ -39,7 +39,8 @@ func (e *editor) layOutUnplaced() {
 }
 
 func (e *editor) arranged(flow *dataflow.Flow) map[string]canvas.Point {
-	return canvas.Arrange(diagramOf(flow, e.job), e.designer.page.Size().Width)
+	page := e.designer.page.Size() // the view has no size yet when a flow is opened
+	return canvas.Arrange(diagramOf(flow, e.job), canvas.Point{X: max(page.Width, 1), Y: max(page.Height*(1-usualShare), 1)})
 }
 
 func (e *editor) arrange() {

@@ -33,7 +33,7 @@ func (p preferences) theme() assets.Theme {
 func (p preferences) setTheme(theme assets.Theme) { p.store.SetString("theme", string(theme)) }
 
 func (p preferences) windowSize() fyne.Size {
-	return fyne.NewSize(float32(p.store.IntWithFallback("width", 1400)), float32(p.store.IntWithFallback("height", 850)))
+	return fyne.NewSize(float32(p.store.IntWithFallback("width", 1360)), float32(p.store.IntWithFallback("height", 820)))
 }
 
 func (p preferences) setWindowSize(size fyne.Size) {

@@ -47,7 +47,7 @@ func newDesigner(app fyne.App) *designer {
 	engine := kit.NewText("Engine: this computer", assets.Muted).Sized(assets.CaptionSize)
 	d.window.SetPadded(false)
 	d.window.SetContent(container.NewStack(kit.Column(0,
-		kit.NewRule(), d.toolbar.content, kit.NewRule(),
+		d.toolbar.content, kit.NewRule(),
 		kit.Grow(kit.Panes(d.toolbox.content, kit.NewRule(), kit.Grow(kit.Column(0, d.tabBar, kit.Grow(d.page))))),
 		kit.NewRule(), kit.NewBox(assets.Panel, kit.Pad(12, 5, kit.Row(12, kit.Grow(d.status), engine))),
 	), d.floating.layer))
