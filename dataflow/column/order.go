@@ -18,13 +18,25 @@ type Order struct {
 
 	collator *collate.Collator
 	buffer   *collate.Buffer
+	// recent has the keys of the first short texts, as most columns repeat theirs.
+	recent map[string][]byte
+	other  []byte
 }
 
-func (o *Order) dictionary() *collate.Collator {
-	if o.collator == nil {
-		o.collator, o.buffer = collate.New(language.Und), new(collate.Buffer)
+// key returns a text's collation key, which holds until the next call.
+func (o *Order) key(text []byte) []byte {
+	if key, known := o.recent[string(text)]; known {
+		return key
 	}
-	return o.collator
+	if o.collator == nil {
+		o.collator, o.buffer, o.recent = collate.New(language.Und), new(collate.Buffer), map[string][]byte{}
+	}
+	o.buffer.Reset()
+	key := o.collator.Key(o.buffer, text)
+	if len(o.recent) < 1<<13 && len(text) <= 64 {
+		o.recent[string(text)] = bytes.Clone(key)
+	}
+	return key
 }
 
 // Compare orders value i of a and value j of b. Neither is null, and they have
@@ -44,9 +56,8 @@ func (o *Order) Compare(a *Vector, i int, b *Vector, j int) int {
 		return byCodePoint
 	}
 	// Compared by key, so that < and Sort can never disagree.
-	dictionary := o.dictionary()
-	o.buffer.Reset()
-	return cmp.Or(bytes.Compare(dictionary.Key(o.buffer, x), dictionary.Key(o.buffer, y)), byCodePoint)
+	o.other = append(o.other[:0], o.key(x)...)
+	return cmp.Or(bytes.Compare(o.other, o.key(y)), byCodePoint)
 }
 
 // AppendKey writes bytes that order as value i of v does, which is not null.
@@ -69,9 +80,7 @@ func (o *Order) AppendKey(dst []byte, v *Vector, i int) []byte {
 		return binary.BigEndian.AppendUint64(dst, uint64(v.Values[i])|1<<63)
 	case Text:
 		if !o.ByCodePoint {
-			dictionary := o.dictionary()
-			o.buffer.Reset()
-			dst = appendTerminated(dst, dictionary.Key(o.buffer, v.Text(i)))
+			dst = appendTerminated(dst, o.key(v.Text(i)))
 		}
 		fallthrough
 	case Binary:

@@ -44,7 +44,7 @@ type chooser struct {
 	function plan.Function
 	t        column.Type
 	order    column.Order
-	groups   int
+	seen     []bool
 	// The values stand in pages, so that the text of replaced ones is cheap to clear out.
 	pages []chosenPage
 }
@@ -62,10 +62,11 @@ func (c *chooser) add(_ *column.Arena, values *column.Vector, ids []int32, group
 	}
 	switch c.function {
 	case plan.First:
-		for row := 0; c.groups < groups && row < len(ids); row++ {
-			if int(ids[row]) == c.groups {
-				c.choose(ids[row], values, row)
-				c.groups++
+		c.seen = extended(c.seen, groups)
+		for row, id := range ids {
+			if !c.seen[id] {
+				c.seen[id] = true
+				c.choose(id, values, row)
 			}
 		}
 	case plan.Last:

@@ -12,9 +12,9 @@ import (
 // last, concatenate and sums of floats are the same on any number of threads.
 type aggregate struct {
 	*step
-	op  plan.Aggregate
-	run *run
+	op plan.Aggregate
 
+	selectors    map[int]int // the largest value that is selected of each column
 	table        keyTable
 	accumulators []accumulator
 	marked       []int64 // records of each group
@@ -29,14 +29,18 @@ type accumulator interface {
 	result(out *column.Vector, first int, fail column.Fail)
 }
 
-func newAggregate(r *run, s *step, op plan.Aggregate) *aggregate {
-	g := &aggregate{step: s, op: op, run: r}
+func newAggregate(s *step, op plan.Aggregate) *aggregate {
+	g := &aggregate{step: s, op: op, selectors: map[int]int{}}
 	in := s.inputs[0]
 	in.add(op.Keys...)
 	for _, measure := range op.Measures {
 		var t column.Type
 		if in.add(measure.Column); measure.Column >= 0 {
 			t = in.types()[measure.Column]
+		}
+		if where := measure.Where; where.Is > 0 {
+			in.add(where.Column)
+			g.selectors[where.Column] = max(g.selectors[where.Column], where.Is)
 		}
 		g.accumulators = append(g.accumulators, newAccumulator(measure, t, op.ByCodePoint))
 	}
@@ -73,12 +77,26 @@ func (g *aggregate) push(w *worker, _ int, c chunk) error {
 }
 
 func (g *aggregate) add(a *column.Arena, b *column.Batch, ids []int32, groups int) {
+	selected := map[int][][]int32{}
+	for c, largest := range g.selectors {
+		selected[c] = rowsByValue(a, b.Columns[c].Values, largest)
+	}
 	for i, measure := range g.op.Measures {
 		var values *column.Vector
 		if measure.Column >= 0 {
 			values = b.Columns[measure.Column]
 		}
-		g.accumulators[i].add(a, values, ids, groups)
+		if measure.Where.Is == 0 {
+			g.accumulators[i].add(a, values, ids, groups)
+		} else if rows := selected[measure.Where.Column][measure.Where.Is]; len(rows) > 0 || b.Len == 0 {
+			level := a.Level()
+			chosen := a.Rows(len(rows))
+			for j, row := range rows {
+				chosen[j] = ids[row]
+			}
+			g.accumulators[i].add(a, a.Gather(values, rows), chosen, groups)
+			a.Release(level)
+		}
 	}
 	if b.Marks != nil {
 		g.marked = extended(g.marked, groups)
@@ -88,16 +106,34 @@ func (g *aggregate) add(a *column.Arena, b *column.Batch, ids []int32, groups in
 	}
 }
 
+// rowsByValue lists the rows that have each value up to the largest.
+func rowsByValue(a *column.Arena, values []int64, largest int) [][]int32 {
+	counts, lists := make([]int, largest+2), make([][]int32, largest+2)
+	for _, value := range values {
+		counts[min(uint64(value), uint64(largest+1))]++
+	}
+	room := a.Rows(len(values))
+	for value, count := range counts {
+		lists[value], room = room[:0:count], room[count:]
+	}
+	for row, value := range values {
+		at := min(uint64(value), uint64(largest+1))
+		lists[at] = append(lists[at], int32(row))
+	}
+	return lists
+}
+
 func (g *aggregate) produce() (feed, error) {
 	groups := g.table.len()
-	if groups == 0 && len(g.op.Keys) == 0 {
+	if len(g.op.Keys) == 0 {
 		groups = 1
-		var w worker
-		none := w.empty(g.inputs[0].types(), 0)
-		g.add(&w.arena, &none, nil, groups)
 	}
+	// Adding no records makes sure that every accumulator knows of every group.
+	var w worker
+	none := w.empty(g.inputs[0].types(), 0)
+	g.add(&w.arena, &none, nil, groups)
 	g.table = keyTable{}
-	return ranges(groups, max(g.run.BlockSize/64, 1), g.emit), nil
+	return ranges(groups, g.run.rowsPerBlock(), g.emit), nil
 }
 
 func (g *aggregate) emit(w *worker, from, to int) error {
@@ -128,7 +164,7 @@ func (g *aggregate) describeGroup(c chunk, row int) string {
 	var keys []int
 	for _, key := range g.op.Keys {
 		for i, measure := range g.op.Measures {
-			if measure.Function == plan.First && measure.Column == key {
+			if measure.Function == plan.First && measure.Column == key && measure.Where.Is == 0 {
 				keys = append(keys, i)
 				break
 			}

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -25,6 +26,8 @@ type Options struct {
 	Preview bool
 	// DryRun writes no file.
 	DryRun bool
+	// Weigh counts each port's bytes, which costs a little time.
+	Weigh bool
 	// Progress is told of the state a few times a second, on another goroutine.
 	Progress func(*Result)
 }
@@ -42,12 +45,13 @@ type run struct {
 	tasks   []*task // those that wait
 	workers []*worker
 	blocks  int64 // numbers the blocks of all tasks
+	phase   int
 	tally   tally
 	outputs outputs
 }
 
-// Run executes the given nodes and all that they read. Files are put in place
-// only if all of it succeeds. There is a result also after an error, which is
+// Run executes the given nodes and all that they read. A phase's files are put
+// in place only if all of it succeeds, and before the next one starts. There is a result also after an error, which is
 // the context's or a column.Message.
 func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, error) {
 	if options.Threads == 0 {
@@ -57,7 +61,9 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 		options.BlockSize = defaultBlockSize
 	}
 	r := &run{Options: options, ctx: ctx}
-	r.prepare(plan.Order(ends...))
+	nodes := plan.Order(ends...)
+	r.prepare(nodes)
+	r.tally.planPhases(nodes, options.Preview)
 
 	stopReporting := r.reportProgress()
 	err := r.execute()
@@ -73,19 +79,36 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 	return result, err
 }
 
-func (r *run) execute() (err error) {
-	defer r.outputs.close()
-	defer recoverAs(&err)
-	if err := r.outputs.open(r.DryRun); err != nil {
-		return err
-	}
-	for len(r.tasks) > 0 {
-		if err := r.perform(r.nextTask()); err != nil {
+func (r *run) execute() error {
+	for i := range r.tally.phases {
+		r.phase = r.tally.phases[i].Number
+		r.tally.beginPhase(i)
+		err := r.executePhase()
+		if r.tally.endPhase(i, err == nil); err != nil {
 			return err
 		}
 	}
-	return r.outputs.commit(r.ctx)
+	return nil
 }
+
+func (r *run) executePhase() (err error) {
+	due := outputs(slices.DeleteFunc(slices.Clone(r.outputs), func(x *write) bool { return !x.due() }))
+	r.outputs = slices.DeleteFunc(r.outputs, (*write).due)
+	defer due.close()
+	defer recoverAs(&err)
+	if err := due.open(r.DryRun); err != nil {
+		return err
+	}
+	for t := r.nextTask(); t != nil; t = r.nextTask() {
+		if err := r.perform(t); err != nil {
+			return err
+		}
+	}
+	return due.commit(r.ctx)
+}
+
+// rowsPerBlock is how many records of unknown size to handle at a time.
+func (r *run) rowsPerBlock() int { return max(r.BlockSize/64, 1) }
 
 func (r *run) reportProgress() (stop func()) {
 	if r.Progress == nil {

@@ -19,8 +19,7 @@ const leftInput, rightInput = 0, 1
 // A join keeps its right input, and streams its left input past it.
 type join struct {
 	*step
-	op  plan.Join
-	run *run
+	op plan.Join
 
 	table keyTable
 	right *store
@@ -35,9 +34,14 @@ type join struct {
 	starts  []int32
 	// hits counts the left records of each key, up to two.
 	hits []atomic.Int32
+	// several marks the keys of which one match was picked, and picks counts the left records that got such a one.
+	several []bool
+	picks   atomic.Int64
+
+	ranges *rangeIndex // nil without any
 }
 
-func newJoin(r *run, s *step, op plan.Join) *join {
+func newJoin(s *step, op plan.Join) *join {
 	left, right := s.inputs[leftInput], s.inputs[rightInput]
 	left.inherit(s.outputs[0].need, 0)
 	left.inherit(s.outputs[plan.UnmatchedLeft].need, 0)
@@ -45,10 +49,13 @@ func newJoin(r *run, s *step, op plan.Join) *join {
 
 	right.inherit(s.outputs[0].need, len(left.columns))
 	kept := right.list()
-	j := &join{step: s, op: op, run: r, carried: len(kept)}
+	j := &join{step: s, op: op, carried: len(kept)}
 	right.inherit(s.outputs[plan.UnmatchedRight].need, 0)
 	right.add(op.RightKeys...)
 	right.origins = true
+	if len(op.Ranges) > 0 {
+		j.ranges = newRangeIndex(op.Ranges, left, right)
+	}
 	for _, c := range right.list() {
 		if !slices.Contains(kept[:j.carried], c) {
 			kept = append(kept, c)
@@ -68,6 +75,9 @@ func (j *join) push(w *worker, input int, c chunk) error {
 	j.sealing.Do(j.seal)
 	ids := j.table.find(&w.arena, makeKeys(&w.arena, pick(c.Columns, j.op.LeftKeys), c.Len))
 	j.dropNullKeys(ids, c, j.op.LeftKeys)
+	if j.ranges != nil {
+		return j.matchRanges(w, c, ids)
+	}
 	unmatched := w.arena.Rows(c.Len)[:0]
 	for row, id := range ids {
 		if id < 0 {
@@ -76,7 +86,30 @@ func (j *join) push(w *worker, input int, c chunk) error {
 			hits.Add(1)
 		}
 	}
-	return earlier(j.emitMatches(w, c, ids), w.emitRows(j.outputs[plan.UnmatchedLeft], c, unmatched))
+	j.countPicks(ids)
+	var err error
+	if j.starts == nil {
+		err = j.emitSingleMatches(w, c, ids)
+	} else {
+		err = j.emitMatches(w, c, func(row int) []ref {
+			if id := ids[row]; id >= 0 {
+				return j.matches[j.starts[id]:j.starts[id+1]]
+			}
+			return nil
+		})
+	}
+	return earlier(err, w.emitRows(j.outputs[plan.UnmatchedLeft], c, unmatched))
+}
+
+func (j *join) countPicks(ids []int32) {
+	if j.several == nil {
+		return
+	}
+	var picks int64
+	for _, id := range ids {
+		picks += column.Bool(id >= 0 && j.several[id])
+	}
+	j.picks.Add(picks)
 }
 
 func (j *join) dropNullKeys(ids []int32, c chunk, keys []int) {
@@ -91,19 +124,25 @@ func (j *join) dropNullKeys(ids []int32, c chunk, keys []int) {
 
 func (j *join) keep(w *worker, c chunk) error {
 	ks, rows := makeKeys(&w.arena, pick(c.Columns, j.op.RightKeys), c.Len), j.right.pack(w, c)
+	var spans []span
+	if j.ranges != nil {
+		spans = j.ranges.spansOf(w, j.step, c)
+	}
 	return j.turn.take(w, c, func() error {
 		newest := int32(j.table.len() - 1)
 		ids := j.table.number(&w.arena, ks)
 		j.dropNullKeys(ids, c, j.op.RightKeys)
 		for row, id := range ids {
 			if j.op.Repeats == plan.RefuseRepeats && id >= 0 && id <= newest {
-				cause := fmt.Sprintf("the key %s occurs more than once in the right input, but the join expects many-to-one", describe(&c.Batch, j.op.RightKeys, row))
+				cause := fmt.Sprintf("the key %s occurs more than once in %s", describe(&c.Batch, j.op.RightKeys, row), j.op.Refusal)
 				return &failure{w.message(j.step, c, format.Fault{Row: row, Cause: cause}), c.Origin(row)}
 			}
 			newest = max(newest, id)
 		}
 		j.ids = append(doubling(j.ids, len(ids)), ids...)
-		j.right.add(rows)
+		if j.right.add(rows); spans != nil {
+			j.ranges.spans = append(j.ranges.spans, spans...)
+		}
 		return nil
 	})
 }
@@ -123,7 +162,15 @@ func describe(b *column.Batch, keys []int, row int) string {
 func (j *join) seal() {
 	j.table.seal()
 	count := j.table.len()
+	if j.ranges != nil {
+		j.ranges.seal(j.ids, count)
+		return
+	}
 	j.hits = make([]atomic.Int32, count)
+	if j.op.Pick != plan.EveryMatch {
+		j.sealPicks(count)
+		return
+	}
 	ends, repeats := make([]int32, count+1), false
 	for _, id := range j.ids {
 		if id >= 0 {
@@ -149,42 +196,70 @@ func (j *join) seal() {
 	}
 }
 
-// emitMatches pairs a chunk's records with their matches, in chunks of bounded size.
-func (j *join) emitMatches(w *worker, c chunk, ids []int32) error {
-	limit := max(j.right.rowsIn(4*j.run.BlockSize), c.Len)
-	lefts := w.arena.Rows(limit)
-	rights := local(w, j.step, func() *[]ref { return new([]ref) })
-	*rights = slices.Grow((*rights)[:0], limit)[:limit]
-	n := 0
-	if j.starts == nil {
-		for row, id := range ids {
-			lefts[n], (*rights)[n] = int32(row), noRow
-			if id >= 0 {
-				(*rights)[n] = j.matches[id]
-			}
-			n += int(column.Bool(id >= 0 || j.op.KeepLeft))
+func (j *join) sealPicks(count int) {
+	j.matches = make([]ref, count)
+	for row, id := range j.ids {
+		if id < 0 {
+			continue
 		}
-		return j.emitPairs(w, c, lefts[:n], (*rights)[:n], n == c.Len)
+		repeated := j.matches[id] != noRow
+		if repeated {
+			j.several = extended(j.several, count)
+			j.several[id] = true
+		}
+		if !repeated || j.op.Pick == plan.LastMatch {
+			j.matches[id] = j.right.rows[row]
+		}
 	}
+}
+
+// room returns space for that many pairs of a left and a right row.
+func (j *join) room(w *worker, n int) ([]int32, []ref) {
+	rights := local(w, j.step, func() *joinScratch { return new(joinScratch) })
+	rights.refs = slices.Grow(rights.refs[:0], n)[:n]
+	return w.arena.Rows(n), rights.refs
+}
+
+type joinScratch struct {
+	refs   []ref
+	orders [2]column.Order
+}
+
+// emitSingleMatches pairs each of a chunk's records with the one row of its key.
+func (j *join) emitSingleMatches(w *worker, c chunk, ids []int32) error {
+	lefts, rights := j.room(w, c.Len)
+	n := 0
 	for row, id := range ids {
-		var matches []ref
+		lefts[n], rights[n] = int32(row), noRow
 		if id >= 0 {
-			matches = j.matches[j.starts[id]:j.starts[id+1]]
-		} else if j.op.KeepLeft {
+			rights[n] = j.matches[id]
+		}
+		n += int(column.Bool(id >= 0 || j.op.KeepLeft))
+	}
+	return j.emitPairs(w, c, lefts[:n], rights[:n], n == c.Len)
+}
+
+// emitMatches pairs a chunk's records with their matches, in chunks of bounded size.
+func (j *join) emitMatches(w *worker, c chunk, matchesOf func(row int) []ref) error {
+	lefts, rights := j.room(w, max(j.right.rowsIn(4*j.run.BlockSize), c.Len))
+	n := 0
+	for row := range c.Len {
+		matches := matchesOf(row)
+		if len(matches) == 0 && j.op.KeepLeft {
 			matches = []ref{noRow}
 		}
 		for _, match := range matches {
-			if n == limit {
-				if err := j.emitPairs(w, chunk{c.Batch, false}, lefts, *rights, false); err != nil {
+			if n == len(lefts) {
+				if err := j.emitPairs(w, chunk{c.Batch, false}, lefts, rights, false); err != nil {
 					return err
 				}
 				n = 0
 			}
-			lefts[n], (*rights)[n] = int32(row), match
+			lefts[n], rights[n] = int32(row), match
 			n++
 		}
 	}
-	return j.emitPairs(w, c, lefts[:n], (*rights)[:n], false)
+	return j.emitPairs(w, c, lefts[:n], rights[:n], false)
 }
 
 // emitPairs emits left rows beside right rows. whole says that the left rows are the chunk's own.
@@ -220,7 +295,7 @@ func (j *join) produce() (feed, error) {
 	j.warnOfRepeats()
 	var unmatched []ref
 	for row, id := range j.ids {
-		if id < 0 || j.hits[id].Load() == 0 {
+		if id < 0 || j.ranges == nil && j.hits[id].Load() == 0 || j.ranges != nil && !j.ranges.used[row].Load() {
 			unmatched = append(unmatched, j.right.rows[row])
 		}
 	}
@@ -239,6 +314,10 @@ func (j *join) produce() (feed, error) {
 }
 
 func (j *join) warnOfRepeats() {
+	if picks := j.picks.Load(); picks > 0 && j.op.Repeats == plan.WarnOfRepeats {
+		cause := humanize.Comma(picks) + " of the records matched several rows of the table, and got the first; set matches to say which you want"
+		j.run.tally.note(j.run.blocks, column.Message{Severity: column.Warning, Object: j.Object, Cause: cause}, true)
+	}
 	if j.op.Repeats != plan.WarnOfRepeats || j.starts == nil {
 		return
 	}

@@ -46,12 +46,7 @@ func (ks keys) at(i int) key { return key{uint64(ks.low[i]), uint64(ks.high[i])}
 
 // makeKeys returns keys that are equal where all the values are. Nulls are equal.
 func makeKeys(a *column.Arena, vectors []*column.Vector, n int) keys {
-	vectors = slices.Clone(vectors)
-	for i, v := range vectors {
-		if v.Type.Kind == column.Float || v.Type.Scale == column.AnyScale {
-			vectors[i] = canonical(a, v)
-		}
-	}
+	vectors = packable(a, vectors)
 	var v *column.Vector
 	if len(vectors) == 1 && vectors[0].Type.Kind != column.Decimal {
 		v = vectors[0]
@@ -71,6 +66,17 @@ func makeKeys(a *column.Arena, vectors []*column.Vector, n int) keys {
 		}
 	}
 	return ks
+}
+
+// packable returns vectors in which equal values pack to equal bytes.
+func packable(a *column.Arena, vectors []*column.Vector) []*column.Vector {
+	vectors = slices.Clone(vectors)
+	for i, v := range vectors {
+		if v.Type.Kind == column.Float || v.Type.Scale == column.AnyScale {
+			vectors[i] = canonical(a, v)
+		}
+	}
+	return vectors
 }
 
 // canonical returns bytes that are equal for equal values: 0 and -0, 1.5 and 1.50.

@@ -75,22 +75,26 @@ func (m *exactMoments) add(_ *column.Arena, values *column.Vector, ids []int32, 
 func (m *exactMoments) result(out *column.Vector, first int, fail column.Fail) {
 	for i := range out.Values {
 		id := first + i
-		count := m.groups[id].count
-		if count == 0 || count == 1 && m.squares != nil {
-			out.SetNull(i)
-			continue
-		}
 		var sum bigSum
 		if id < len(m.overflow) {
 			sum = m.overflow[id]
 		}
 		sum.add(column.NewDec(m.groups[id].sum, max(m.t.Scale, 0)))
-		d, ok := m.value(id, sum, count)
-		if _, fits := d.Int64(); ok && (fits || out.Type.Kind == column.Decimal) {
-			out.SetDec(i, d)
-		} else {
-			tooLarge(out, i, m.function, fail)
-		}
+		m.set(out, i, id, sum, m.groups[id].count, fail)
+	}
+}
+
+// set sets one row to the measure of a group.
+func (m *exactMoments) set(out *column.Vector, row, id int, sum bigSum, count int64, fail column.Fail) {
+	if count == 0 || count == 1 && m.squares != nil {
+		out.SetNull(row)
+		return
+	}
+	d, ok := m.value(id, sum, count)
+	if _, fits := d.Int64(); ok && (fits || out.Type.Kind == column.Decimal) {
+		out.SetDec(row, d)
+	} else {
+		tooLarge(out, row, m.function, fail)
 	}
 }
 

@@ -28,7 +28,7 @@ func (o *ordered) push(w *worker, _ int, c chunk) error {
 	var broken *format.Fault
 	err := o.turn.take(w, c, func() error {
 		for row := range c.Len {
-			if bytes.Compare(o.key, keys.Text(row)) > 0 {
+			if order := bytes.Compare(o.key, keys.Text(row)); order > 0 || order == 0 && o.op.Strict {
 				broken = o.explain(w, c, row)
 				return errOvertaken
 			}
@@ -53,6 +53,9 @@ func (o *ordered) explain(w *worker, c chunk, row int) *format.Fault {
 		o.otherKey, o.shown = o.look(w, c, row-1)
 	}
 	otherKey, shown := o.look(w, c, row)
+	if bytes.Equal(o.otherKey, otherKey) {
+		return &format.Fault{Row: row, Cause: fmt.Sprintf("the key %s occurs more than once", shown)}
+	}
 	advice := o.op.Advice(bytes.Compare(o.otherKey, otherKey) <= 0)
 	return &format.Fault{Row: row, Cause: fmt.Sprintf("the key %s comes after %s: %s", shown, o.shown, advice)}
 }

@@ -17,6 +17,9 @@ const MaxMessages = 1000
 type Result struct {
 	// Counts has the records of every port. Those of a Write are the records written.
 	Counts map[plan.Port]int64
+	// Bytes has, with Options.Weigh, the size of those of their values that are read later.
+	Bytes  map[plan.Port]int64
+	Phases []Phase
 	// Messages are the first ones, wherever their records ended.
 	Messages         []column.Message
 	Errors, Warnings int64
@@ -39,6 +42,7 @@ type tally struct {
 	scans          []*scan
 
 	mutex    sync.Mutex
+	phases   []Phase
 	files    []string
 	counts   [2]int64 // by severity
 	messages []noted
@@ -106,10 +110,10 @@ func (t *tally) forgetAfter(block int64) {
 
 func (r *run) result() *Result {
 	t := &r.tally
-	result := &Result{Counts: map[plan.Port]int64{}, Skipped: t.skipped.Load(), Blank: t.blank.Load()}
+	result := &Result{Counts: map[plan.Port]int64{}, Bytes: map[plan.Port]int64{}, Skipped: t.skipped.Load(), Blank: t.blank.Load()}
 	for _, s := range r.steps {
 		for i, out := range s.outputs {
-			result.Counts[s.Port(i)] = out.count.Load()
+			result.Counts[s.Port(i)], result.Bytes[s.Port(i)] = out.count.Load(), out.bytes.Load()
 		}
 	}
 	var read, size int64
@@ -120,6 +124,8 @@ func (r *run) result() *Result {
 
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
+	t.samplePhase()
+	result.Phases = slices.Clone(t.phases)
 	t.trim()
 	for _, n := range t.messages {
 		result.Messages = append(result.Messages, n.Message)

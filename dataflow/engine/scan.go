@@ -13,18 +13,17 @@ import (
 type scan struct {
 	*step
 	plan.Scan
-	run *run
 	// The file's size weighs it in the run's progress.
 	size int64
 	read atomic.Int64
 }
 
-func newScan(r *run, s *step, op plan.Scan) *scan {
-	scan := &scan{step: s, Scan: op, run: r, size: 1}
+func newScan(s *step, op plan.Scan) *scan {
+	scan := &scan{step: s, Scan: op, size: 1}
 	if info, err := os.Stat(op.Path); err == nil {
 		scan.size += info.Size()
 	}
-	r.tally.scans = append(r.tally.scans, scan)
+	s.run.tally.scans = append(s.run.tally.scans, scan)
 	return scan
 }
 
@@ -85,12 +84,37 @@ func (w *worker) empty(types []column.Type, n int) column.Batch {
 	return b
 }
 
-type single struct{ *step }
+// A lister makes records that need no reading.
+type lister struct {
+	*step
+	count   int
+	columns func(a *column.Arena, from, to int) []*column.Vector
+}
 
-func (single) push(*worker, int, chunk) error { return nil }
+func newSeries(s *step, op plan.Series) lister {
+	return lister{s, op.Count, func(a *column.Arena, from, to int) []*column.Vector {
+		numbers := a.Vector(column.Integer.Type(), to-from)
+		for i := range numbers.Values {
+			numbers.Values[i] = int64(from + i + 1)
+		}
+		return []*column.Vector{numbers}
+	}}
+}
 
-func (s single) produce() (feed, error) {
-	return ranges(1, 1, func(w *worker, _, _ int) error {
-		return w.emit(s.outputs[0], chunk{column.Batch{Len: 1}, true})
+func newValues(s *step, op plan.Values) lister {
+	return lister{s, op.Columns[0].Len(), func(a *column.Arena, from, to int) []*column.Vector {
+		rows, columns := rowsFrom(a, from, to), make([]*column.Vector, len(op.Columns))
+		for i, v := range op.Columns {
+			columns[i] = a.Gather(v, rows)
+		}
+		return columns
+	}}
+}
+
+func (lister) push(*worker, int, chunk) error { return nil }
+
+func (l lister) produce() (feed, error) {
+	return ranges(l.count, l.run.rowsPerBlock(), func(w *worker, from, to int) error {
+		return w.emit(l.outputs[0], chunk{column.Batch{Len: to - from, Columns: l.columns(&w.arena, from, to)}, true})
 	}), nil
 }

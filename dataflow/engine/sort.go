@@ -49,7 +49,6 @@ func keyColumns(ordering plan.Ordering) []int {
 type sorter struct {
 	*step
 	ordering plan.Ordering
-	run      *run
 
 	rows *store
 	// keys has a vector for each of the store's pages.
@@ -57,10 +56,10 @@ type sorter struct {
 	varying variation
 }
 
-func newSorter(r *run, s *step, op plan.Sort) *sorter {
+func newSorter(s *step, op plan.Sort) *sorter {
 	out := s.passingOn().outputs[0]
 	s.inputs[0].add(keyColumns(op.Ordering)...)
-	return &sorter{step: s, ordering: op.Ordering, run: r, rows: newStore(s.Outputs[0], out.list(), out.origins)}
+	return &sorter{step: s, ordering: op.Ordering, rows: newStore(s.Outputs[0], out.list(), out.origins)}
 }
 
 func (*sorter) absorbs(int) bool { return true }

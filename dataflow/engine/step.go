@@ -41,6 +41,7 @@ type absorber interface {
 type step struct {
 	*plan.Node
 	operator operator
+	run      *run
 	index    int
 	inputs   []*link
 	outputs  []*outlet
@@ -50,8 +51,8 @@ type step struct {
 // An outlet is an output of a step.
 type outlet struct {
 	need
-	links []*link
-	count atomic.Int64
+	links        []*link
+	count, bytes atomic.Int64
 }
 
 // A link carries an outlet's records to an input.
@@ -101,7 +102,7 @@ func (n need) list() []int {
 func (r *run) prepare(nodes []*plan.Node) {
 	steps := map[*plan.Node]*step{}
 	for i, node := range nodes {
-		s := &step{Node: node, index: i}
+		s := &step{Node: node, run: r, index: i}
 		for _, types := range node.Outputs {
 			s.outputs = append(s.outputs, &outlet{need: need{columns: make([]bool, len(types))}})
 		}
@@ -128,9 +129,19 @@ func (r *run) prepare(nodes []*plan.Node) {
 func (r *run) newOperator(s *step) operator {
 	switch op := s.Op.(type) {
 	case plan.Scan:
-		return newScan(r, s, op)
-	case plan.Single:
-		return single{s}
+		return newScan(s, op)
+	case plan.Series:
+		return newSeries(s, op)
+	case plan.Values:
+		return newValues(s, op)
+	case plan.Stack:
+		return newStack(s, op)
+	case plan.Split:
+		return newSplitter(s, op)
+	case plan.Mark:
+		return newMarker(s, op)
+	case plan.Describe:
+		return newDescriber(s, op)
 	case plan.Compute:
 		return newCompute(s, op)
 	case plan.Filter:
@@ -140,13 +151,13 @@ func (r *run) newOperator(s *step) operator {
 	case plan.Unmark:
 		return unmark{s.passingOn()}
 	case plan.Join:
-		return newJoin(r, s, op)
+		return newJoin(s, op)
 	case plan.Aggregate:
-		return newAggregate(r, s, op)
-	case plan.Rank:
-		return newRank(s, op)
+		return newAggregate(s, op)
+	case plan.Running:
+		return newRunning(s, op)
 	case plan.Sort:
-		return newSorter(r, s, op)
+		return newSorter(s, op)
 	case plan.Ordered:
 		return newOrdered(s, op)
 	case plan.Union:
@@ -167,8 +178,11 @@ func (s *step) passingOn() *step {
 
 func (l *link) open() bool {
 	gate, ok := l.to.operator.(gated)
-	return !ok || gate.accepts(l.input)
+	return l.to.due() && (!ok || gate.accepts(l.input))
 }
+
+// due reports whether the step's phase has come. A preview has only one.
+func (s *step) due() bool { return s.Phase <= s.run.phase || s.run.Preview }
 
 func (l *link) types() []column.Type { return l.to.Inputs[l.input].Types() }
 

@@ -46,10 +46,11 @@ type task struct {
 
 // nextTask takes the first task that can stream all the way, so that a join's
 // right input is read before its left. If there is none, some link must hold.
+// It returns nil at the end of a phase.
 func (r *run) nextTask() *task {
 	best := -1
 	for i, t := range r.tasks {
-		if t.link != nil && !t.link.open() {
+		if t.link != nil && !t.link.open() || t.link == nil && !t.step.due() {
 			continue
 		}
 		streams := true
@@ -60,6 +61,9 @@ func (r *run) nextTask() *task {
 		if streams {
 			break
 		}
+	}
+	if best < 0 {
+		return nil
 	}
 	t := r.tasks[best]
 	r.tasks = slices.Delete(r.tasks, best, best+1)

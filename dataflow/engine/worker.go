@@ -58,7 +58,9 @@ func recoverAs(err *error) {
 
 // emit counts a chunk, and hands it to all that read an outlet.
 func (w *worker) emit(out *outlet, c chunk) error {
-	out.count.Add(int64(c.Len))
+	if out.count.Add(int64(c.Len)); w.run.Weigh {
+		out.bytes.Add(weigh(c, out.need))
+	}
 	var first error
 	for _, l := range out.links {
 		level := w.arena.Level()
@@ -72,6 +74,22 @@ func (w *worker) emit(out *outlet, c chunk) error {
 		first = earlier(first, err)
 	}
 	return first
+}
+
+// weigh is the size of the values that are read later: text by its length, and eight bytes for any other.
+func weigh(c chunk, n need) (size int64) {
+	for i, v := range c.Columns {
+		if !n.columns[i] {
+			continue
+		} else if !v.HasSpans() {
+			size += 8 * int64(c.Len)
+			continue
+		}
+		for _, span := range v.Values {
+			size += int64(uint32(span))
+		}
+	}
+	return size
 }
 
 // emitRows emits some rows of a chunk, in order.
@@ -99,6 +117,15 @@ func (w *worker) gather(c chunk, rows []int32, n need) chunk {
 		out.Origins = a.Gather(c.Origins, rows)
 	}
 	return out
+}
+
+// rowsFrom lists the rows from one up to another.
+func rowsFrom(a *column.Arena, from, to int) []int32 {
+	rows := a.Rows(to - from)
+	for i := range rows {
+		rows[i] = int32(from + i)
+	}
+	return rows
 }
 
 // A failure is an error that stops a run, at a record if it has an origin.
@@ -152,10 +179,7 @@ func (w *worker) emitWithFaults(s *step, c chunk, faults []format.Fault) error {
 // stopAt fails at a record. Those before it still go on, because an error that
 // one of them meets later is the earlier error.
 func (w *worker) stopAt(s *step, c chunk, fault format.Fault) error {
-	rows := w.arena.Rows(fault.Row)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
+	rows := rowsFrom(&w.arena, 0, fault.Row)
 	c.last = false // no later block gets a turn
 	return cmp.Or[error](w.emitRows(s.outputs[0], c, rows), &failure{w.message(s, c, fault), c.Origin(fault.Row)})
 }

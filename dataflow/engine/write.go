@@ -60,7 +60,7 @@ func (x *write) open(dryRun bool) (err error) {
 	return err
 }
 
-// outputs are a run's writes, which succeed or fail together.
+// outputs are writes, which succeed or fail together.
 type outputs []*write
 
 func (o *outputs) add(s *step, op plan.Write) *write {
@@ -100,8 +100,8 @@ func (o outputs) commit(ctx context.Context) error {
 	return nil
 }
 
-func (o *outputs) close() {
-	for _, x := range *o {
+func (o outputs) close() {
+	for _, x := range o {
 		if x.writer != nil {
 			x.writer.Close()
 		}

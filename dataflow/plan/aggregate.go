@@ -1,6 +1,10 @@
 package plan
 
-import "sluice/dataflow/column"
+import (
+	"slices"
+
+	"sluice/dataflow/column"
+)
 
 // Aggregate gives one record for each group of equal keys, by first appearance,
 // and without keys always one. Its columns are the measures; a key is among
@@ -17,7 +21,12 @@ type Measure struct {
 	Function  Function
 	Column    int    // -1 for a Count of records
 	Separator string // for Concatenate
+	Where     Selector
 }
+
+// A Selector takes the records in which an integer or boolean column has a
+// small value from 1 up. The zero Selector takes all.
+type Selector struct{ Column, Is int }
 
 // A Function sums up a group. All but First and Last pass over nulls.
 type Function string
@@ -41,7 +50,7 @@ const (
 // Result is the type of the function's value, if it applies to that type.
 func (f Function) Result(of column.Type) (column.Type, bool) {
 	switch f {
-	case Count, CountDistinct:
+	case Count, CountDistinct, RowNumber, GroupNumber, Rank, DenseRank:
 		return column.Integer.Type(), true
 	case Concatenate:
 		return column.Text.Type(), true
@@ -59,11 +68,53 @@ func (f Function) Result(of column.Type) (column.Type, bool) {
 func (op Aggregate) outputs(in []columns) []columns {
 	types := make(columns, len(op.Measures))
 	for i, measure := range op.Measures {
-		var of column.Type
-		if measure.Column >= 0 {
-			of = in[0][measure.Column]
-		}
-		types[i], _ = measure.Function.Result(of)
+		types[i] = measure.Function.resultOf(in[0], measure.Column)
+	}
+	return []columns{types}
+}
+
+func (f Function) resultOf(in columns, c int) column.Type {
+	var of column.Type
+	if c >= 0 {
+		of = in[c]
+	}
+	result, _ := f.Result(of)
+	return result
+}
+
+// Running appends to each record what follows from it and the earlier records
+// with equal keys.
+type Running struct {
+	Keys        []int
+	Tallies     []Tally
+	Peers       []int // for Rank and DenseRank: the columns in which tied records are equal
+	ByCodePoint bool  // for Min and Max of text
+}
+
+// A Tally is one column of Running. Its field is named in messages.
+type Tally struct {
+	Field    string
+	Function Function // Sum, Count, Average, Min, Max, or one of those below
+	Column   int      // -1 where the function takes none
+	// Rows is how far back Previous looks. For the functions of Aggregate it is
+	// how many records count, this one included; 0 is all so far.
+	Rows int
+}
+
+// The functions that only Running has. Numbers start at 1.
+const (
+	RowNumber   Function = "row-number"
+	GroupNumber Function = "group-number" // by first appearance
+	Rank        Function = "rank"
+	DenseRank   Function = "dense-rank"
+	Previous    Function = "previous"
+	FillDown    Function = "fill-down" // the last value that was not null
+)
+
+func (op Running) outputs(in []columns) []columns {
+	types := slices.Clone(in[0])
+	for _, tally := range op.Tallies {
+		types = append(types, tally.Function.resultOf(in[0], tally.Column))
 	}
 	return []columns{types}
 }

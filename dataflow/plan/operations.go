@@ -18,18 +18,31 @@ type Scan struct {
 	Path   string
 }
 
-func (op Scan) outputs([]columns) []columns {
-	types := make(columns, len(op.Layout))
-	for i, field := range op.Layout {
+func (op Scan) outputs([]columns) []columns { return []columns{typesOf(op.Layout)} }
+
+func typesOf(layout column.Layout) columns {
+	types := make(columns, len(layout))
+	for i, field := range layout {
 		types[i] = field.Type
+	}
+	return types
+}
+
+// Series is the integers from 1 to Count.
+type Series struct{ Count int }
+
+func (Series) outputs([]columns) []columns { return []columns{{column.Integer.Type()}} }
+
+// Values is records that the flow itself holds. It has at least one column.
+type Values struct{ Columns []*column.Vector }
+
+func (op Values) outputs([]columns) []columns {
+	types := make(columns, len(op.Columns))
+	for i, v := range op.Columns {
+		types[i] = v.Type
 	}
 	return []columns{types}
 }
-
-// Single is one record without columns.
-type Single struct{}
-
-func (Single) outputs([]columns) []columns { return []columns{nil} }
 
 // Compute appends a column for each formula. A formula may read those before it.
 type Compute struct{ Formulas []Formula }
@@ -56,29 +69,6 @@ const Rejected = 1
 
 func (Filter) outputs(in []columns) []columns { return []columns{in[0], in[0]} }
 
-// Screen skips the records that are marked with an error. They go to Rejected,
-// with ErrorFields appended.
-type Screen struct{}
-
-// ErrorFields describe a record's first error. error_message holds them all.
-var ErrorFields = column.Layout{
-	{Name: "error_message", Type: column.Text.Type()},
-	{Name: "error_object", Type: column.Text.Type()},
-	{Name: "error_field", Type: column.Text.Type()},
-	{Name: "error_text", Type: column.Text.Type()},
-	{Name: "error_file", Type: column.Text.Type()},
-	{Name: "error_line", Type: column.Integer.Type()},
-}
-
-func (Screen) outputs(in []columns) []columns {
-	return []columns{in[0], slices.Concat(in[0], Scan{Layout: ErrorFields}.outputs(nil)[0])}
-}
-
-// Unmark takes all messages off the records.
-type Unmark struct{}
-
-func (Unmark) outputs(in []columns) []columns { return in }
-
 // Join pairs each left record, in order, with its matches in right order, and
 // ends with the unmatched right records if it keeps them. Its columns are the
 // left's, then the right's. Paired keys have one type; without keys all match.
@@ -86,8 +76,31 @@ type Join struct {
 	LeftKeys, RightKeys []int
 	KeepLeft, KeepRight bool // unmatched records
 	NullsEqual          bool
-	Repeats             Repeats
+	// Ranges are further conditions for a match.
+	Ranges  []Range
+	Pick    Pick
+	Repeats Repeats
+	// Refusal ends the message of RefuseRepeats, which says that a key occurs more than once in ...
+	Refusal string
 }
+
+// A Range holds where a left column lies between two right columns of its
+// type. A null bound, or the column -1, leaves that end open.
+type Range struct {
+	Left, From, To         int
+	WithoutFrom, WithoutTo bool // the bound itself is outside
+	ByCodePoint            bool
+}
+
+// Pick says which of a left record's matches it is paired with.
+type Pick uint8
+
+// The choices for Pick.
+const (
+	EveryMatch Pick = iota
+	FirstMatch
+	LastMatch
+)
 
 // Repeats says what a join does about a key that several right records have.
 type Repeats uint8
@@ -95,7 +108,7 @@ type Repeats uint8
 // The choices for Repeats.
 const (
 	AllowRepeats  Repeats = iota
-	WarnOfRepeats         // where several left records have it too
+	WarnOfRepeats         // where several left records have it too, or where one match is picked
 	RefuseRepeats
 )
 
@@ -107,13 +120,6 @@ const (
 
 func (Join) outputs(in []columns) []columns {
 	return []columns{slices.Concat(in[0], in[1]), in[0], in[1]}
-}
-
-// Rank appends each record's number, from 1, among those with equal keys.
-type Rank struct{ Keys []int }
-
-func (Rank) outputs(in []columns) []columns {
-	return []columns{slices.Concat(in[0], columns{column.Integer.Type()})}
 }
 
 // Sort orders records, and keeps the order of equal ones.
@@ -137,6 +143,8 @@ func (Sort) outputs(in []columns) []columns { return in }
 // Ordered passes records on, and stops the run at the first that is out of order.
 type Ordered struct {
 	Ordering
+	// Strict also stops at a key that repeats.
+	Strict bool
 	// Advice ends the message. It is told whether the other way of ordering
 	// text would have fitted there.
 	Advice func(otherTextOrderFits bool) string
@@ -152,6 +160,26 @@ type Union struct {
 }
 
 func (op Union) outputs([]columns) []columns { return []columns{op.Types} }
+
+// Stack repeats each record once for each group, and appends that group's columns.
+type Stack struct {
+	Types []column.Type
+	// Groups says, for each group, which column feeds each of Types; -1 is null.
+	Groups [][]int
+}
+
+func (op Stack) outputs(in []columns) []columns { return []columns{slices.Concat(in[0], op.Types)} }
+
+// Split repeats each record once for each part of a text, and appends the part
+// and its number. A null is one part.
+type Split struct {
+	Column    int
+	Separator string
+}
+
+func (Split) outputs(in []columns) []columns {
+	return []columns{slices.Concat(in[0], columns{column.Text.Type(), column.Integer.Type()})}
+}
 
 // Write writes some columns to a file, all or nothing, or else to Stream as they come.
 type Write struct {

@@ -19,6 +19,8 @@ type Node struct {
 	// KeepErrors lets a record pass, marked, when an error arises here.
 	// Otherwise the earliest such error stops a run.
 	KeepErrors bool
+	// Phase is when the node runs. It is never before that of an input.
+	Phase int
 }
 
 // An Op is what a node does.
@@ -35,11 +37,13 @@ type Port struct {
 
 // New makes a node that reads the inputs.
 func New(op Op, inputs ...Port) *Node {
+	n := &Node{Op: op, Inputs: inputs}
 	types := make([][]column.Type, len(inputs))
 	for i, input := range inputs {
-		types[i] = input.Types()
+		types[i], n.Phase = input.Types(), max(n.Phase, input.Node.Phase)
 	}
-	return &Node{Op: op, Inputs: inputs, Outputs: op.outputs(types)}
+	n.Outputs = op.outputs(types)
+	return n
 }
 
 // Port returns one of the node's outputs. The main one is 0.
