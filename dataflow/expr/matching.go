@@ -28,7 +28,7 @@ func init() {
 	define("Hashes and encodings", []*Function{{
 		Name: "HashCode", Signature: "HashCode(value, ...)", Aliases: []string{"Hash", "Checksum"},
 		Help:     "An integer from 0 up that is the same for equal values, on every machine. It is the upper 63 bits of the XXH3 of the values' plain texts, without trailing zeros and with a zero byte between them; a null is the byte 255. It keeps no secret.",
-		Examples: []Example{{`HashCode("")`, "1622210670520150625"}, {`HashCode(1.50, "a") = HashCode(1.5, "a")`, "true"}},
+		Examples: []Example{{`HashCode("")`, "1622210670741801569"}, {`HashCode(1.50, "a") = HashCode(1.5, "a")`, "true"}},
 		takes:    []param{anyValue}, repeats: true, gives: column.Integer,
 		kernel: everyRow(func(r *row) {
 			buffer := cached[[]byte](r.step)
