@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"sluice/dataflow/column"
 	"sluice/dataflow/plan"
 )
 
@@ -39,15 +38,10 @@ type function plan.Function
 const groupBy function = "group-by"
 
 func (function) Choices() []Choice {
-	var choices []Choice
-	for _, f := range []plan.Function{
+	return spelledOut([]plan.Function{
 		plan.Function(groupBy), plan.Sum, plan.Count, plan.CountDistinct, plan.First, plan.Last, plan.Min, plan.Max,
 		plan.Average, plan.Variance, plan.StandardDeviation, plan.Median, plan.Concatenate,
-	} {
-		words := strings.ReplaceAll(string(f), "-", " ")
-		choices = append(choices, Choice{Value: string(f), Label: strings.ToUpper(words[:1]) + words[1:]})
-	}
-	return choices
+	})
 }
 
 func (a aggregate) summary() string {
@@ -65,31 +59,28 @@ func (a aggregate) summary() string {
 	return cmp.Or(strings.Join(functions, ", "), "group") + " by " + strings.Join(keys, ", ")
 }
 
-func (a aggregate) lower(b *Builder) {
-	in := b.Input("")
+func (a aggregate) lower(b *Builder) { b.Output("", a.totals(b, b.Input(""), "fields")) }
+
+func (a aggregate) totals(b *Builder, in Stream, setting string) Stream {
 	op := plan.Aggregate{ByCodePoint: a.byCodePoint()}
 	var keyFields []Field
-	var layout column.Layout
 	for _, m := range a.Fields {
 		field, function := Field{Column: -1}, plan.Function(m.Function)
 		if m.Field != "" {
 			field = in.Field(m.Field)
 		} else if function != plan.Count {
-			b.Problem("fields", "%s needs a field", function)
+			b.Problem(setting, "%s needs a field", function)
 			continue
 		}
 		if m.Function == groupBy {
 			keyFields, function = append(keyFields, field), plan.First
 		}
-		result, fits := function.Result(field.Type)
-		if !fits {
-			b.Problem("fields", "%s needs numbers, but %s is %s; convert it first", function, field.Name, field.Type.Kind.Phrase())
-		}
-		layout = append(layout, column.Field{Name: a.nameOf(m), Type: result})
-		op.Measures = append(op.Measures, plan.Measure{Field: a.nameOf(m), Function: function, Column: field.Column, Separator: *m.Separator})
+		measure := b.measure(setting, function, field, a.nameOf(m))
+		measure.Separator = *m.Separator
+		op.Measures = append(op.Measures, measure)
 	}
 	in, op.Keys = a.group(b, in, keyFields)
-	b.Output("", b.Screen(Stream{b.Add(op, in.Port).Port(0), fieldsFrom(0, layout)}))
+	return b.aggregate(in, op)
 }
 
 func (a aggregate) nameOf(m measure) string {

@@ -3,8 +3,6 @@ package component
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
@@ -16,9 +14,16 @@ import (
 // operations that a kind adds through it, so no kind has to.
 type Builder struct {
 	env     *Environment
+	kind    *Kind
 	object  *dataflow.Object
+	ports   Ports
+	phase   int
 	general general
 	layout  []layoutField
+	// shaped says that the kind has applied the layout itself, as sources do.
+	shaped bool
+	// awaited is what an earlier phase writes to the path of a source.
+	awaited column.Layout
 	inputs  map[string]Stream
 	// divert says that records with errors are left out; caught holds them.
 	divert bool
@@ -26,20 +31,32 @@ type Builder struct {
 	result *Lowered
 }
 
-// Input returns the records of an input.
-func (b *Builder) Input(name string) Stream { return b.inputs[name] }
+// Input returns the records of an input or a mapping group. "" is the first input.
+func (b *Builder) Input(name string) Stream {
+	if name == "" && len(b.ports.Inputs) > 0 {
+		name = b.ports.Inputs[0]
+	}
+	return b.inputs[name]
+}
 
 // Output hands records on. The main output is called "".
 func (b *Builder) Output(name string, s Stream) {
+	if b.distinctNames(s.Fields) {
+		b.result.Outputs[name] = s
+	}
+}
+
+// distinctNames reports a problem, and false, if two fields have one name.
+func (b *Builder) distinctNames(fields []Field) bool {
 	seen := map[string]bool{}
-	for _, field := range s.Fields {
+	for _, field := range fields {
 		if seen[field.Name] {
 			b.Problem("", "two fields would be named %s; give one another name", column.Quote(field.Name))
-			return
+			return false
 		}
 		seen[field.Name] = true
 	}
-	b.result.Outputs[name] = s
+	return true
 }
 
 // Problem reports a setting that keeps the object from running.
@@ -72,7 +89,8 @@ func (b *Builder) Offer(setting string, values []string) { b.result.Offers[setti
 // Add adds an operation at which no record error can arise.
 func (b *Builder) Add(op plan.Op, inputs ...plan.Port) *plan.Node {
 	node := plan.New(op, inputs...)
-	node.Object, node.KeepErrors = b.object.Name, b.divert || b.general.KeepErrors
+	node.Object, node.KeepErrors = b.env.Prefix+b.object.Name, b.divert || b.general.KeepErrors
+	node.Phase = max(node.Phase, b.phase)
 	return node
 }
 
@@ -110,13 +128,6 @@ func (b *Builder) Compute(s Stream, formulas ...plan.Formula) (Stream, []Field) 
 	return s, fields
 }
 
-// Split returns the records for which a condition holds, and the others.
-func (b *Builder) Split(s Stream, condition *expr.Expr) (kept, rejected Stream) {
-	s, computed := b.Compute(s, plan.Formula{Value: condition})
-	node := b.Add(plan.Filter{Column: computed[0].Column}, s.Port)
-	return s.At(node.Port(0)), s.At(node.Port(plan.Rejected))
-}
-
 // Scope is what an expression on the records of s can use.
 func (b *Builder) Scope(s Stream) expr.Scope {
 	scope := b.env.Scope()
@@ -130,6 +141,9 @@ func (b *Builder) Scope(s Stream) expr.Scope {
 // anywhere, so that the check can go on.
 func (b *Builder) Compile(e Expression, scope expr.Scope) *expr.Expr {
 	report := func(level Level, cause string) {
+		if e.place.row != "" {
+			cause = e.place.row + ": " + cause
+		}
 		b.report(Problem{Level: level, Setting: e.place.setting, Line: e.place.line, Cause: cause})
 	}
 	compiled, err := expr.Compile(e.Text, scope)
@@ -147,59 +161,4 @@ func (b *Builder) Compile(e Expression, scope expr.Scope) *expr.Expr {
 		}
 	}
 	return compiled
-}
-
-// call applies a function or an operator to arguments that are known to fit it.
-func call(name string, args ...*expr.Expr) *expr.Expr {
-	e, err := expr.Call(name, args...)
-	if err != nil {
-		panic(err)
-	}
-	return e
-}
-
-// union hands on the records of several streams, with their fields matched by
-// name. Fields of one name but another type stay apart.
-func (b *Builder) union(streams []Stream) Stream {
-	if len(streams) == 1 {
-		return streams[0]
-	}
-	var layout column.Layout
-	var op plan.Union
-	var ports []plan.Port
-	targets := make([][]int, len(streams))
-	for i, s := range streams {
-		for _, field := range s.Fields {
-			at := layout.Index(field.Name)
-			if at < 0 || layout[at].Type != field.Type || slices.Contains(targets[i], at) {
-				at = len(layout)
-				layout = append(layout, column.Field{Name: layout.UnusedName(field.Name), Type: field.Type})
-				op.Types = append(op.Types, field.Type)
-			}
-			targets[i] = append(targets[i], at)
-		}
-	}
-	for i, s := range streams {
-		columns := slices.Repeat([]int{-1}, len(layout))
-		for j, field := range s.Fields {
-			columns[targets[i][j]] = field.Column
-		}
-		op.Columns, ports = append(op.Columns, columns), append(ports, s.Port)
-	}
-	return Stream{b.Add(op, ports...).Port(0), fieldsFrom(0, layout)}
-}
-
-// listed joins words for a summary.
-func listed[T any](items []T, word func(T) string) string {
-	words := make([]string, 0, len(items))
-	for _, item := range items {
-		if w := word(item); w != "" {
-			words = append(words, w)
-		}
-	}
-	return strings.Join(words, ", ")
-}
-
-func names(fields []FieldName) string {
-	return listed(fields, func(name FieldName) string { return string(name) })
 }

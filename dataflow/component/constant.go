@@ -31,5 +31,5 @@ func (c constant) lower(b *Builder) {
 		b.Problem("value", "%v", err)
 	}
 	out, fields := b.Compute(b.Input(""), plan.Formula{Field: "Value", Value: value})
-	b.Output("", out.With(fields[0].Named(out.Layout().UnusedName("Value"))))
+	b.Output("", out.Adding(fields...))
 }

@@ -35,7 +35,7 @@ func (d decoder) refuseUnknown(record dataflow.Value, settings []Setting, within
 			for j, s := range settings {
 				keys[j] = s.Key
 			}
-			d.fail(Refused, place{within, entry.Line}, "%s", Unknown("setting", entry.Key, keys))
+			d.fail(Refused, place{setting: within, line: entry.Line}, "%s", Unknown("setting", entry.Key, keys))
 		} else if settings[i].Editor == TableEditor {
 			for _, row := range entry.Value.Items {
 				d.refuseUnknown(row, settings[i].Columns, entry.Key)
@@ -47,7 +47,7 @@ func (d decoder) refuseUnknown(record dataflow.Value, settings []Setting, within
 func (d decoder) record(record dataflow.Value, settings []Setting, target reflect.Value, at place) {
 	for _, s := range settings {
 		value := record.Get(s.Key)
-		here := place{cmp.Or(at.setting, s.Key), cmp.Or(value.Line, at.line)}
+		here := place{cmp.Or(at.setting, s.Key), cmp.Or(value.Line, at.line), at.row}
 		if value.IsAbsent() && s.Default != "" {
 			value = dataflow.Text(s.Default)
 		}
@@ -97,7 +97,7 @@ func (d decoder) list(value dataflow.Value, s Setting, target reflect.Value, at 
 	switch {
 	case value.Shape == dataflow.List:
 		for _, item := range value.Items {
-			here := place{at.setting, cmp.Or(item.Line, at.line)}
+			here := place{at.setting, cmp.Or(item.Line, at.line), cmp.Or(item.Get("name").Text, item.Get("field").Text)}
 			switch {
 			case s.Editor != TableEditor:
 				d.value(item, s, add(), here)

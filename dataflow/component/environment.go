@@ -26,6 +26,22 @@ type Environment struct {
 	// Sample proposes layouts from the start of a file, unless Proposals has the whole file's.
 	Sample    bool
 	Proposals *Proposals // may be nil
+	// Variables replaces the values of variables, by "Object.name".
+	Variables map[string]string
+	// Written has the files that the objects so far write, by staged.Resolve.
+	Written map[string]Written
+
+	Subflows Subflows
+	// Prefix is the path of the objects that called this flow, for messages: "Outer > Inner > ".
+	Prefix string
+	// Arrivals has the caller's records for each subflow-input. It is nil without a caller.
+	Arrivals map[string]Stream
+}
+
+// Written is what a destination will write, for a source that reads it in a later phase.
+type Written struct {
+	Phase  int
+	Layout column.Layout
 }
 
 // Substitute replaces each ${name} in a text with the parameter's value.

@@ -11,6 +11,7 @@ import (
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 	"sluice/dataflow/plan"
+	"sluice/dataflow/staged"
 )
 
 // Context ends when the check is cancelled.
@@ -18,17 +19,30 @@ func (b *Builder) Context() context.Context { return b.env.Context }
 
 // Path returns where a file is: relative to the flow, unless it is bound for this run.
 func (b *Builder) Path(path Path) string {
-	if bound, ok := b.env.Bindings[b.object.Name]; ok {
-		return bound
+	where, bound := b.env.Bindings[b.object.Name]
+	if !bound {
+		where = b.env.locate(path)
 	}
+	if written, ok := b.env.Written[staged.Resolve(where)]; ok && written.Phase < b.phase && b.kind.Group != Destinations {
+		b.awaited, b.result.Awaits = written.Layout, true
+	}
+	return where
+}
+
+func (e *Environment) locate(path Path) string {
 	if filepath.IsAbs(string(path)) {
 		return string(path)
 	}
-	return filepath.Join(b.env.Folder, filepath.FromSlash(string(path)))
+	return filepath.Join(e.Folder, filepath.FromSlash(string(path)))
 }
 
-// Unreadable reports a file, sheet or column that is missing or damaged.
-func (b *Builder) Unreadable(err error) { b.report(Problem{Level: Unreadable, Cause: err.Error()}) }
+// Unreadable reports a file, sheet or column that is missing or damaged, unless
+// an earlier phase is yet to write it.
+func (b *Builder) Unreadable(err error) {
+	if !b.result.Awaits {
+		b.report(Problem{Level: Unreadable, Cause: err.Error()})
+	}
+}
 
 // Scan makes a source's records the main output. A source with a saved layout
 // calls it even after Unreadable, so that later objects can be checked.
@@ -38,7 +52,11 @@ func (b *Builder) Scan(source format.Source, layout column.Layout, path string) 
 	for i := range s.Fields {
 		s.Fields[i].Format = "" // how a value was read says nothing of how to write it
 	}
-	b.Output("", b.Screen(s))
+	if s = b.Screen(s); b.general.KeepDefaults {
+		s = b.shape(s)
+	}
+	b.shaped = true
+	b.Output("", s)
 }
 
 // Write ends a destination. s is also its main output, for previews.
@@ -48,6 +66,7 @@ func (b *Builder) Write(s Stream, target format.Target, path string) {
 	}
 	b.Output("", s)
 	b.result.File = b.Add(plan.Write{Target: target, Columns: s.Columns(), Path: path}, s.Port)
+	b.env.Written[staged.Resolve(path)] = Written{b.result.File.Phase, s.Layout()}
 }
 
 // A Proposal is the layout that a file seems to have.

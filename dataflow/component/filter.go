@@ -1,7 +1,5 @@
 package component
 
-import "sluice/dataflow/column"
-
 var _ = declare[filter](Kind{
 	Name: "filter", Title: "Filter", Group: Transformations, Page: "Condition",
 	Help:    "Keeps the records for which a condition holds. All the others go to the output rejected.",
@@ -23,11 +21,7 @@ func (f filter) summary() string { return f.Condition.Text }
 
 func (f filter) lower(b *Builder) {
 	in := b.Input("")
-	condition := b.Compile(f.Condition, f.scope(b, in))
-	if kind := condition.Type.Kind; kind != column.Boolean && kind != column.Null {
-		b.Problem("condition", "this gives %s, not true or false; compare it with something", kind.Phrase())
-	}
-	kept, rejected := b.Split(in, condition)
+	kept, rejected := b.Split(in, b.Condition(f.Condition, f.scope(b, in)))
 	b.Output("", kept)
 	b.Output("rejected", rejected)
 }

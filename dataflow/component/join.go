@@ -5,15 +5,13 @@ import (
 	"strings"
 
 	"sluice/dataflow"
-	"sluice/dataflow/column"
-	"sluice/dataflow/expr"
 	"sluice/dataflow/plan"
 )
 
 var _ = declare[join](Kind{
 	Name: "join", Title: "Join", Group: Transformations, Page: "Join Keys",
 	Help:    "Pairs the records of two inputs whose keys are equal. The output has the left fields, then the right ones. A right key named like its left key is merged into it, and any other clash gets _2. The right input is held in memory, so put the smaller one there.",
-	Aliases: []string{"vlookup", "match", "combine", "HashJoin", "MergeJoin"},
+	Aliases: []string{"vlookup", "match", "combine", "HashJoin", "MergeJoin", "ExtHashJoin", "ExtMergeJoin", "SortedJoin"},
 	Inputs:  []string{"left", "right"}, Outputs: []string{"unmatched-left", "unmatched-right"},
 	Example: Example{
 		Inputs:   []string{"order,shop\n1,7\n2,9\n3,7\n", "shop,city\n7,Lyon\n8,Graz\n"},
@@ -60,12 +58,14 @@ func (j join) summary() string {
 	if len(j.Keys) == 0 {
 		return string(j.Type)
 	}
-	return string(j.Type) + " on " + listed(j.Keys, func(pair keyPair) string { return string(pair.Left) })
+	return string(j.Type) + " on " + leftNames(j.Keys)
 }
 
-// propose pairs the fields whose names differ only in case, spaces or underscores.
+func (join) propose(b *Builder) { proposePairs(b) }
+
+// proposePairs pairs the fields whose names differ only in case, spaces or underscores.
 // Where some of those look like keys, it leaves out the others.
-func (j join) propose(b *Builder) {
+func proposePairs(b *Builder) {
 	plain := strings.NewReplacer(" ", "", "_", "", "-", "")
 	var all, likely []dataflow.Value
 	for _, left := range b.Input("left").Fields {
@@ -93,64 +93,47 @@ func (j join) lower(b *Builder) {
 	if j.Type == "cross" && len(j.Keys) > 0 {
 		b.Problem("keys", "a cross join has no keys; remove them, or choose another type")
 	}
-	op := plan.Join{
-		KeepLeft: j.Type == "left" || j.Type == "full", KeepRight: j.Type == "right" || j.Type == "full", NullsEqual: j.NullsEqual,
-	}
+	p := j.pairing(b, j.Keys)
+	p.KeepLeft, p.KeepRight, p.NullsEqual = j.Type == "left" || j.Type == "full", j.Type == "right" || j.Type == "full", j.NullsEqual
 	if j.Expect == "many-to-one" {
-		op.Repeats = plan.RefuseRepeats
+		p.Repeats, p.Refusal = plan.RefuseRepeats, "the right input, but the join expects many-to-one"
 	} else if j.Expect == "" && j.Type != "cross" {
-		op.Repeats = plan.WarnOfRepeats
+		p.Repeats = plan.WarnOfRepeats
 	}
-	leftKeys, rightKeys := j.comparableKeys(b)
+	if j.SortLeft {
+		p.left = j.sorted(b, p.left, p.LeftKeys)
+	}
+	if j.SortRight {
+		p.right = j.sorted(b, p.right, p.RightKeys)
+	}
 	if b.Failed() {
 		return
 	}
+	joined := b.join(p)
+	b.Output("", joined.merged(b, j.Keys))
+	b.Output("unmatched-left", joined.unmatchedLeft)
+	b.Output("unmatched-right", joined.unmatchedRight)
+}
+
+// pairing prepares a join of the inputs left and right.
+func (m matching) pairing(b *Builder, keys []keyPair) pairing {
 	left, right := b.Input("left"), b.Input("right")
-	left, op.LeftKeys = j.side(b, left, leftKeys, j.SortLeft)
-	right, op.RightKeys = j.side(b, right, rightKeys, j.SortRight)
-	node := b.Add(op, left.Port, right.Port)
-	b.Output("", j.fields(b, left.At(node.Port(0)), right, len(left.Port.Types()), op.KeepRight))
-	b.Output("unmatched-left", left.At(node.Port(plan.UnmatchedLeft)))
-	b.Output("unmatched-right", right.At(node.Port(plan.UnmatchedRight)))
-}
-
-// comparableKeys returns both sides' keys, each pair in one type.
-func (j join) comparableKeys(b *Builder) (left, right []plan.Formula) {
-	for _, pair := range j.Keys {
-		l, r := b.Input("left").Field(pair.Left), b.Input("right").Field(pair.Right)
-		common, _ := column.Common(l.Type, r.Type)
-		if common.Kind == column.Decimal && l.Type != r.Type {
-			common = column.Decimal.Type()
-		}
-		if !column.Lossless(l.Type, common) || !column.Lossless(r.Type, common) {
-			b.Problem("keys", "the left key %s is %s, but the right key %s is %s; convert one of them first",
-				l.Name, l.Type.Kind.Phrase(), r.Name, r.Type.Kind.Phrase())
-			continue
-		}
-		left = append(left, plan.Formula{Field: l.Name, Value: expr.Convert(l.Value(), column.Conversion{To: common})})
-		right = append(right, plan.Formula{Field: r.Name, Value: expr.Convert(r.Value(), column.Conversion{To: common})})
+	var leftKeys, rightKeys []Field
+	for _, pair := range keys {
+		leftKeys, rightKeys = append(leftKeys, left.Field(pair.Left)), append(rightKeys, right.Field(pair.Right))
 	}
-	return left, right
+	return m.pair(b, left, right, leftKeys, rightKeys)
 }
 
-func (j join) side(b *Builder, s Stream, formulas []plan.Formula, sort bool) (Stream, []int) {
-	s, fields := b.Compute(s, formulas...)
-	s, keys := j.keys(b, s, fields)
-	if sort {
-		s = j.sorted(b, s, keys)
-	}
-	return s, keys
-}
-
-// fields adds the right input's fields, whose columns start at offset, to the left's.
-func (j join) fields(b *Builder, out, right Stream, offset int, keepsRight bool) Stream {
-	left, taken := out.Layout(), slices.Concat(out.Layout(), right.Layout())
+// merged returns the left fields and then the right ones, with equally named keys as one.
+func (j joined) merged(b *Builder, keys []keyPair) Stream {
+	out := j.left
+	left, taken := out.Layout(), slices.Concat(out.Layout(), j.right.Layout())
 	var merged []plan.Formula
-	for _, field := range right.Fields {
-		field.Column += offset
+	for _, field := range j.right.Fields {
 		name := FieldName(field.Name)
-		if slices.Contains(j.Keys, keyPair{name, name}) {
-			if keepsRight {
+		if slices.Contains(keys, keyPair{name, name}) {
+			if j.keepsRight {
 				merged = append(merged, plan.Formula{Field: field.Name, Value: call("Coalesce", out.Field(name).Value(), field.Value())})
 			}
 			continue
@@ -161,6 +144,6 @@ func (j join) fields(b *Builder, out, right Stream, offset int, keepsRight bool)
 		}
 		out = out.With(field)
 	}
-	out, keys := b.Compute(out, merged...)
-	return out.With(keys...)
+	out, fields := b.Compute(out, merged...)
+	return out.With(fields...)
 }

@@ -37,13 +37,18 @@ type matching struct {
 func (m matching) keys(b *Builder, s Stream, fields []Field) (Stream, []int) {
 	formulas := make([]plan.Formula, len(fields))
 	for i, field := range fields {
-		formulas[i] = plan.Formula{Field: field.Name, Value: field.Value()}
-		if m.Case == "false" && field.Type.Kind == column.Text {
-			formulas[i].Value = expr.Fold(field.Value())
-		}
+		formulas[i] = plan.Formula{Field: field.Name, Value: m.folded(field.Value())}
 	}
 	s, keys := b.Compute(s, formulas...)
 	return s, columnsOf(keys)
+}
+
+// folded returns a value as it is matched.
+func (m matching) folded(e *expr.Expr) *expr.Expr {
+	if m.Case == "false" && e.Type.Kind == column.Text {
+		return expr.Fold(e)
+	}
+	return e
 }
 
 func (m matching) byCodePoint() bool { return m.Case == "true" }
@@ -61,7 +66,7 @@ func (m matching) sorted(b *Builder, s Stream, keys []int) Stream {
 	if len(keys) == 0 {
 		return s
 	}
-	return s.At(b.Add(plan.Sort{Ordering: m.ascending(keys)}, s.Port).Port(0))
+	return b.sort(s, m.ascending(keys))
 }
 
 type inputOrder string
@@ -103,22 +108,55 @@ func (g grouping) advice(otherTextOrderFits bool) string {
 	return "the input seems to be ordered by code point, so set case_sensitive: true, or input_order to unsorted"
 }
 
-// rank numbers the records of s within their groups, from 1.
-func (b *Builder) rank(s Stream, keys []int) (Stream, *expr.Expr) {
-	number := expr.Column(len(s.Port.Types()), column.Integer.Type())
-	return s.At(b.Add(plan.Rank{Keys: keys}, s.Port).Port(0)), number
+// comparable returns two fields in one type, in which both keep their values.
+func (b *Builder) comparable(setting string, x, y Field) (first, second plan.Formula) {
+	common, _ := column.Common(x.Type, y.Type)
+	if common.Kind == column.Decimal && x.Type != y.Type {
+		common = column.Decimal.Type()
+	}
+	if !column.Lossless(x.Type, common) || !column.Lossless(y.Type, common) {
+		b.Problem(setting, "%s is %s on one side, but %s is %s on the other; convert one of them first",
+			x.Name, x.Type.Kind.Phrase(), y.Name, y.Type.Kind.Phrase())
+		return plan.Formula{Value: x.Value()}, plan.Formula{Value: expr.Null(x.Type)}
+	}
+	c := column.Conversion{To: common}
+	return plan.Formula{Field: x.Name, Value: expr.Convert(x.Value(), c)}, plan.Formula{Field: y.Name, Value: expr.Convert(y.Value(), c)}
 }
 
-// groupSize gives each record of s the number of records in its group.
-func (b *Builder) groupSize(s Stream, keys []int) (Stream, *expr.Expr) {
-	sizes := plan.Aggregate{Keys: keys}
-	lookup := plan.Join{LeftKeys: keys, NullsEqual: true}
-	for i, key := range keys {
-		sizes.Measures = append(sizes.Measures, plan.Measure{Function: plan.First, Column: key})
-		lookup.RightKeys = append(lookup.RightKeys, i)
+// A pairing is two streams on their way to a join.
+type pairing struct {
+	left, right Stream
+	plan.Join
+}
+
+// pair prepares a join in which each left key must equal its right key.
+func (m matching) pair(b *Builder, left, right Stream, leftKeys, rightKeys []Field) pairing {
+	lefts, rights := make([]plan.Formula, len(leftKeys)), make([]plan.Formula, len(leftKeys))
+	for i := range leftKeys {
+		lefts[i], rights[i] = b.comparable("keys", leftKeys[i], rightKeys[i])
 	}
-	sizes.Measures = append(sizes.Measures, plan.Measure{Function: plan.Count, Column: -1})
-	unmarked := b.Add(plan.Unmark{}, s.Port).Port(0) // or each group would warn of its marked records
-	s.Port = b.Add(lookup, s.Port, b.Add(sizes, unmarked).Port(0)).Port(0)
-	return s, expr.Column(len(s.Port.Types())-1, column.Integer.Type())
+	var p pairing
+	left, leftKeys = b.Compute(left, lefts...)
+	right, rightKeys = b.Compute(right, rights...)
+	p.left, p.LeftKeys = m.keys(b, left, leftKeys)
+	p.right, p.RightKeys = m.keys(b, right, rightKeys)
+	return p
+}
+
+// sameNamed returns the fields of another stream that are named like some keys.
+func (b *Builder) sameNamed(keys []FieldName, other Stream, what string) []Field {
+	fields := make([]Field, len(keys))
+	for i, key := range keys {
+		var found bool
+		if fields[i], found = other.Find(string(key)); !found {
+			b.Problem("keys", "%s", Unknown(what+" field", string(key), other.Layout().Names()))
+		}
+	}
+	return fields
+}
+
+// differs is a condition that two values are not the same. Nulls are the same.
+func (m matching) differs(b *Builder, setting string, x, y Field) *expr.Expr {
+	first, second := b.comparable(setting, x, y)
+	return call("<>", m.folded(first.Value), m.folded(second.Value))
 }

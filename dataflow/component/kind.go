@@ -20,9 +20,13 @@ const (
 	Sources Group = iota
 	Transformations
 	Destinations
+	// SubflowEnds are the kinds that only a subflow has.
+	SubflowEnds
 )
 
-func (g Group) String() string { return [...]string{"Sources", "Transformations", "Destinations"}[g] }
+func (g Group) String() string {
+	return [...]string{"Sources", "Transformations", "Destinations", "Subflow"}[g]
+}
 
 // ErrorsOutput is the output that every object has for its records with errors.
 const ErrorsOutput = "errors"
@@ -40,7 +44,12 @@ type Kind struct {
 	Inputs []string
 	// Outputs names those besides the main output and ErrorsOutput.
 	Outputs []string
-	// RecordLevel kinds only add fields to each record. They need no input, and may stand beside a link.
+	// NoMain says that there is no main output. MorePorts says in a sentence which
+	// ports come from the settings; the settings struct then has the method ports.
+	NoMain    bool
+	MorePorts string
+	// RecordLevel kinds only add fields to the records of their first input. That
+	// needs no link, and they may stand beside a link.
 	RecordLevel bool
 	// KeepsFields kinds hand on the fields that arrive, so their layout applies
 	// before they work. For other kinds it applies afterwards.
@@ -62,7 +71,11 @@ type Example struct {
 	Inputs []string
 	// Settings is the object's own settings, as YAML.
 	Settings string
-	// Result is the main output as CSV. For a destination it is the content of the file.
+	// Files are others that it reads, by name.
+	Files map[string]string
+	// Output names the one that Result shows, if not the main one.
+	Output string
+	// Result is that output as CSV. For a destination it is the content of the file.
 	Result string
 }
 
@@ -77,12 +90,16 @@ type definition interface {
 // A proposer suggests settings from the object's inputs, even while its own are unfinished.
 type proposer interface{ propose(b *Builder) }
 
+// A preparer reads a table of its own, whose fields its other settings name. It
+// is called before those are checked, with settings that may be unfinished.
+type preparer interface{ prepare(b *Builder) }
+
 var catalogue []*Kind
 
 func declare[S definition](kind Kind) *Kind {
 	kind.settingsType = reflect.TypeFor[S]()
 	kind.Settings = settingsOf(kind.settingsType)
-	if kind.Inputs == nil && kind.Group != Sources {
+	if kind.Inputs == nil && kind.Group != Sources { // an empty list is none
 		kind.Inputs = []string{""}
 	}
 	kind.KeepsFields = kind.KeepsFields || kind.Group == Destinations
@@ -105,17 +122,17 @@ func Find(name string) *Kind {
 	return nil
 }
 
-// AllOutputs lists the outputs that can be previewed: the main one, which is
-// called "", the kind's own, and ErrorsOutput. A destination's main output is
-// what it would write, and cannot be linked.
-func (k *Kind) AllOutputs() []string {
-	return slices.Concat([]string{""}, k.Outputs, []string{ErrorsOutput})
-}
-
 // Summary is one line about an object's settings as they are written.
-func (k *Kind) Summary(settings dataflow.Value) string {
+func (k *Kind) Summary(settings dataflow.Value) string { return k.skim(nil, settings).summary() }
+
+// skim decodes settings as far as it can, and reports nothing. Without an
+// environment, parameters stay as they are written.
+func (k *Kind) skim(env *Environment, settings dataflow.Value) definition {
 	target := reflect.New(k.settingsType).Elem()
 	d := decoder{report: func(Problem) {}}
+	if env != nil {
+		d.substitute = env.Substitute
+	}
 	d.record(settings, k.Settings, target, place{})
-	return target.Interface().(definition).summary()
+	return target.Interface().(definition)
 }

@@ -62,7 +62,7 @@ func (t fieldType) conversion(from column.Kind) (c column.Conversion, err error)
 type layoutField struct {
 	Name string `key:"name" label:"Name" required:"true" help:"The field's name."`
 	fieldType
-	Default *string `key:"default" label:"Default" help:"The value of a field that nothing feeds."`
+	Default *string `key:"default" label:"Default" help:"The value of a field that nothing feeds and, with keep_defaults, of a null."`
 }
 
 type withLayout struct {
@@ -110,8 +110,12 @@ func (b *Builder) decodeLayout(d decoder) {
 	b.layout = decoded.Layout
 }
 
-// Layout returns a source's saved layout, or nil if it has none.
+// Layout returns a source's saved layout, or else that of the file which an
+// earlier phase writes to its Path, or else nil.
 func (b *Builder) Layout() column.Layout {
+	if b.layout == nil {
+		return b.awaited
+	}
 	var layout column.Layout
 	for _, field := range b.layout {
 		c, err := field.conversion(column.Text)
@@ -127,13 +131,17 @@ func (b *Builder) Layout() column.Layout {
 // shape gives a stream the object's layout, if it has one. The fields of a
 // destination keep their formats, for writing.
 func (b *Builder) shape(s Stream) Stream {
-	b.result.Unshaped = s.Layout()
+	for _, field := range s.Fields {
+		if len(b.ports.Inputs) < 2 || b.result.Unshaped.Index(field.Name) < 0 {
+			b.result.Unshaped = append(b.result.Unshaped, field.Field)
+		}
+	}
 	if len(b.layout) == 0 {
 		return s
 	}
 	formulas := make([]plan.Formula, len(b.layout))
 	for i, field := range b.layout {
-		value, err := field.value(s)
+		value, err := field.value(s, b.general.KeepDefaults)
 		if err != nil {
 			b.Problem("layout", "%s: %v", field.Name, err)
 			return Stream{}
@@ -148,7 +156,7 @@ func (b *Builder) shape(s Stream) Stream {
 	s, fields := b.Compute(s, formulas...)
 	s.Fields = fields
 	for i, field := range b.layout {
-		if Find(b.object.Kind).Group == Destinations && s.Fields[i].Type.Kind != column.Text {
+		if b.kind.Group == Destinations && s.Fields[i].Type.Kind != column.Text {
 			s.Fields[i].Format = field.Format
 		}
 	}
@@ -165,15 +173,21 @@ func (b *Builder) hasLayoutField(name string) bool {
 }
 
 // value is what a layout's field holds, given the fields that feed it.
-func (f layoutField) value(s Stream) (*expr.Expr, error) {
-	if fed, ok := s.Find(f.Name); ok {
-		c, err := f.conversion(fed.Type.Kind)
-		if err != nil {
-			return nil, err
-		}
-		return expr.Convert(fed.Value(), c), nil
+func (f layoutField) value(s Stream, keepDefault bool) (*expr.Expr, error) {
+	fed, ok := s.Find(f.Name)
+	if !ok {
+		return f.literal(f.Default)
 	}
-	return f.literal(f.Default)
+	c, err := f.conversion(fed.Type.Kind)
+	if err != nil {
+		return nil, err
+	}
+	value := expr.Convert(fed.Value(), c)
+	if !keepDefault || f.Default == nil {
+		return value, nil
+	}
+	fallback, err := f.literal(f.Default)
+	return call("Coalesce", value, fallback), err
 }
 
 // literal reads a value of this type from a setting. Without one it is null.

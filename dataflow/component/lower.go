@@ -14,6 +14,8 @@ type general struct {
 	SkipErrors    bool   `key:"skip_errors" label:"Do not process records with errors" help:"Leaves out records that arrive with an error, or get one here. The run counts them."`
 	KeepErrors    bool   `key:"keep_errors" label:"Let records with errors pass" help:"A value that cannot be read or computed here becomes null, and its record goes on, marked. Otherwise the first error stops the run."`
 	ClearMessages bool   `key:"clear_messages" label:"Clear incoming record messages" help:"Takes earlier errors and warnings off the records as they arrive."`
+	KeepDefaults  bool   `key:"keep_defaults" label:"Do not overwrite default values with nulls" help:"A null in a field of the layout gives way to the field's default. Otherwise only a field that nothing feeds takes it."`
+	Phase         *int   `key:"phase" label:"Phase" help:"Phases run in ascending order, and each writes its files before the next starts. Left out, it is that of the objects that it reads, or else of those that read it, or else 0."`
 	Comments      string `key:"comments" label:"Comments" long:"true" help:"Notes for whoever reads the flow."`
 }
 
@@ -28,6 +30,14 @@ type Lowered struct {
 	Unshaped column.Layout
 	// File is a source's Scan, or a destination's Write.
 	File *plan.Node
+	// Checks are nodes that must run whenever the object does, though nothing reads them.
+	Checks []*plan.Node
+	// Tables are what the object reads by itself, by the name that its settings' input gives.
+	Tables map[string]Stream
+	// Repeats says that a record-level object may repeat a record.
+	Repeats bool
+	// Awaits says that a source's file is written in an earlier phase.
+	Awaits bool
 	// Caught are the ports that together make up the errors output.
 	Caught   []plan.Port
 	Problems []Problem
@@ -51,32 +61,49 @@ func (k *Kind) Vet(object *dataflow.Object) []Problem {
 	return b.result.Problems
 }
 
-// Lower checks an object, and turns it into plan operations on its inputs. With
-// an input that is not known it only checks. errorsLinked says that something
-// reads its errors output.
-func (k *Kind) Lower(env *Environment, object *dataflow.Object, inputs map[string]Stream, errorsLinked bool) *Lowered {
-	b := &Builder{
-		env: env, object: object, inputs: map[string]Stream{},
-		result: &Lowered{Outputs: map[string]Stream{}, Offers: map[string][]string{}},
+// PhaseOf returns the phase that an object's settings give, if they do.
+func PhaseOf(env *Environment, object *dataflow.Object) (int, bool) {
+	var g general
+	decoder{report: func(Problem) {}, substitute: env.Substitute}.record(object.Settings, GeneralSettings, reflect.ValueOf(&g).Elem(), place{})
+	if g.Phase == nil {
+		return 0, false
 	}
-	settings := object.Settings
-	if _, bound := env.Bindings[object.Name]; bound {
+	return *g.Phase, true
+}
+
+// A Request is an object in its place in a flow.
+type Request struct {
+	Object *dataflow.Object
+	Ports  Ports
+	// Inputs has the records of each input and mapping group.
+	Inputs map[string]Stream
+	// ErrorsLinked says that something reads its errors output.
+	ErrorsLinked bool
+	Phase        int
+}
+
+// Lower checks an object, and turns it into plan operations on its inputs. With
+// an input that is not known it only checks.
+func (k *Kind) Lower(env *Environment, request Request) *Lowered {
+	b := &Builder{
+		env: env, kind: k, object: request.Object, ports: request.Ports, phase: request.Phase, inputs: map[string]Stream{},
+		result: &Lowered{Outputs: map[string]Stream{}, Offers: map[string][]string{}, Tables: map[string]Stream{}},
+	}
+	settings := b.object.Settings
+	if _, bound := env.Bindings[b.object.Name]; bound {
 		settings = settings.With("path", dataflow.Text("bound"))
 	}
-	d := decoder{report: b.report, substitute: env.Substitute, fields: func(input string) ([]string, bool) {
-		return b.inputs[input].Layout().Names(), b.inputs[input].Known()
-	}}
+	d := decoder{report: b.report, substitute: env.Substitute, fields: b.fieldNames}
 	d.record(settings, GeneralSettings, reflect.ValueOf(&b.general).Elem(), place{})
 	b.decodeLayout(d)
-	b.divert = b.general.SkipErrors || errorsLinked
+	b.divert = b.general.SkipErrors || request.ErrorsLinked
 	if b.general.KeepErrors && b.divert {
 		b.Problem("keep_errors", "records with errors cannot both pass and be left out; turn off one of the two")
 	}
 
-	known := true
-	for _, name := range k.Inputs {
-		b.inputs[name] = b.receive(k, inputs[name])
-		known = known && b.inputs[name].Known()
+	known := b.receive(request.Inputs)
+	if p, ok := k.skim(env, settings).(preparer); ok {
+		p.prepare(b)
 	}
 	target := reflect.New(k.settingsType).Elem()
 	d.record(settings, k.Settings, target, place{})
@@ -86,66 +113,70 @@ func (k *Kind) Lower(env *Environment, object *dataflow.Object, inputs map[strin
 	if known && !b.Failed() {
 		target.Interface().(definition).lower(b)
 	}
-	b.finish(k)
+	b.finish()
 	return b.result
 }
 
-func (b *Builder) receive(k *Kind, s Stream) Stream {
-	if !s.Known() {
-		return s
+// fieldNames lists the fields that a setting can name. An input that is not named is the first.
+func (b *Builder) fieldNames(input string) ([]string, bool) {
+	s, isTable := b.result.Tables[input]
+	if !isTable {
+		s = b.Input(input)
 	}
-	if b.general.ClearMessages {
-		s.Port = b.Add(plan.Unmark{}, s.Port).Port(0)
-	} else {
-		s = b.Screen(s)
-	}
-	if k.KeepsFields {
-		s = b.shape(s)
-	}
-	return s
+	return s.Layout().Names(), s.Known()
 }
 
-func (b *Builder) finish(k *Kind) {
+// receive takes the inputs in, and reports whether all are known.
+func (b *Builder) receive(inputs map[string]Stream) bool {
+	known := true
+	for _, name := range b.ports.Inputs {
+		s := inputs[name]
+		switch {
+		case !s.Known():
+		case b.general.ClearMessages:
+			s.Port = b.Add(plan.Unmark{}, s.Port).Port(0)
+		default:
+			s = b.Screen(s)
+		}
+		if s.Known() && b.kind.KeepsFields {
+			s = b.shape(s)
+		}
+		b.inputs[name], known = s, known && s.Known()
+	}
+	for _, name := range b.ports.Groups {
+		b.inputs[name], known = inputs[name].At(b.Input("").Port), known && inputs[name].Known()
+	}
+	return known
+}
+
+func (b *Builder) finish() {
 	outputs := b.result.Outputs
 	switch main, ok := outputs[""]; {
-	case k.KeepsFields && !ok: // so that later objects can still be checked
-		for _, name := range slices.Concat([]string{""}, k.Outputs) {
-			outputs[name] = b.inputs[""]
+	case b.kind.KeepsFields && len(outputs) == 0: // so that later objects can still be checked
+		for _, name := range b.ports.Outputs {
+			if name != ErrorsOutput {
+				outputs[name] = b.Input("")
+			}
 		}
-	case ok && !k.KeepsFields && k.Group != Sources:
+	case ok && !b.kind.KeepsFields && !b.shaped:
 		outputs[""] = b.shape(main)
 	}
-	if main := outputs[""]; main.Known() && b.divert {
+	if first := outputs[b.ports.Outputs[0]]; first.Known() && b.divert {
 		if len(b.caught) == 0 {
-			b.Screen(main)
+			b.Screen(first)
 		}
 		outputs[ErrorsOutput] = b.errorsOutput()
 	}
 }
 
-// errorsOutput joins the records that the object's screens caught.
+// errorsOutput joins the records that the object's screens caught, and describes their errors.
 func (b *Builder) errorsOutput() Stream {
-	var taken column.Layout
 	for _, s := range b.caught {
-		taken = append(taken, s.Layout()...)
-	}
-	described := slices.Clone(plan.ErrorFields)
-	for i := range described {
-		described[i].Name = taken.UnusedName(described[i].Name)
-	}
-	streams := make([]Stream, len(b.caught))
-	for i, s := range b.caught {
 		b.result.Caught = append(b.result.Caught, s.Port)
-		streams[i] = s.With(fieldsFrom(len(s.Port.Types())-len(described), described)...)
 	}
-	all := b.union(streams)
-	var own, about []Field
-	for _, field := range all.Fields {
-		if described.Index(field.Name) >= 0 {
-			about = append(about, field)
-		} else {
-			own = append(own, field)
-		}
+	all, described := b.describe(b.union(b.caught), plan.Describe{ErrorsOnly: true})
+	for _, field := range described[plan.Description.Index("message"):] {
+		all = all.Adding(field.Named("error_" + field.Name))
 	}
-	return Stream{all.Port, slices.Concat(own, about)}
+	return all
 }

@@ -2,6 +2,7 @@ package component
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,8 +11,10 @@ import (
 
 // A Problem is something wrong with a flow, found without running it.
 type Problem struct {
-	Level   Level
-	Object  string // empty for the flow as a whole
+	Level  Level
+	Object string // empty for the flow as a whole
+	// Inside is the path from Object, a subflow, to the object in it that has the problem.
+	Inside  string
 	Setting string // the key in the object, if one is at fault
 	Line    int    // in the flow file; 0 if it is not there yet
 	Cause   string
@@ -31,15 +34,14 @@ const (
 
 // Detail is the problem without its object and line.
 func (p Problem) Detail() string {
-	if p.Setting == "" {
-		return p.Cause
-	}
-	return p.Setting + ": " + p.Cause
+	return strings.Join(slices.DeleteFunc([]string{p.Inside, p.Setting, p.Cause}, func(part string) bool { return part == "" }), ": ")
 }
 
 func (p Problem) Error() string {
 	text := p.Detail()
-	if p.Object != "" {
+	if p.Inside != "" {
+		text = p.Object + PathSeparator + text
+	} else if p.Object != "" {
 		text = p.Object + ": " + text
 	}
 	if p.Line > 0 {
@@ -52,6 +54,7 @@ func (p Problem) Error() string {
 type place struct {
 	setting string
 	line    int
+	row     string // the name of its row, in a table
 }
 
 // Unknown words a name that is not among the known ones, and suggests the nearest.

@@ -19,6 +19,7 @@ import (
 //	when      "type=decimal,float" or "type!=cross": shown only while that neighbour has such a value
 //	input     for a field name: whose fields, if the kind has several inputs
 //	section   a heading that it stands under, with those that follow
+//	fill      for a list, or a table's first column: the neighbour that names the field whose distinct values can fill it
 //	long      "true" for text of several lines
 //
 // The field's Go type picks the Editor. A struct that is embedded adds its fields.
@@ -29,6 +30,7 @@ type Setting struct {
 	Required         bool
 	Input            string
 	Section          string
+	Fill             string
 	// Choices are the values that a ChoiceEditor or a ChoicesEditor allows, or
 	// those that a TextEditor suggests.
 	Choices []Choice
@@ -93,7 +95,7 @@ func settingsOf(t reflect.Type) []Setting {
 		s := Setting{
 			Key: tag.Get("key"), Label: tag.Get("label"), Help: tag.Get("help"), Default: tag.Get("default"),
 			Required: tag.Get("required") != "", Input: tag.Get("input"), Section: tag.Get("section"),
-			when: tag.Get("when"), index: field.Index,
+			Fill: tag.Get("fill"), when: tag.Get("when"), index: field.Index,
 		}
 		s.pickEditor(field.Type)
 		if tag.Get("long") != "" {

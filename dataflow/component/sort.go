@@ -1,6 +1,8 @@
 package component
 
 import (
+	"fmt"
+
 	"sluice/dataflow/expr"
 	"sluice/dataflow/plan"
 )
@@ -8,7 +10,7 @@ import (
 var _ = declare[sorting](Kind{
 	Name: "sort", Title: "Sort", Group: Transformations, Page: "Sort Keys",
 	Help:    "Orders records by one or more keys. Equal records keep their order, text sorts as in a dictionary, and nulls come last in either direction.",
-	Aliases: []string{"order by", "ExtSort"}, KeepsFields: true,
+	Aliases: []string{"order by", "ExtSort", "SortWithinGroups"}, KeepsFields: true,
 	Example: Example{
 		Inputs:   []string{"item,stock\nZinc,5\nbolt,\nanchor,5\nnut,9\n"},
 		Settings: "keys:\n  - {field: stock, order: descending}\n  - {field: item}",
@@ -17,10 +19,33 @@ var _ = declare[sorting](Kind{
 })
 
 type sorting struct {
-	Keys        []sortKey `key:"keys" label:"Sort by" required:"true" help:"The first key counts most."`
-	Distinct    bool      `key:"distinct" label:"Return distinct values only" help:"Keeps only the first record of those with equal keys."`
-	NullsLowest bool      `key:"nulls_lowest" label:"Treat null as the lowest value" help:"Nulls come first when ascending, and last when descending."`
+	Keys     []sortKey `key:"keys" label:"Sort by" required:"true" help:"The first key counts most."`
+	Distinct bool      `key:"distinct" label:"Return distinct values only" help:"Keeps only the first record of those with equal keys."`
+	sortOptions
+}
+
+// sortOptions are those of every kind that has sort keys.
+type sortOptions struct {
+	NullsLowest bool `key:"nulls_lowest" label:"Treat null as the lowest value" help:"Nulls come first when ascending, and last when descending."`
 	textOrder
+}
+
+func (o sortOptions) ordering(s Stream, keys []sortKey) plan.Ordering {
+	ordering := plan.Ordering{NullsLowest: o.NullsLowest, ByCodePoint: o.CaseSensitive}
+	for _, key := range keys {
+		ordering.Keys = append(ordering.Keys, plan.SortKey{Column: s.Field(key.Field).Column, Descending: key.Order == "descending"})
+	}
+	return ordering
+}
+
+// promised passes on records that must be in an order already.
+func (o sortOptions) promised(b *Builder, s Stream, keys []sortKey, strict bool, what string) Stream {
+	return s.At(b.Add(plan.Ordered{Ordering: o.ordering(s, keys), Strict: strict, Advice: func(otherTextOrderFits bool) string {
+		if otherTextOrderFits {
+			return fmt.Sprintf("%s orders text the other way, so set case_sensitive: %t, or sort it first", what, !o.CaseSensitive)
+		}
+		return what + " is not sorted by these keys"
+	}}, s.Port).Port(0))
 }
 
 type sortKey struct {
@@ -34,8 +59,10 @@ func (direction) Choices() []Choice {
 	return []Choice{{Value: "ascending", Label: "Ascending"}, {Value: "descending", Label: "Descending"}}
 }
 
-func (s sorting) summary() string {
-	return listed(s.Keys, func(key sortKey) string {
+func (s sorting) summary() string { return sortSummary(s.Keys) }
+
+func sortSummary(keys []sortKey) string {
+	return listed(keys, func(key sortKey) string {
 		if key.Order == "descending" {
 			return string(key.Field) + " descending"
 		}
@@ -45,15 +72,10 @@ func (s sorting) summary() string {
 
 func (s sorting) lower(b *Builder) {
 	in := b.Input("")
-	ordering := plan.Ordering{NullsLowest: s.NullsLowest, ByCodePoint: s.CaseSensitive}
-	var keys []int
-	for _, key := range s.Keys {
-		keys = append(keys, in.Field(key.Field).Column)
-		ordering.Keys = append(ordering.Keys, plan.SortKey{Column: keys[len(keys)-1], Descending: key.Order == "descending"})
-	}
+	ordering := s.ordering(in, s.Keys)
 	if s.Distinct {
-		ranked, rank := b.rank(in, keys)
+		ranked, rank := b.rank(in, ordering.Columns())
 		in, _ = b.Split(ranked, call("=", rank, expr.Integer(1)))
 	}
-	b.Output("", in.At(b.Add(plan.Sort{Ordering: ordering}, in.Port).Port(0)))
+	b.Output("", b.sort(in, ordering))
 }

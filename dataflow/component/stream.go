@@ -60,6 +60,11 @@ func (s Stream) Chosen(names []FieldName) []Field {
 	if len(names) == 0 {
 		return s.Fields
 	}
+	return s.Named(names)
+}
+
+// Named returns the fields that a setting names.
+func (s Stream) Named(names []FieldName) []Field {
 	fields := make([]Field, len(names))
 	for i, name := range names {
 		fields[i] = s.Field(name)
@@ -78,6 +83,19 @@ func (s Stream) With(fields ...Field) Stream {
 		}
 	}
 	return s
+}
+
+// Adding adds fields at the end, with _2 behind a name that is taken.
+func (s Stream) Adding(fields ...Field) Stream {
+	for _, field := range fields {
+		s = s.With(field.Named(s.Layout().UnusedName(field.Name)))
+	}
+	return s
+}
+
+// Without returns the fields other than the given ones.
+func (s Stream) Without(names ...FieldName) []Field {
+	return slices.DeleteFunc(slices.Clone(s.Fields), func(f Field) bool { return slices.Contains(names, FieldName(f.Name)) })
 }
 
 // At returns the same fields at a later port that has kept their columns.

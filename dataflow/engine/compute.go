@@ -26,7 +26,7 @@ func newCompute(s *step, op plan.Compute) *compute {
 			needed.origins = needed.origins || formula.Value.CanFail()
 		}
 	}
-	s.inputs[0].inherit(needed, 0)
+	s.inputs[0].inherit(needed)
 	return c
 }
 

@@ -43,14 +43,18 @@ type join struct {
 
 func newJoin(s *step, op plan.Join) *join {
 	left, right := s.inputs[leftInput], s.inputs[rightInput]
-	left.inherit(s.outputs[0].need, 0)
-	left.inherit(s.outputs[plan.UnmatchedLeft].need, 0)
+	left.inherit(s.outputs[0].need)
+	left.inherit(s.outputs[plan.UnmatchedLeft].need)
 	left.add(op.LeftKeys...)
 
-	right.inherit(s.outputs[0].need, len(left.columns))
+	for i, c := range op.Carried {
+		if s.outputs[0].columns[len(left.columns)+i] {
+			right.add(c)
+		}
+	}
 	kept := right.list()
 	j := &join{step: s, op: op, carried: len(kept)}
-	right.inherit(s.outputs[plan.UnmatchedRight].need, 0)
+	right.inherit(s.outputs[plan.UnmatchedRight].need)
 	right.add(op.RightKeys...)
 	right.origins = true
 	if len(op.Ranges) > 0 {
@@ -272,7 +276,7 @@ func (j *join) emitPairs(w *worker, c chunk, lefts []int32, rights []ref, whole 
 		c = w.gather(c, lefts, j.outputs[0].need)
 	}
 	right := j.right.loadFirst(&w.arena, rights, j.carried)
-	c.Columns, c.Marks = slices.Concat(c.Columns, right.Columns), joinMarks(&w.arena, c.Marks, right.Marks)
+	c.Columns, c.Marks = slices.Concat(c.Columns, pick(right.Columns, j.op.Carried)), joinMarks(&w.arena, c.Marks, right.Marks)
 	return w.emit(j.outputs[0], c)
 }
 
@@ -306,7 +310,7 @@ func (j *join) produce() (feed, error) {
 	return j.right.replay(j.run, unmatched, func(w *worker, c chunk) (err error) {
 		if j.op.KeepRight {
 			padded := c
-			padded.Columns = slices.Concat(w.empty(j.inputs[leftInput].types(), c.Len).Columns, c.Columns)
+			padded.Columns = slices.Concat(w.empty(j.inputs[leftInput].types(), c.Len).Columns, pick(c.Columns, j.op.Carried))
 			err = w.emit(j.outputs[0], padded)
 		}
 		return earlier(err, w.emit(j.outputs[plan.UnmatchedRight], c))

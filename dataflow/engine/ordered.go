@@ -18,7 +18,7 @@ type ordered struct {
 }
 
 func newOrdered(s *step, op plan.Ordered) *ordered {
-	s.passingOn().inputs[0].add(keyColumns(op.Ordering)...)
+	s.passingOn().inputs[0].add(op.Columns()...)
 	s.inputs[0].origins = true
 	return &ordered{step: s, op: op}
 }
@@ -64,5 +64,5 @@ func (o *ordered) explain(w *worker, c chunk, row int) *format.Fault {
 func (o *ordered) look(w *worker, c chunk, row int) (otherKey []byte, shown string) {
 	one := w.gather(c, []int32{int32(row)}, o.inputs[0].need)
 	key := sortKeys(&w.arena, &column.Order{ByCodePoint: !o.op.ByCodePoint}, o.op.Ordering, &one.Batch)
-	return bytes.Clone(key.Text(0)), describe(&one.Batch, keyColumns(o.op.Ordering), 0)
+	return bytes.Clone(key.Text(0)), describe(&one.Batch, o.op.Columns(), 0)
 }

@@ -37,14 +37,6 @@ func (w *worker) sortKeys(s *step, ordering plan.Ordering, c chunk) *column.Vect
 	return sortKeys(&w.arena, order, ordering, &c.Batch)
 }
 
-func keyColumns(ordering plan.Ordering) []int {
-	columns := make([]int, len(ordering.Keys))
-	for i, key := range ordering.Keys {
-		columns[i] = key.Column
-	}
-	return columns
-}
-
 // A sorter keeps its rows packed, and sorts small entries that point at them.
 type sorter struct {
 	*step
@@ -58,7 +50,7 @@ type sorter struct {
 
 func newSorter(s *step, op plan.Sort) *sorter {
 	out := s.passingOn().outputs[0]
-	s.inputs[0].add(keyColumns(op.Ordering)...)
+	s.inputs[0].add(op.Columns()...)
 	return &sorter{step: s, ordering: op.Ordering, rows: newStore(s.Outputs[0], out.list(), out.origins)}
 }
 

@@ -79,10 +79,10 @@ func (n *need) add(columns ...int) {
 	}
 }
 
-// inherit adds what is needed of a later port, in which these columns start at an offset.
-func (n *need) inherit(later need, offset int) {
-	for c := range min(len(n.columns), len(later.columns)-offset) {
-		n.columns[c] = n.columns[c] || later.columns[offset+c]
+// inherit adds what is needed of a later port that starts with the same columns.
+func (n *need) inherit(later need) {
+	for c := range n.columns {
+		n.columns[c] = n.columns[c] || later.columns[c]
 	}
 	n.origins = n.origins || later.origins
 }
@@ -119,7 +119,7 @@ func (r *run) prepare(nodes []*plan.Node) {
 	for _, s := range slices.Backward(r.steps) {
 		for _, out := range s.outputs {
 			for _, l := range out.links {
-				out.inherit(l.need, 0)
+				out.inherit(l.need)
 			}
 		}
 		s.operator = r.newOperator(s)
@@ -171,7 +171,7 @@ func (r *run) newOperator(s *step) operator {
 // passingOn needs of a step's only input what is needed of the same columns in its outputs.
 func (s *step) passingOn() *step {
 	for _, out := range s.outputs {
-		s.inputs[0].inherit(out.need, 0)
+		s.inputs[0].inherit(out.need)
 	}
 	return s
 }

@@ -9,12 +9,13 @@ type Op uint8
 
 // The operations, each with the field of Expr that describes it.
 const (
-	OpColumn  Op = iota // Index
-	OpLiteral           // Value
-	OpConvert           // Conversion, of Args[0]
-	OpVet               // a check of Args[0]
-	OpClean             // Cleaning, of Args[0]
-	OpCall              // Function, of Args
+	OpColumn      Op = iota // Index
+	OpLiteral               // Value
+	OpConvert               // Conversion, of Args[0]
+	OpVet                   // a check of Args[0]
+	OpClean                 // Cleaning, of Args[0]
+	OpCall                  // Function, of Args
+	OpReinterpret           // Args[0], as Type
 )
 
 // An Expr is a typed tree. It never changes once it is made, so trees share

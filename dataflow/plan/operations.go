@@ -71,9 +71,12 @@ func (Filter) outputs(in []columns) []columns { return []columns{in[0], in[0]} }
 
 // Join pairs each left record, in order, with its matches in right order, and
 // ends with the unmatched right records if it keeps them. Its columns are the
-// left's, then the right's. Paired keys have one type; without keys all match.
+// left's, then Carried. Paired keys have one type; without keys all match.
 type Join struct {
 	LeftKeys, RightKeys []int
+	// Carried are the right columns that a pair has. Leaving out the others
+	// keeps a flow that joins its own results again and again from growing wide.
+	Carried             []int
 	KeepLeft, KeepRight bool // unmatched records
 	NullsEqual          bool
 	// Ranges are further conditions for a match.
@@ -118,8 +121,12 @@ const (
 	UnmatchedRight = 2
 )
 
-func (Join) outputs(in []columns) []columns {
-	return []columns{slices.Concat(in[0], in[1]), in[0], in[1]}
+func (op Join) outputs(in []columns) []columns {
+	types := slices.Clone(in[0])
+	for _, c := range op.Carried {
+		types = append(types, in[1][c])
+	}
+	return []columns{types, in[0], in[1]}
 }
 
 // Sort orders records, and keeps the order of equal ones.
@@ -130,6 +137,15 @@ type Ordering struct {
 	Keys        []SortKey
 	NullsLowest bool // otherwise nulls come last in either direction
 	ByCodePoint bool
+}
+
+// Columns lists the keys' columns.
+func (o Ordering) Columns() []int {
+	columns := make([]int, len(o.Keys))
+	for i, key := range o.Keys {
+		columns[i] = key.Column
+	}
+	return columns
 }
 
 // A SortKey is one column of an ordering.
