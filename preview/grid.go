@@ -1,0 +1,234 @@
+// Package preview shows records: a grid that draws only what is visible, and
+// the panel that fills it from the engine in the background.
+package preview
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"sluice/assets"
+	"sluice/dataflow/column"
+	"sluice/dataflow/job"
+	"sluice/ui/kit"
+)
+
+// A Table is what a grid shows. The grid asks only for the records in sight.
+type Table interface {
+	Layout() column.Layout
+	Len() int
+	Record(row int) job.Record
+	// Marked reports whether any record has messages.
+	Marked() bool
+}
+
+// TableOf makes a table of records in memory.
+func TableOf(rows job.Rows) Table { return kept{rows, slices.ContainsFunc(rows.Records, isMarked)} }
+
+type kept struct {
+	rows   job.Rows
+	marked bool
+}
+
+func (k kept) Layout() column.Layout     { return k.rows.Layout }
+func (k kept) Len() int                  { return len(k.rows.Records) }
+func (k kept) Record(row int) job.Record { return k.rows.Records[row] }
+func (k kept) Marked() bool              { return k.marked }
+
+func isMarked(record job.Record) bool { return len(record.Messages) > 0 }
+
+const (
+	rowHeight     = 26
+	headerHeight  = 30
+	cellPadding   = 12
+	narrowest     = 40
+	widestFitted  = 340
+	messagesWidth = 520
+	fittedRows    = 100 // how many rows decide a column's first width
+)
+
+// A Grid shows a table. It scrolls by whole rows, so that the millionth lies as exactly as the first.
+type Grid struct {
+	widget.BaseWidget
+	// OnSelect hears that the selection has changed.
+	OnSelect func()
+
+	table  Table
+	widths []float32       // of each field, and then of the messages; zero until it is fitted
+	sized  map[int]float32 // the widths that the user chose
+	top    int
+	left   float32
+	stale  bool
+
+	anchor, cursor cell
+	selected       bool
+	pointer        pointer
+	shift          bool
+}
+
+type cell struct{ row, column int }
+
+// NewGrid makes an empty grid.
+func NewGrid() *Grid {
+	g := &Grid{table: kept{}, sized: map[int]float32{}}
+	g.ExtendBaseWidget(g)
+	return g
+}
+
+// Table returns what the grid shows.
+func (g *Grid) Table() Table { return g.table }
+
+// SetTable shows a table. With the same fields as the last, the view stays where it is.
+func (g *Grid) SetTable(table Table) {
+	if !slices.Equal(table.Layout().Names(), g.table.Layout().Names()) {
+		g.top, g.left, g.selected = 0, 0, false
+		clear(g.sized)
+	}
+	g.table, g.stale = table, false
+	g.widths = make([]float32, len(table.Layout()))
+	if table.Marked() {
+		g.widths = append(g.widths, messagesWidth)
+	}
+	last := g.within(cell{table.Len(), len(g.widths)})
+	g.selected = g.selected && max(g.anchor.row, g.cursor.row) <= last.row && max(g.anchor.column, g.cursor.column) <= last.column
+	g.changed()
+}
+
+func (g *Grid) changed() {
+	g.Refresh()
+	if g.OnSelect != nil {
+		g.OnSelect()
+	}
+}
+
+// width returns the width that the user chose for a column, or else the one that fits.
+func (g *Grid) width(i int) float32 {
+	if width, ok := g.sized[i]; ok {
+		return width
+	}
+	if g.widths[i] == 0 {
+		g.widths[i] = g.fitted(i, 0, widestFitted)
+	}
+	return g.widths[i]
+}
+
+// fitted returns the width that a column's heading and some of its rows need.
+func (g *Grid) fitted(i, from int, widest float32) float32 {
+	name, note := g.heading(i)
+	width := measure(name, assets.TextSize, bold) + cellPadding + measure(note, assets.CaptionSize, plain)
+	longest := ""
+	for row := from; row < min(from+fittedRows, g.table.Len()); row++ {
+		if text := g.text(g.table.Record(row), i); len(text) > len(longest) {
+			longest = text
+		}
+	}
+	// The longest text need not be the widest, so there is a little to spare.
+	width = max(width, 1.08*measure(kit.Fit(longest, widest, assets.TextSize, plain), assets.TextSize, plain))
+	return float32(int(min(width+2*cellPadding+1, widest)))
+}
+
+func (g *Grid) heading(i int) (name, note string) {
+	if layout := g.table.Layout(); i < len(layout) {
+		return layout[i].Name, layout[i].Type.Kind.String()
+	}
+	return "Messages", ""
+}
+
+func (g *Grid) text(record job.Record, i int) string {
+	if i < len(record.Cells) {
+		return record.Cells[i].Text
+	}
+	return describe(record.Messages, "  ·  ")
+}
+
+func (g *Grid) gutter() float32 {
+	digits := 3
+	for n := g.table.Len(); n >= 1000; n /= 10 {
+		digits++
+	}
+	return float32(digits*9 + 2*cellPadding)
+}
+
+// edge returns where a column starts, counted from the first.
+func (g *Grid) edge(column int) (x float32) {
+	for i := range column {
+		x += g.width(i)
+	}
+	return x
+}
+
+// page is how many rows are wholly in sight.
+func (g *Grid) page() int {
+	room := g.Size().Height - headerHeight
+	if g.maxLeft() > 0 {
+		room -= barWidth
+	}
+	return max(1, int(room/rowHeight))
+}
+
+func (g *Grid) maxTop() int { return max(0, g.table.Len()-g.page()) }
+
+func (g *Grid) maxLeft() float32 {
+	return max(0, g.gutter()+g.edge(len(g.widths))+barWidth-g.Size().Width)
+}
+
+func (g *Grid) keepInRange() {
+	g.top, g.left = max(0, min(g.top, g.maxTop())), float32(int(max(0, min(g.left, g.maxLeft()))))
+}
+
+func (g *Grid) within(c cell) cell {
+	return cell{max(0, min(c.row, g.table.Len()-1)), max(0, min(c.column, len(g.widths)-1))}
+}
+
+// moveTo moves the cursor and brings it into sight. With extend, the selection grows to it.
+func (g *Grid) moveTo(c cell, extend bool) {
+	if g.table.Len() == 0 || len(g.widths) == 0 {
+		return
+	}
+	if g.cursor = g.within(c); !extend || !g.selected {
+		g.anchor = g.cursor
+	}
+	g.selected = true
+	g.top = min(max(g.top, g.cursor.row-g.page()+1), g.cursor.row)
+	start := g.edge(g.cursor.column)
+	g.left = min(max(g.left, start+g.width(g.cursor.column)+g.gutter()+barWidth-g.Size().Width), start)
+	g.changed()
+}
+
+// selectRange selects from one corner to the other, and leaves the view where it is.
+func (g *Grid) selectRange(anchor, cursor cell) {
+	g.anchor, g.cursor, g.selected = g.within(anchor), g.within(cursor), g.table.Len() > 0 && len(g.widths) > 0
+	g.changed()
+}
+
+// selection returns the first and last of the selected cells.
+func (g *Grid) selection() (first, last cell) {
+	return cell{min(g.anchor.row, g.cursor.row), min(g.anchor.column, g.cursor.column)},
+		cell{max(g.anchor.row, g.cursor.row), max(g.anchor.column, g.cursor.column)}
+}
+
+// showNextMarked selects the next record that has a message of some severity, if there is one.
+func (g *Grid) showNextMarked(severity column.Severity) bool {
+	start := 0
+	if g.selected {
+		start = g.cursor.row + 1
+	}
+	for i := range g.table.Len() {
+		row := (start + i) % g.table.Len()
+		for _, message := range g.table.Record(row).Messages {
+			if message.Severity == severity {
+				g.top = row - g.page()/3
+				g.moveTo(cell{row, g.table.Layout().Index(message.Field)}, false)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var plain, bold, italic = fyne.TextStyle{}, fyne.TextStyle{Bold: true}, fyne.TextStyle{Italic: true}
+
+func measure(text string, size float32, style fyne.TextStyle) float32 {
+	return fyne.MeasureText(text, size, style).Width
+}

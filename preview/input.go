@@ -1,0 +1,247 @@
+package preview
+
+import (
+	"math"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"sluice/ui/kit"
+)
+
+const barWidth = 12
+
+// A bar is a scroll bar. It counts in float64, which holds any number of rows exactly.
+type bar struct {
+	level                 bool
+	start, length, across float32
+	at, most, page        float64
+}
+
+func (g *Grid) bars() []bar {
+	var bars []bar
+	size := g.Size()
+	if most := g.maxTop(); most > 0 {
+		bars = append(bars, bar{false, headerHeight + 2, size.Height - headerHeight - barWidth, size.Width - barWidth, float64(g.top), float64(most), float64(g.page())})
+	}
+	if most := g.maxLeft(); most > 0 {
+		room := size.Width - g.gutter() - barWidth
+		bars = append(bars, bar{true, g.gutter(), room, size.Height - barWidth, float64(g.left), float64(most), float64(room)})
+	}
+	return bars
+}
+
+func (b bar) thumb() (start, length float32) {
+	length = min(b.length-1, max(28, b.length*float32(b.page/(b.most+b.page))))
+	return b.start + (b.length-length)*float32(b.at/b.most), length
+}
+
+func (b bar) turn(at fyne.Position) (along, across float32) {
+	if b.level {
+		return at.X, at.Y
+	}
+	return at.Y, at.X
+}
+
+// pointer is the state of the mouse over a grid.
+type pointer struct {
+	drag     func(to fyne.Position) // what the pressed button does
+	clicks   kit.Clicks
+	onBorder bool
+	wheel    float32 // what is left of a turn after whole rows
+}
+
+func (g *Grid) cellAt(at fyne.Position) cell {
+	c := cell{row: g.top + int(math.Floor(float64(at.Y-headerHeight)/rowHeight))}
+	for x := g.gutter() - g.left; c.column < len(g.widths)-1; c.column++ {
+		if x += g.width(c.column); x > at.X {
+			break
+		}
+	}
+	return c
+}
+
+// borderAt returns the column whose right border is at a place in the header.
+func (g *Grid) borderAt(at fyne.Position) (column int, found bool) {
+	const reach = 5
+	if at.Y >= headerHeight || at.X < g.gutter() || len(g.widths) == 0 {
+		return 0, false
+	}
+	column = g.cellAt(at.SubtractXY(reach, 0)).column
+	return column, math.Abs(float64(g.gutter()-g.left+g.edge(column+1)-at.X)) <= reach
+}
+
+// MouseDown implements desktop.Mouseable.
+func (g *Grid) MouseDown(event *desktop.MouseEvent) {
+	g.takeFocus()
+	g.pointer.drag = nil
+	if at := event.Position; len(g.widths) > 0 && event.Button == desktop.MouseButtonPrimary && !g.pressBar(at) && !g.pressBorder(at) {
+		g.pressCell(at, event.Modifier&fyne.KeyModifierShift != 0 && g.selected)
+	}
+}
+
+func (g *Grid) takeFocus() {
+	if surface := fyne.CurrentApp().Driver().CanvasForObject(g); surface != nil {
+		surface.Focus(g)
+	}
+}
+
+func (g *Grid) pressBar(at fyne.Position) bool {
+	for _, b := range g.bars() {
+		along, across := b.turn(at)
+		if across < b.across || along < b.start {
+			continue
+		}
+		start, length := b.thumb()
+		held := along - start
+		g.pointer.drag = func(to fyne.Position) {
+			along, _ := b.turn(to)
+			if offset := b.most * float64((along-held-b.start)/(b.length-length)); b.level {
+				g.left = float32(offset)
+			} else {
+				g.top = int(math.Round(offset))
+			}
+			g.Refresh()
+		}
+		if held < 0 || held > length { // beside the thumb, which jumps there
+			held = length / 2
+			g.pointer.drag(at)
+		}
+		return true
+	}
+	return false
+}
+
+func (g *Grid) pressBorder(at fyne.Position) bool {
+	column, found := g.borderAt(at)
+	if !found {
+		return false
+	}
+	if g.pointer.clicks.Double(at) {
+		g.sized[column] = g.fitted(column, g.top, max(g.Size().Width-g.gutter(), widestFitted))
+		g.Refresh()
+		return true
+	}
+	width := g.width(column)
+	g.pointer.drag = func(to fyne.Position) {
+		g.sized[column] = max(narrowest, float32(int(width+to.X-at.X)))
+		g.Refresh()
+	}
+	return true
+}
+
+// pressCell starts a selection: of whole columns in the header, and of whole rows in the numbers.
+func (g *Grid) pressCell(at fyne.Position, extend bool) {
+	wholeColumns, wholeRows := at.Y < headerHeight, at.X < g.gutter()
+	anchor := g.cellAt(at)
+	if extend {
+		anchor = g.anchor
+	}
+	g.pointer.drag = func(to fyne.Position) {
+		cursor := g.cellAt(to)
+		if wholeColumns {
+			anchor.row, cursor.row = g.table.Len(), 0
+		}
+		if wholeRows {
+			anchor.column, cursor.column = len(g.widths), 0
+		}
+		if g.selectRange(anchor, cursor); !wholeColumns && !wholeRows && to != at {
+			g.moveTo(cursor, true)
+		}
+	}
+	g.pointer.drag(at)
+}
+
+// MouseUp implements desktop.Mouseable.
+func (g *Grid) MouseUp(*desktop.MouseEvent) {}
+
+// Dragged implements fyne.Draggable.
+func (g *Grid) Dragged(event *fyne.DragEvent) {
+	if g.pointer.drag != nil {
+		g.pointer.drag(event.Position)
+	}
+}
+
+// DragEnd implements fyne.Draggable.
+func (g *Grid) DragEnd() { g.pointer.drag = nil }
+
+// MouseIn implements desktop.Hoverable.
+func (g *Grid) MouseIn(event *desktop.MouseEvent) { g.MouseMoved(event) }
+
+// MouseMoved implements desktop.Hoverable.
+func (g *Grid) MouseMoved(event *desktop.MouseEvent) { _, g.pointer.onBorder = g.borderAt(event.Position) }
+
+// MouseOut implements desktop.Hoverable.
+func (g *Grid) MouseOut() { g.pointer.onBorder = false }
+
+// Cursor implements desktop.Cursorable.
+func (g *Grid) Cursor() desktop.Cursor {
+	if g.pointer.onBorder {
+		return desktop.HResizeCursor
+	}
+	return desktop.DefaultCursor
+}
+
+// Scrolled implements fyne.Scrollable, which also makes Fyne clip the grid.
+func (g *Grid) Scrolled(event *fyne.ScrollEvent) {
+	const perRow = 8 // a notch of the wheel is about three rows
+	g.left -= 2 * event.Scrolled.DX
+	g.pointer.wheel += event.Scrolled.DY
+	rows := int(g.pointer.wheel / perRow)
+	g.top, g.pointer.wheel = g.top-rows, g.pointer.wheel-float32(rows*perRow)
+	g.Refresh()
+}
+
+// FocusGained implements fyne.Focusable.
+func (g *Grid) FocusGained() {}
+
+// FocusLost implements fyne.Focusable.
+func (g *Grid) FocusLost() { g.shift = false }
+
+// TypedRune implements fyne.Focusable.
+func (g *Grid) TypedRune(rune) {}
+
+// KeyDown implements desktop.Keyable.
+func (g *Grid) KeyDown(key *fyne.KeyEvent) { g.shift = g.shift || isShift(key) }
+
+// KeyUp implements desktop.Keyable.
+func (g *Grid) KeyUp(key *fyne.KeyEvent) { g.shift = g.shift && !isShift(key) }
+
+func isShift(key *fyne.KeyEvent) bool {
+	return key.Name == desktop.KeyShiftLeft || key.Name == desktop.KeyShiftRight
+}
+
+// TypedKey implements fyne.Focusable.
+func (g *Grid) TypedKey(key *fyne.KeyEvent) {
+	columns := len(g.widths)
+	step, moves := map[fyne.KeyName]cell{
+		fyne.KeyUp: {-1, 0}, fyne.KeyDown: {1, 0}, fyne.KeyLeft: {0, -1}, fyne.KeyRight: {0, 1},
+		fyne.KeyPageUp: {-g.page(), 0}, fyne.KeyPageDown: {g.page(), 0}, fyne.KeyHome: {0, -columns}, fyne.KeyEnd: {0, columns},
+	}[key.Name]
+	switch {
+	case moves && g.selected:
+		g.moveTo(cell{g.cursor.row + step.row, g.cursor.column + step.column}, g.shift)
+	case moves:
+		g.moveTo(cell{row: g.top}, false)
+	case key.Name != fyne.KeyDelete && key.Name != fyne.KeyBackspace: // which would delete the selected object
+		kit.PassKey(g, key)
+	}
+}
+
+// TypedShortcut implements fyne.Shortcutable.
+func (g *Grid) TypedShortcut(shortcut fyne.Shortcut) {
+	end := cell{g.table.Len(), len(g.widths)}
+	switch s := shortcut.(type) {
+	case *fyne.ShortcutCopy:
+		g.copy(forSheet, false)
+	case *fyne.ShortcutSelectAll:
+		g.selectRange(end, cell{})
+	case *desktop.CustomShortcut:
+		if to, moves := map[fyne.KeyName]cell{
+			fyne.KeyHome: {}, fyne.KeyEnd: end, fyne.KeyUp: {0, g.cursor.column}, fyne.KeyDown: {end.row, g.cursor.column},
+			fyne.KeyLeft: {g.cursor.row, 0}, fyne.KeyRight: {g.cursor.row, end.column},
+		}[s.KeyName]; moves {
+			g.moveTo(to, s.Modifier&fyne.KeyModifierShift != 0)
+		}
+	}
+}

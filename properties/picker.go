@@ -1,0 +1,225 @@
+package properties
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"github.com/dustin/go-humanize"
+
+	"sluice/assets"
+	"sluice/ui/kit"
+)
+
+const flowExtension = ".flow"
+
+// A Pick says which file to ask for.
+type Pick struct {
+	Title string
+	// Start is a folder, or a file in the folder to start in.
+	Start string
+	// Extensions are those of the files to list. A name to save without one gets the first.
+	Extensions []string
+	// Save asks for a file that need not exist.
+	Save bool
+}
+
+// PickFile asks for a file, and calls done with its whole path. It never touches the file.
+func PickFile(win fyne.Window, pick Pick, done func(path string)) {
+	p := &picker{Pick: pick, window: win, done: done, name: kit.NewEntry("Type a name or a path"), place: kit.NewText("", assets.Ink).Shrinking(), problem: newNote()}
+	p.Start, _ = filepath.Abs(pick.Start)
+	p.folder = filepath.Dir(p.Start)
+	p.list = newList(func(i int) { p.accept(p.listed[i].path) })
+	p.list.twoClicks, p.list.onMove = true, func(i int) { p.setName(filepath.Base(p.listed[i].path)) }
+	p.name.OnKey = p.list.steer
+	p.name.OnChanged = func(string) { p.problem.set("", assets.Error) }
+	all := newCheck("All files", false, func(on bool) { p.all = on; p.show() })
+	home, _ := os.UserHomeDir()
+	verb := "Choose"
+	if slices.Contains(pick.Extensions, flowExtension) {
+		verb = map[bool]string{false: "Open", true: "Save"}[pick.Save]
+	}
+	submit := func() { p.accept(p.name.Text) }
+	cancel := func() { p.latest.Cancel(); p.modal.Close() }
+	p.modal = kit.ShowModal(win, kit.Column(0,
+		kit.Grow(kit.Inset(18, 20, 12, 20, kit.Column(10,
+			kit.NewText(pick.Title, assets.Ink).Sized(assets.TitleSize).Bold(),
+			kit.Row(4, kit.NewIconButton("arrow-up", func() { p.accept("..") }), kit.NewIconButton("home", func() { p.accept(home) }), kit.Grow(kit.Pad(6, 0, p.place)), all),
+			kit.Grow(kit.NewCard(assets.Surface, kit.Pad(4, 4, container.NewStack(p.list)))),
+			p.name, p.problem))),
+		kit.Footer(kit.NewButton("Cancel", kit.Outlined, cancel), kit.NewButton(verb, kit.Primary, submit)),
+	), fyne.NewSize(680, 520))
+	p.modal.OnAccept, p.modal.OnCancel = submit, cancel
+	win.Canvas().Focus(p.name)
+	p.start()
+}
+
+type picker struct {
+	Pick
+	window  fyne.Window
+	done    func(string)
+	modal   *kit.Modal
+	place   *kit.Text
+	list    *list
+	name    *kit.Entry
+	problem *note
+	latest  kit.Latest
+
+	folder        string
+	files, listed []file
+	all           bool
+}
+
+type file struct {
+	path     string
+	isFolder bool
+	size     int64
+}
+
+// start opens the nearest folder that exists.
+func (p *picker) start() {
+	p.latest.Go(func(_ context.Context, post func(func())) {
+		folder := p.Start
+		for !isFolder(folder) && folder != filepath.Dir(folder) {
+			folder = filepath.Dir(folder)
+		}
+		files, err := readFolder(folder)
+		post(func() {
+			if p.enter(folder, files, err); folder == filepath.Dir(p.Start) && p.name.Text == "" {
+				p.setName(filepath.Base(p.Start))
+			}
+		})
+	})
+}
+
+// setName selects the name, so that typing replaces it.
+func (p *picker) setName(name string) {
+	p.name.SetText(name)
+	p.window.Canvas().Focus(p.name)
+	p.name.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func readFolder(folder string) ([]file, error) {
+	entries, err := os.ReadDir(folder)
+	var folders, files []file
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		switch info, err := os.Stat(path); {
+		case err != nil: // a link that leads nowhere
+		case info.IsDir():
+			folders = append(folders, file{path: path, isFolder: true})
+		default:
+			files = append(files, file{path: path, size: info.Size()})
+		}
+	}
+	byName := func(a, b file) int { return cmp.Compare(strings.ToLower(a.path), strings.ToLower(b.path)) }
+	slices.SortFunc(folders, byName)
+	slices.SortFunc(files, byName)
+	return append(folders, files...), err
+}
+
+func (p *picker) enter(folder string, files []file, err error) {
+	if err != nil {
+		p.problem.set(err.Error(), assets.Error)
+		return
+	}
+	p.folder, p.files = folder, files
+	p.place.SetText(folder)
+	p.show()
+}
+
+func (p *picker) fits(path string) bool {
+	return len(p.Extensions) == 0 || slices.Contains(p.Extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+func (p *picker) show() {
+	var items []item
+	p.listed = nil
+	for _, f := range p.files {
+		it := item{label: filepath.Base(f.path), icon: "folder"}
+		if !p.all && (strings.HasPrefix(it.label, ".") || !f.isFolder && !p.fits(f.path)) {
+			continue
+		}
+		if !f.isFolder {
+			it.icon, it.note = "file", humanize.Bytes(uint64(max(f.size, 0)))
+		}
+		items, p.listed = append(items, it), append(p.listed, f)
+	}
+	p.list.empty = "No " + strings.Join(p.Extensions, ", ") + " files here"
+	p.list.set(items, -1)
+}
+
+// accept enters a folder, or ends with a file.
+func (p *picker) accept(typed string) {
+	path := strings.Trim(strings.TrimSpace(typed), `"`) // as a file manager copies it
+	if path == "" {
+		return
+	}
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		path = home + path[1:]
+	}
+	wantsFolder, folder := os.IsPathSeparator(path[len(path)-1]), p.folder
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(folder, path)
+	}
+	path = filepath.Clean(path)
+	p.latest.Go(func(_ context.Context, post func(func())) {
+		if wantsFolder || isFolder(path) {
+			files, err := readFolder(path)
+			post(func() {
+				if name := p.name.Text; err == nil && (name == typed || name == filepath.Base(path)) {
+					p.setName("")
+				}
+				p.enter(path, files, err)
+			})
+			return
+		}
+		path, exists, err := p.resolve(path)
+		post(func() { p.end(path, exists, err) })
+	})
+}
+
+// resolve adds the extension that a path lacks, and says why the path will not do.
+func (p Pick) resolve(path string) (resolved string, exists bool, err error) {
+	_, err = os.Stat(path)
+	lacking := filepath.Ext(path) == "" || slices.Contains(p.Extensions, flowExtension) && filepath.Ext(path) != flowExtension
+	if len(p.Extensions) > 0 && lacking && (p.Save || err != nil) {
+		path += p.Extensions[0]
+		_, err = os.Stat(path)
+	}
+	switch {
+	case !errors.Is(err, fs.ErrNotExist):
+		return path, err == nil, err
+	case !isFolder(filepath.Dir(path)):
+		return path, false, fmt.Errorf("there is no folder %s", filepath.Dir(path))
+	case !p.Save:
+		return path, false, fmt.Errorf("there is no file %s", path)
+	}
+	return path, false, nil
+}
+
+func (p *picker) end(path string, exists bool, err error) {
+	finish := func() { p.modal.Close(); p.done(path) }
+	switch {
+	case err != nil:
+		p.problem.set(sentence(err.Error()), assets.Error)
+	case p.Save && exists && filepath.Ext(path) == flowExtension: // a destination is only replaced by a run
+		kit.Ask(p.window, "Replace "+filepath.Base(path)+"?", "That file exists already in "+filepath.Dir(path)+".",
+			kit.Answer{Label: "Cancel", Look: kit.Primary}, kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: finish})
+	default:
+		finish()
+	}
+}
