@@ -38,7 +38,7 @@ type cleanse struct {
 	Mode        searchMode  `key:"search_mode" label:"Search mode" default:"normal" help:"Extended knows \\t, \\n, \\r, \\0, \\\\, \\s for whitespace, and a character by its number: \\x41, \\u0041, \\d065, \\o101 or \\b01000001."`
 	MatchCase   bool        `key:"case_sensitive" label:"Letter case must match" default:"true" help:"Whether Find tells upper case from lower."`
 	Case        caseChange  `key:"case" label:"Change to" section:"Letter case" help:"The letter case to give text."`
-	Calculation Expression  `key:"expression" label:"Expression for each field" section:"Modify data" help:"The field's new value, where $FieldValue is its value so far."`
+	Calculation Expression  `key:"expression" label:"Expression for each field" section:"Modify data" names:"$FieldValue" help:"The field's new value, where $FieldValue is its value so far."`
 }
 
 type removal string

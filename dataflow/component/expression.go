@@ -26,7 +26,7 @@ type expression struct {
 }
 
 type formula struct {
-	Name       string     `key:"name" label:"Name" required:"true" help:"The name of the field or variable."`
+	Name       string     `key:"name" label:"Name" required:"true" defines:"true" help:"The name of the field or variable."`
 	Expression Expression `key:"expression" label:"Expression" required:"true" help:"Its value."`
 	Variable   bool       `key:"variable" label:"Variable" help:"Computed first, for the other expressions to use, and not handed on."`
 }

@@ -20,6 +20,8 @@ import (
 //	input     for a field name: whose fields, if the kind has several inputs
 //	section   a heading that it stands under, with those that follow
 //	long      "true" for text of several lines
+//	names     for an expression: the names that it can use besides fields, between commas
+//	defines   "true" for the column of a table whose text the rows' expressions can use as a name
 //
 // The field's Go type picks the Editor. A struct that is embedded adds its fields.
 type Setting struct {
@@ -29,6 +31,10 @@ type Setting struct {
 	Required         bool
 	Input            string
 	Section          string
+	Names            []string
+	Defines          bool
+	// EmptyDiffers says that empty text is not the same as a TextEditor's setting left out.
+	EmptyDiffers bool
 	// Choices are the values that a ChoiceEditor or a ChoicesEditor allows, or
 	// those that a TextEditor suggests.
 	Choices []Choice
@@ -93,7 +99,8 @@ func settingsOf(t reflect.Type) []Setting {
 		s := Setting{
 			Key: tag.Get("key"), Label: tag.Get("label"), Help: tag.Get("help"), Default: tag.Get("default"),
 			Required: tag.Get("required") != "", Input: tag.Get("input"), Section: tag.Get("section"),
-			when: tag.Get("when"), index: field.Index,
+			Names: strings.FieldsFunc(tag.Get("names"), func(r rune) bool { return r == ',' }), Defines: tag.Get("defines") != "",
+			EmptyDiffers: field.Type == reflect.TypeFor[*string](), when: tag.Get("when"), index: field.Index,
 		}
 		s.pickEditor(field.Type)
 		if tag.Get("long") != "" {
