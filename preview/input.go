@@ -169,7 +169,9 @@ func (g *Grid) DragEnd() { g.pointer.drag = nil }
 func (g *Grid) MouseIn(event *desktop.MouseEvent) { g.MouseMoved(event) }
 
 // MouseMoved implements desktop.Hoverable.
-func (g *Grid) MouseMoved(event *desktop.MouseEvent) { _, g.pointer.onBorder = g.borderAt(event.Position) }
+func (g *Grid) MouseMoved(event *desktop.MouseEvent) {
+	_, g.pointer.onBorder = g.borderAt(event.Position)
+}
 
 // MouseOut implements desktop.Hoverable.
 func (g *Grid) MouseOut() { g.pointer.onBorder = false }

@@ -20,8 +20,10 @@ type control struct {
 	widget.BaseWidget
 	self    fyne.Focusable
 	press   func()
-	onFocus func()
-	focused bool
+	onFocus func() // may be nil
+	// onParameter, if set, offers the parameters, on a right click or a typed $.
+	onParameter func()
+	focused     bool
 }
 
 type focusableWidget interface {
@@ -37,9 +39,13 @@ func (c *control) extend(self focusableWidget, press func()) {
 func (c *control) object() fyne.CanvasObject { return c.self.(fyne.CanvasObject) }
 
 func (c *control) Tapped(*fyne.PointEvent) {
-	focus(c.object())
+	if surface := surfaceOf(c.object()); surface != nil {
+		surface.Focus(c.self)
+	}
 	c.press()
 }
+
+func (c *control) TappedSecondary(*fyne.PointEvent) { c.TypedRune('$') }
 
 func (c *control) FocusGained() {
 	c.focused = true
@@ -49,8 +55,13 @@ func (c *control) FocusGained() {
 	}
 }
 
-func (c *control) FocusLost()     { c.focused = false; c.Refresh() }
-func (c *control) TypedRune(rune) {}
+func (c *control) FocusLost() { c.focused = false; c.Refresh() }
+
+func (c *control) TypedRune(r rune) {
+	if r == '$' && c.onParameter != nil {
+		c.onParameter()
+	}
+}
 
 func (c *control) TypedKey(key *fyne.KeyEvent) {
 	if key.Name == fyne.KeySpace {
@@ -69,13 +80,6 @@ func (c *control) border() assets.Tone {
 
 func surfaceOf(object fyne.CanvasObject) fyne.Canvas {
 	return fyne.CurrentApp().Driver().CanvasForObject(object)
-}
-
-// focus gives the keys to an object, or to the first one in it that takes them.
-func focus(object fyne.CanvasObject) {
-	if all := focusables(object); len(all) > 0 && surfaceOf(object) != nil {
-		surfaceOf(object).Focus(all[0])
-	}
 }
 
 func unfocusWithin(object fyne.CanvasObject) {
@@ -106,9 +110,12 @@ func isEnter(key *fyne.KeyEvent) bool { return key.Name == fyne.KeyReturn || key
 // A check is a check box with its label.
 type check struct {
 	control
-	label string
-	on    bool
+	label   string
+	on      bool
+	shrinks bool // it asks for no room for its label
 }
+
+const checkHeight = 24
 
 func newCheck(label string, on bool, changed func(on bool)) *check {
 	c := &check{label: label, on: on}
@@ -117,6 +124,13 @@ func newCheck(label string, on bool, changed func(on bool)) *check {
 		changed(c.on)
 	})
 	return c
+}
+
+func (c *check) setLabel(label string) {
+	if c.label != label {
+		c.label = label
+		c.Refresh()
+	}
 }
 
 func (c *check) set(on bool) {
@@ -142,10 +156,10 @@ func (c *check) CreateRenderer() fyne.WidgetRenderer {
 		kit.Place(tick, 3, top+1, side-2, side-2)
 		kit.Place(label, 2+side+gap, 0, size.Width-side-gap-2, size.Height)
 	}, func() fyne.Size {
-		if c.label == "" {
-			return fyne.NewSize(side+4, 24)
+		if c.label == "" || c.shrinks {
+			return fyne.NewSize(side+4, checkHeight)
 		}
-		return fyne.NewSize(side+gap+4+textWidth(c.label), 24)
+		return fyne.NewSize(side+gap+4+textWidth(c.label), checkHeight)
 	}, ring, box, tick, label)
 }
 
@@ -154,6 +168,7 @@ type note struct {
 	widget.BaseWidget
 	text  string
 	tone  assets.Tone
+	most  int // lines, unless it is zero
 	lines *fyne.Container
 }
 
@@ -172,20 +187,21 @@ func newHint(text string) *note {
 	return n
 }
 
-// set reports whether anything changed.
-func (n *note) set(text string, tone assets.Tone) bool {
-	if text == n.text && (tone == n.tone || text == "") {
-		return false
+func (n *note) set(text string, tone assets.Tone) {
+	if text != n.text || tone != n.tone {
+		n.text, n.tone, n.Hidden = text, tone, text == ""
+		n.Refresh()
 	}
-	n.text, n.tone, n.Hidden = text, tone, text == ""
-	n.Refresh()
-	return true
 }
 
 func (n *note) CreateRenderer() fyne.WidgetRenderer {
 	return kit.Render(n, func(size fyne.Size) {
 		n.lines.Objects = nil
-		for i, text := range wrap(n.text, size.Width) {
+		lines := wrap(n.text, size.Width)
+		if n.most > 0 && len(lines) > n.most {
+			lines = append(lines[:n.most-1], kit.Fit(strings.Join(lines[n.most-1:], " "), size.Width, assets.SmallSize, fyne.TextStyle{}))
+		}
+		for i, text := range lines {
 			line := &canvas.Text{Text: text, Color: n.tone.Color(), TextSize: assets.SmallSize}
 			kit.Place(line, 0, float32(i*noteLine), size.Width, noteLine)
 			n.lines.Objects = append(n.lines.Objects, line)

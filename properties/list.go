@@ -36,6 +36,13 @@ func newLane(height float32, create func() laneRow) *lane {
 	return l
 }
 
+// newLane makes a lane that gets the wheel within a form.
+func (f *form) newLane(height float32, create func() laneRow) *lane {
+	l := newLane(height, create)
+	f.scrolls = append(f.scrolls, l.scroll)
+	return l
+}
+
 // reset shows every row afresh.
 func (l *lane) reset(count int) {
 	l.count = count
@@ -92,7 +99,11 @@ func (l *lane) MinSize([]fyne.CanvasObject) fyne.Size {
 }
 
 // An item is one line of a list.
-type item struct{ label, note, icon string }
+type item struct {
+	label, note, icon string
+	value             string // what choosing it gives
+	keywords          string // other words that find it
+}
 
 const itemHeight = 28
 
@@ -118,6 +129,12 @@ func newList(onChoose func(index int)) *list {
 		return laneRow{row, func(index int) { row.index = index; row.Refresh() }}
 	})
 	l.ExtendBaseWidget(l)
+	return l
+}
+
+func (f *form) newList(onChoose func(index int)) *list {
+	l := newList(onChoose)
+	f.scrolls = append(f.scrolls, l.lane.scroll)
 	return l
 }
 

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 	"github.com/dustin/go-humanize"
 
 	"sluice/assets"
@@ -53,7 +52,7 @@ func PickFile(win fyne.Window, pick Pick, done func(path string)) {
 		kit.Grow(kit.Inset(18, 20, 12, 20, kit.Column(10,
 			kit.NewText(pick.Title, assets.Ink).Sized(assets.TitleSize).Bold(),
 			kit.Row(4, kit.NewIconButton("arrow-up", func() { p.accept("..") }), kit.NewIconButton("home", func() { p.accept(home) }), kit.Grow(kit.Pad(6, 0, p.place)), all),
-			kit.Grow(kit.NewCard(assets.Surface, kit.Pad(4, 4, container.NewStack(p.list)))),
+			kit.Grow(kit.NewCard(assets.Surface, kit.Pad(4, 4, p.list))),
 			p.name, p.problem))),
 		kit.Footer(kit.NewButton("Cancel", kit.Outlined, cancel), kit.NewButton(verb, kit.Primary, submit)),
 	), fyne.NewSize(680, 520))

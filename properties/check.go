@@ -1,0 +1,181 @@
+package properties
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"sluice/dataflow"
+	"sluice/dataflow/column"
+	"sluice/dataflow/component"
+	"sluice/dataflow/job"
+	"sluice/ui/kit"
+)
+
+const (
+	pause      = 150 * time.Millisecond // after a key, before the settings are checked
+	resultRows = 200
+)
+
+// checker holds a wizard's work in the background.
+type checker struct {
+	options job.Options
+	found   *job.Object // by the last check
+	// busy says that the check and the result of the present settings have not both come.
+	busy bool
+
+	checks, origin kit.Latest
+	types          []*kit.Latest
+	originAsked    bool
+}
+
+func (c *checker) stop() {
+	for _, latest := range append(c.types, &c.checks, &c.origin) {
+		latest.Cancel()
+	}
+}
+
+// optionsFor checks the wizard's object alone, from samples.
+func (w *wizard) optionsFor(flow *dataflow.Flow) job.Options {
+	options := w.options
+	options.Only, options.Sample, options.Parameters = w.draft.object.Name, true, maps.Clone(options.Parameters)
+	maps.DeleteFunc(options.Parameters, func(name, _ string) bool {
+		return !slices.ContainsFunc(flow.Parameters, func(p dataflow.Parameter) bool { return p.Name == name })
+	})
+	return options
+}
+
+// check checks and previews the draft after a while: from samples, and then, if there were any, from whole files.
+func (w *wizard) check(after time.Duration) {
+	flow := w.draft.trial()
+	options := w.optionsFor(flow)
+	w.current, w.busy, w.draft.confirmed = false, true, false
+	w.result.SetStale()
+	w.checks.Go(func(ctx context.Context, post func(func())) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(after):
+		}
+		for again := true; again && ctx.Err() == nil; options.Sample = false {
+			checked := job.Check(ctx, flow, options)
+			post(func() { w.showCheck(checked) })
+			rows, report, err := checked.Rows(ctx, dataflow.Port{Object: options.Only}, job.RowsOptions{Limit: resultRows})
+			post(func() {
+				w.busy = checked.Sampled
+				w.showResult(rows, report, err)
+			})
+			again = checked.Sampled && options.Sample
+		}
+	})
+}
+
+func (w *wizard) showCheck(checked *job.Job) {
+	d := w.draft
+	w.checked, w.found, w.current = checked, checked.Object(d.object.Name), true
+	w.proposed, w.offers, w.problems = w.found.Proposed, w.found.Offers, w.found.Problems
+	w.sound = checked.Err() == nil
+	if !d.isSource() {
+		d.offered = component.LayoutValue(w.found.Unshaped)
+	} else if d.settings.Get(layoutKey).IsAbsent() {
+		d.offered = w.proposed.Get(layoutKey)
+		d.confirmed = !checked.Sampled && len(d.offered.Items) > 0
+	}
+	if d.adopt(w.proposed) {
+		w.problems = nil
+		w.check(0)
+	}
+	w.learn()
+	w.update()
+}
+
+// learn tells the editors what they can pick from.
+func (w *wizard) learn() {
+	d := w.draft
+	w.parameters, w.inputs = parametersOf(d.parameters), map[string]input{}
+	for _, name := range d.kind.Inputs {
+		link, _ := d.object.Link(name)
+		in := input{from: link.From.String()}
+		if w.found != nil {
+			in.Fields = w.found.Input(name)
+		}
+		if layout := layoutOf(d.settings.Get(layoutKey)); d.kind.KeepsFields && len(layout) > 0 {
+			in.Layout, in.Known = layout, true
+		}
+		w.inputs[name] = in
+	}
+}
+
+// showResult leaves out of the result what is said beside a setting.
+func (w *wizard) showResult(rows job.Rows, report *job.Report, err error) {
+	name := w.draft.object.Name
+	pageOf := func(p job.Problem) int {
+		return slices.IndexFunc(w.pages, func(page *page) bool { return p.Object == name && indexOf(page.settings, p.Setting) >= 0 })
+	}
+	w.count.SetText("")
+	if problems := (job.Problems{}); errors.As(err, &problems) {
+		if others := slices.DeleteFunc(slices.Clone(problems), func(p job.Problem) bool { return pageOf(p) >= 0 }); len(others) > 0 {
+			w.result.SetRows(rows, nil, others)
+		} else {
+			w.result.SetHint("The result shows here once the page " + w.pages[pageOf(problems[0])].title + " is finished.")
+		}
+		return
+	}
+	report.Messages = slices.DeleteFunc(report.Messages, func(m column.Message) bool {
+		return slices.ContainsFunc(w.problems, func(p job.Problem) bool { return pageOf(p) >= 0 && m.Object == name && m.Cause == p.Detail() })
+	})
+	w.result.SetRows(rows, report, err)
+	if err != nil {
+		return
+	}
+	count := kit.Count(len(rows.Records), "row")
+	if len(rows.Records) == resultRows {
+		count = "First " + count
+	}
+	if report.Errors > 0 {
+		count += "  ·  " + kit.Count(report.Errors, "error") + " so far"
+	}
+	w.count.SetText(count)
+}
+
+// findType proposes a type from all the values of a field.
+func (w *wizard) findType(field string, done func(column.Field, string)) {
+	flow, latest := w.draft.trial(), new(kit.Latest)
+	options := w.optionsFor(flow)
+	w.types = append(w.types, latest)
+	latest.Go(func(ctx context.Context, post func(func())) {
+		options.Sample = false
+		proposed, doubt, err := job.Check(ctx, flow, options).ProposeType(ctx, options.Only, field)
+		post(func() {
+			w.types = slices.DeleteFunc(w.types, func(other *kit.Latest) bool { return other == latest })
+			if err == nil { // the result shows what is wrong with the input
+				done(proposed, sentence(doubt))
+			}
+		})
+	})
+}
+
+// releaseLayout lets a source's saved layout follow its settings, if it is just what
+// was proposed for the file that it had. One that the user has edited stays.
+func (w *wizard) releaseLayout() {
+	d := w.draft
+	saved := d.object.Settings.Get(layoutKey)
+	if !d.isSource() || saved.IsAbsent() || w.originAsked {
+		return
+	}
+	w.originAsked = true
+	flow := d.flow.WithSettings(d.object.Name, d.object.Settings.With(layoutKey, absent))
+	options := w.optionsFor(flow)
+	options.Sample = false
+	w.origin.Go(func(ctx context.Context, post func(func())) {
+		proposed := job.Check(ctx, flow, options).Object(options.Only).Proposed.Get(layoutKey)
+		post(func() {
+			if proposed.Equal(saved) && d.settings.Get(layoutKey).Equal(saved) {
+				d.offered = saved
+				w.set(layoutKey, absent)
+			}
+		})
+	})
+}

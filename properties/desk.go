@@ -1,0 +1,136 @@
+package properties
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/assets"
+	"sluice/dataflow"
+	"sluice/dataflow/column"
+	"sluice/dataflow/component"
+	"sluice/dataflow/job"
+)
+
+// A desk is what all the editors of one dialog share: its window, and what is known about the settings.
+type desk struct {
+	window fyne.Window
+	// forms are those on the screen: a page, and any dialogs above it.
+	forms []*form
+
+	parameters []dataflow.Parameter
+	inputs     map[string]input
+	proposed   dataflow.Value
+	offers     map[string][]string
+	problems   []job.Problem
+	checked    *job.Job
+	// current says that the problems are those of the settings as they are now, and sound that nothing stops them.
+	current, sound bool
+
+	folder string
+	files  Pick
+	// proposeType, if set, finds the type that holds every value of a field.
+	proposeType func(field string, done func(proposed column.Field, doubt string))
+	// explain, if set, shows the help of the setting that has the keys.
+	explain func(help string)
+}
+
+// An input is the fields that settings can name.
+type input struct {
+	job.Fields
+	from string
+}
+
+func (d *desk) sync() {
+	for _, f := range d.forms {
+		f.sync()
+	}
+}
+
+// focus gives the keys to an object, or to the first one in it that takes them.
+func (d *desk) focus(object fyne.CanvasObject) {
+	if all := focusables(object); len(all) > 0 {
+		d.window.Canvas().Focus(all[0])
+	}
+}
+
+func (d *desk) parameterItems() []item {
+	var items []item
+	for _, p := range d.parameters {
+		items = append(items, item{label: reference(p.Name), value: reference(p.Name), note: "parameter"})
+	}
+	return items
+}
+
+func reference(parameter string) string { return "${" + parameter + "}" }
+
+func (d *desk) fieldItems(input string) []item {
+	var items []item
+	for _, field := range d.inputs[input].Layout {
+		items = append(items, item{label: field.Name, value: literal(field.Name), note: field.Type.Kind.String()})
+	}
+	return items
+}
+
+func (d *desk) problemsOf(key string) []job.Problem {
+	return slices.DeleteFunc(slices.Clone(d.problems), func(p job.Problem) bool { return p.Setting != key })
+}
+
+// word puts problems into a few lines. What is merely unfinished is not shown as a mistake.
+func word(problems []job.Problem) (string, assets.Tone) {
+	const most = 3
+	var lines []string
+	tone := assets.Warning
+	for _, p := range problems {
+		text := sentence(p.Cause)
+		if row, ok := rowOfStamp(p.Line); ok {
+			text = fmt.Sprintf("Row %d: %s", row+1, p.Cause)
+		}
+		if p.Level > component.Notice && p.Cause != "not set yet" && !strings.HasPrefix(p.Cause, "a row has no ") {
+			tone = assets.Error
+		}
+		lines = append(lines, text)
+	}
+	if len(lines) > most {
+		lines = append(lines[:most], fmt.Sprintf("and %d more", len(lines)-most))
+	}
+	return strings.Join(lines, "\n"), tone
+}
+
+// A slot is where an editor finds its value, and puts it.
+type slot struct {
+	component.Setting
+	get   func() dataflow.Value
+	store func(dataflow.Value)
+	// cell is nil for a setting that stands in no table.
+	cell *cell
+}
+
+// set stores a value, or leaves it out if it is the default.
+func (s slot) set(value dataflow.Value) { s.store(plain(s.Setting, value)) }
+
+// text is the value, or else the default.
+func (s slot) text() string {
+	if value := s.get(); !value.IsAbsent() {
+		return value.Text
+	}
+	return s.Default
+}
+
+// pinned returns a slot that stays with its row, when its editor goes on to show another.
+func (s slot) pinned() slot {
+	if s.cell == nil {
+		return s
+	}
+	row := *s.cell.row
+	return s.cell.table.slot(&row, s.cell.column)
+}
+
+// An editor shows one value.
+type editor struct {
+	fyne.CanvasObject
+	// sync shows the slot's value, and what the desk knows now.
+	sync func()
+}

@@ -1,0 +1,67 @@
+package properties
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/assets"
+	"sluice/ui/kit"
+)
+
+// A dialog is a form in a card of its own. Its functions may be nil.
+type dialog struct {
+	title, verb         string
+	size                fyne.Size
+	edited, valid       func() bool
+	accepted, cancelled func()
+}
+
+func (f *form) showAs(d dialog) {
+	var modal *kit.Modal
+	end := func(then func()) {
+		f.forms = slices.DeleteFunc(f.forms, func(other *form) bool { return other == f })
+		if modal.Close(); then != nil {
+			then()
+		}
+	}
+	cancel := func() { end(d.cancelled) }
+	accept := func() {
+		if d.valid == nil || d.valid() {
+			end(d.accepted)
+		}
+	}
+	modal = kit.ShowModal(f.window, kit.Column(0,
+		title(d.title), kit.Grow(f.content), kit.Footer(kit.NewButton("Cancel", kit.Outlined, cancel), kit.NewButton(d.verb, kit.Primary, accept)),
+	), d.size)
+	modal.OnAccept, modal.OnCancel = accept, func() { confirmDiscard(f.window, d.edited != nil && d.edited(), cancel) }
+	f.forms = append(f.forms, f)
+	f.sync()
+	f.focus(f.body)
+}
+
+func title(text string) fyne.CanvasObject {
+	return kit.Inset(18, 24, 0, 24, kit.NewText(text, assets.Ink).Sized(assets.TitleSize).Bold().Shrinking())
+}
+
+// openForm shows a slot's editor in a dialog. It edits in place, and Cancel puts the value back.
+func (f *form) openForm(s slot, name string, size fyne.Size, build func(*form, slot) editor) {
+	s = s.pinned()
+	above, before := f.newForm(), s.get()
+	e := build(above, s)
+	above.add(editor{kit.Grow(e.CanvasObject), e.sync})
+	above.showAs(dialog{
+		title: name, verb: "OK", size: size,
+		edited: func() bool { return !before.Equal(s.get()) }, cancelled: func() { s.store(before) },
+	})
+}
+
+// confirmDiscard asks before edits are lost to a key that may have been meant for something else.
+func confirmDiscard(window fyne.Window, edited bool, discard func()) {
+	if !edited {
+		discard()
+		return
+	}
+	kit.Ask(window, "Discard your changes?", "What you changed here has not been applied.",
+		kit.Answer{Label: "Discard", Look: kit.Danger, Chosen: discard}, kit.Answer{Label: "Keep Editing", Look: kit.Primary})
+}

@@ -1,0 +1,97 @@
+package properties
+
+import (
+	"slices"
+
+	"sluice/dataflow"
+	"sluice/dataflow/component"
+)
+
+const layoutKey = "layout"
+
+// A draft is the copy of an object that a wizard edits.
+type draft struct {
+	flow     *dataflow.Flow // as it was when the wizard opened
+	object   *dataflow.Object
+	kind     *component.Kind
+	declared []component.Setting
+	folder   string
+
+	settings   dataflow.Value
+	parameters dataflow.Value // as the table of parameterTable
+	// adopted is the object's settings with the proposals that were taken, which are no edits.
+	adopted dataflow.Value
+
+	// offered is what the Layout Builder shows while there is no layout.
+	offered dataflow.Value
+	// confirmed says that offered is the proposal for the present settings, from the whole file.
+	confirmed bool
+	// layoutSeen and leaveOpen decide whether a source's proposal is saved.
+	layoutSeen, leaveOpen bool
+}
+
+func newDraft(flow *dataflow.Flow, object *dataflow.Object, kind *component.Kind, folder string) *draft {
+	return &draft{
+		flow: flow, object: object, kind: kind, folder: folder,
+		declared: slices.Concat(kind.Settings, component.GeneralSettings, []component.Setting{component.LayoutSetting}),
+		settings: object.Settings, adopted: object.Settings, parameters: parameterRows(flow.Parameters),
+	}
+}
+
+func (d *draft) isSource() bool { return d.kind.Group == component.Sources }
+
+// adopt fills the empty tables for which there is a proposal, and reports whether there were any.
+func (d *draft) adopt(proposed dataflow.Value) (changed bool) {
+	for _, s := range d.kind.Settings {
+		if rows := proposed.Get(s.Key); s.Editor == component.TableEditor && len(rows.Items) > 0 && s.Applies(d.settings, d.declared) &&
+			len(d.adopted.Get(s.Key).Items) == 0 && d.settings.Get(s.Key).Equal(d.adopted.Get(s.Key)) {
+			d.settings, d.adopted, changed = d.settings.With(s.Key, rows), d.adopted.With(s.Key, rows), true
+		}
+	}
+	return changed
+}
+
+// written returns the object's settings with those changes that mean something. The rest stay as they were written.
+func (d *draft) written(settings dataflow.Value) dataflow.Value {
+	result := d.object.Settings
+	settings = tidy(settings, d.declared)
+	for _, s := range d.declared {
+		before, after := d.object.Settings.Get(s.Key), plain(s, settings.Get(s.Key))
+		if after.Equal(plain(s, before)) && s.Applies(settings, d.declared) {
+			continue
+		}
+		if s.Editor == component.PathEditor {
+			after.Text = nearPath(d.folder, after.Text)
+		}
+		result = put(result, d.declared, s.Key, after)
+	}
+	return result
+}
+
+// differs reports whether the user has changed any of some settings.
+func (d *draft) differs(settings []component.Setting) bool {
+	before, after := d.written(d.adopted), d.written(d.settings)
+	return slices.ContainsFunc(settings, func(s component.Setting) bool { return !before.Get(s.Key).Equal(after.Get(s.Key)) })
+}
+
+func (d *draft) edited() bool {
+	return d.differs(d.declared) || parametersDiffer(d.flow, d.parameters)
+}
+
+// result is the flow for OK. A source's proposal is saved, unless the wizard was only glanced at.
+func (d *draft) result() (*dataflow.Flow, error) {
+	settings := d.settings
+	if d.isSource() && settings.Get(layoutKey).IsAbsent() && d.confirmed && !d.leaveOpen && (d.layoutSeen || d.edited()) {
+		settings = settings.With(layoutKey, d.offered)
+	}
+	return withParameters(d.flow.WithSettings(d.object.Name, d.written(settings)), d.parameters)
+}
+
+// trial is the flow to check, whose problems tell their rows.
+func (d *draft) trial() *dataflow.Flow {
+	flow := d.flow.WithSettings(d.object.Name, tidy(stamped(d.settings, d.declared), d.declared))
+	if with, err := withParameters(flow, d.parameters); err == nil {
+		return with
+	}
+	return flow
+}

@@ -1,0 +1,253 @@
+package properties
+
+import (
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"sluice/assets"
+	"sluice/dataflow"
+	"sluice/dataflow/component"
+	"sluice/ui/kit"
+)
+
+// A form is a page of editors, which scrolls if it must.
+type form struct {
+	*desk
+	content *fyne.Container
+	scroll  *container.Scroll
+	body    *fyne.Container
+	syncs   []func()
+	scrolls []*container.Scroll // those within it
+	// editors has the editor of each setting, by its key.
+	editors map[string]fyne.CanvasObject
+	// dismiss, if set, closes an open list of completions.
+	dismiss func()
+}
+
+func (d *desk) newForm() *form {
+	f := &form{desk: d, body: kit.Column(12), editors: map[string]fyne.CanvasObject{}}
+	f.scroll = container.NewVScroll(kit.Inset(16, 24, 10, 24, f.body))
+	w := &wheel{form: f}
+	w.ExtendBaseWidget(w)
+	f.content = container.NewStack(f.scroll, w)
+	return f
+}
+
+func (f *form) add(e editor) {
+	f.body.Objects = append(f.body.Objects, e.CanvasObject)
+	if e.sync != nil {
+		f.syncs = append(f.syncs, e.sync)
+	}
+}
+
+func (f *form) sync() {
+	for _, sync := range f.syncs {
+		sync()
+	}
+	relayout(f.content)
+}
+
+// relayout places objects anew, which costs far less than refreshing them.
+func relayout(object fyne.CanvasObject) {
+	var walk func(fyne.CanvasObject)
+	walk = func(object fyne.CanvasObject) {
+		switch o := object.(type) {
+		case *container.Scroll:
+			o.Base.Refresh()
+			walk(o.Content)
+		case *fyne.Container:
+			if o.Layout != nil && o.Visible() {
+				o.Layout.Layout(o.Objects, o.Size())
+				for _, child := range o.Objects {
+					walk(child)
+				}
+			}
+		}
+	}
+	for range 2 { // text that wraps knows its height only once it has its width
+		walk(object)
+	}
+	canvas.Refresh(object)
+}
+
+// entered is for a control that got the keys: it comes into sight, and its help is shown.
+func (f *form) entered(object fyne.CanvasObject, s slot) {
+	const margin = 28
+	if f.dismiss != nil {
+		f.dismiss()
+	}
+	if f.explain != nil {
+		f.explain(s.Help)
+	}
+	if s.cell != nil {
+		s.cell.table.lane.reveal(*s.cell.row)
+	}
+	top := positionOf(object).Y - positionOf(f.scroll.Content).Y
+	if top > 0 && f.scroll.Size().Height > 0 {
+		f.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(top-margin, max(f.scroll.Offset.Y, top+object.Size().Height+margin/2-f.scroll.Size().Height)))))
+	}
+}
+
+func positionOf(object fyne.CanvasObject) fyne.Position {
+	return fyne.CurrentApp().Driver().AbsolutePositionForObject(object)
+}
+
+// A wheel lies over a form and takes the mouse wheel, which Fyne's entries
+// would swallow. It goes to a list under the pointer while that can move, and else to the form.
+type wheel struct {
+	widget.BaseWidget
+	form *form
+}
+
+func (w *wheel) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(container.NewWithoutLayout())
+}
+
+func (w *wheel) Scrolled(event *fyne.ScrollEvent) {
+	for _, inner := range w.form.scrolls {
+		origin, size, before := positionOf(inner), inner.Size(), inner.Offset
+		if at := event.AbsolutePosition.Subtract(origin); !origin.IsZero() && at.X >= 0 && at.Y >= 0 && at.X < size.Width && at.Y < size.Height {
+			if inner.Scrolled(event); inner.Offset != before {
+				return
+			}
+		}
+	}
+	w.form.scroll.Scrolled(event)
+}
+
+// addSettings adds an editor for each of some settings of a record, with its label and its problems.
+func (f *form) addSettings(settings, neighbours []component.Setting, record func() dataflow.Value, store func(key string, value dataflow.Value)) {
+	var grid *fyne.Container
+	var tiles *tiling
+	for _, s := range settings {
+		if s.Section != "" {
+			f.add(editor{CanvasObject: heading(s.Section)})
+		}
+		if s.Section != "" || grid == nil {
+			tiles = &tiling{shapes: map[fyne.CanvasObject]shape{}}
+			grid = container.New(tiles)
+			f.add(editor{CanvasObject: grid})
+		}
+		at := slot{Setting: s, get: func() dataflow.Value { return record().Get(s.Key) }, store: func(value dataflow.Value) { store(s.Key, value) }}
+		tile := f.labelled(at)
+		tiles.shapes[tile.CanvasObject], grid.Objects = shapeOf(s), append(grid.Objects, tile.CanvasObject)
+		f.syncs = append(f.syncs, func() {
+			if show(tile.CanvasObject, s.Applies(record(), neighbours)) {
+				tile.sync()
+			}
+		})
+	}
+}
+
+func heading(title string) fyne.CanvasObject {
+	return kit.Inset(4, 0, 0, 0, kit.Row(10, kit.NewText(title, assets.Ink).Bold(), kit.Grow(kit.NewRule())))
+}
+
+// show shows or hides an object, and returns which.
+func show(object fyne.CanvasObject, visible bool) bool {
+	if visible && !object.Visible() {
+		object.Show()
+	} else if !visible && object.Visible() {
+		unfocusWithin(object)
+		object.Hide()
+	}
+	return visible
+}
+
+const captionHeight, captionGap = 15, 5
+
+// labelled is a setting's editor with its label above and its problems below.
+func (f *form) labelled(s slot) editor {
+	e, problem := f.editorFor(s), newNote()
+	f.editors[s.Key] = e.CanvasObject
+	caption := kit.NewCaption(s.Label).Shrinking()
+	top := kit.Sized(0, captionHeight, caption)
+	top.Hidden = s.Editor == component.CheckEditor || s.Editor == component.TableEditor || s.Label == s.Section
+	return editor{kit.Column(captionGap, top, e.CanvasObject, problem), func() {
+		e.sync()
+		if !hasBuilder(s) { // which shows them in its status
+			problem.set(word(f.problemsOf(s.Key)))
+		}
+	}}
+}
+
+// A shape is how a setting stands in a form.
+type shape uint8
+
+const (
+	narrow shape = iota
+	wide
+	ticked // a check box, which has no caption
+)
+
+func shapeOf(s component.Setting) shape {
+	switch s.Editor {
+	case component.CheckEditor:
+		return ticked
+	case component.TextEditor, component.NumberEditor, component.FieldEditor, component.TextListEditor:
+		return narrow
+	case component.ChoiceEditor:
+		if !hasPictures(s) {
+			return narrow
+		}
+	}
+	return wide
+}
+
+// tiling sets objects in three columns. One that needs more takes more of them.
+type tiling struct {
+	shapes map[fyne.CanvasObject]shape
+	tight  bool // no gap between rows
+	width  float32
+}
+
+func (t *tiling) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	t.width = size.Width
+	t.arrange(objects, kit.Place)
+}
+
+func (t *tiling) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(0, t.arrange(objects, func(fyne.CanvasObject, float32, float32, float32, float32) {}))
+}
+
+func (t *tiling) arrange(objects []fyne.CanvasObject, place func(o fyne.CanvasObject, x, y, width, height float32)) (height float32) {
+	const columns, across = 3, 16
+	down := float32(10)
+	if t.tight {
+		down = 0
+	}
+	pitch := float32(int((t.width + across) / columns))
+	var top float32
+	used, captioned := 0, false
+	for _, object := range objects {
+		if !object.Visible() {
+			continue
+		}
+		size, shape, span := object.MinSize(), t.shapes[object], 1
+		for span < columns && (shape == wide || shape == ticked && size.Width > float32(span)*pitch-across/2) {
+			span++
+		}
+		if used+span > columns || used > 0 && shape == narrow && !captioned {
+			top, used = height+down, 0
+		}
+		if used == 0 {
+			captioned = shape == narrow
+		}
+		y, width := top, float32(span)*pitch-across
+		if used+span == columns {
+			width = t.width - float32(used)*pitch
+		}
+		if shape == ticked {
+			if width = max(width, size.Width); captioned {
+				y += captionHeight + captionGap + (kit.ControlHeight-checkHeight)/2
+			}
+		}
+		size.Height = float32(int(size.Height + 0.99))
+		place(object, float32(used)*pitch, y, width, size.Height)
+		used, height = used+span, max(height, y+size.Height)
+	}
+	return height
+}

@@ -1,0 +1,202 @@
+package properties
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"sluice/assets"
+	"sluice/dataflow"
+	"sluice/dataflow/column"
+	"sluice/dataflow/component"
+	"sluice/dataflow/job"
+	"sluice/ui/kit"
+)
+
+// parameterTable declares a flow's parameters as if they were a setting, so that a table edits them.
+var parameterTable = component.Setting{Key: "parameters", Label: "Parameters", Editor: component.TableEditor, Columns: []component.Setting{
+	{Key: "name", Label: "Name", Required: true, Help: "Settings and expressions use it as ${name}."},
+	component.LayoutSetting.Columns[indexOf(component.LayoutSetting.Columns, "type")],
+	{Key: "default", Label: "Default", EmptyDiffers: true, Help: "Its value, unless a run gives another. Without one, each run asks."},
+	{Key: "expression", Label: "Or an expression", Editor: component.ExpressionEditor, Help: "Works the value out for each run, such as Today(). It can use the parameters above."},
+}}
+
+func parameterRows(parameters []dataflow.Parameter) dataflow.Value {
+	rows := dataflow.ListOf()
+	for _, p := range parameters {
+		row := absent.With("name", textOrAbsent(p.Name)).With("type", textOrAbsent(p.Type)).With("default", p.Default).With("expression", textOrAbsent(p.Expression))
+		row.Line = p.Line
+		rows.Items = append(rows.Items, row)
+	}
+	return rows
+}
+
+func parametersOf(rows dataflow.Value) (parameters []dataflow.Parameter) {
+	for _, row := range rows.Items {
+		if !row.Equal(absent) {
+			parameters = append(parameters, dataflow.Parameter{
+				Name: strings.TrimSpace(nameOf(row)), Type: row.Get("type").Text, Default: row.Get("default"), Expression: row.Get("expression").Text, Line: row.Line,
+			})
+		}
+	}
+	return parameters
+}
+
+func withParameters(flow *dataflow.Flow, rows dataflow.Value) (*dataflow.Flow, error) {
+	return flow.WithParameters(parametersOf(rows))
+}
+
+func parametersDiffer(flow *dataflow.Flow, rows dataflow.Value) bool {
+	return !parameterRows(parametersOf(rows)).Equal(parameterRows(flow.Parameters))
+}
+
+// checkParameters checks parameters without any object. That reads no file, so it need not wait.
+func checkParameters(parameters []dataflow.Parameter, given map[string]string) *job.Job {
+	return job.Check(context.Background(), &dataflow.Flow{Parameters: parameters}, job.Options{Parameters: given})
+}
+
+// addParameters adds the table of a flow's parameters. Their expressions know no fields, so they have a desk of their own.
+func (f *form) addParameters(flow func() *dataflow.Flow, rows *dataflow.Value, changed func()) {
+	own := *f
+	own.desk = &desk{window: f.window, explain: f.explain, inputs: map[string]input{"": {Fields: job.Fields{Known: true}}}}
+	t := own.newTable(slot{Setting: parameterTable, get: func() dataflow.Value { return *rows }, store: func(value dataflow.Value) {
+		*rows = value
+		changed()
+	}}, false)
+	table, problem := t.editor(), newNote()
+	f.scrolls, f.editors[parameterTable.Key] = append(f.scrolls, t.lane.scroll), table.CanvasObject
+	f.add(editor{kit.Column(6,
+		newHint("A parameter is a value that each run may set. Write ${name} in any setting, or right-click a check box to give it one."), table.CanvasObject, problem,
+	), func() {
+		own.parameters = parametersOf(*rows)
+		own.checked = checkParameters(own.parameters, nil)
+		table.sync()
+		own.desk.sync()
+		problem.set(word(parameterProblems(flow(), *rows, own.checked)))
+	}})
+}
+
+func parameterProblems(flow *dataflow.Flow, rows dataflow.Value, checked *job.Job) []job.Problem {
+	if _, err := withParameters(flow, rows); err != nil {
+		return []job.Problem{{Level: component.Invalid, Cause: err.Error()}}
+	}
+	problems := slices.Clone(checked.Problems)
+	for _, object := range flow.Objects {
+		for _, name := range component.ParametersIn(object.Settings) {
+			p := job.Problem{Cause: fmt.Sprintf("%s uses %s, which is not among these", object.Name, reference(name))}
+			if !slices.ContainsFunc(rows.Items, func(row dataflow.Value) bool { return strings.TrimSpace(nameOf(row)) == name }) && !slices.Contains(problems, p) {
+				problems = append(problems, p)
+			}
+		}
+	}
+	return problems
+}
+
+// parametersPage edits the flow's parameters, and says which of the object's settings come from one.
+func (w *wizard) parametersPage(f *form) {
+	f.addParameters(w.draft.trial, &w.draft.parameters, w.changed)
+	tiles := &tiling{shapes: map[fyne.CanvasObject]shape{}}
+	grid := container.New(tiles)
+	section := kit.Column(12, heading("Settings that come from a parameter"), grid)
+	f.add(editor{section, func() { show(section, len(w.parameters) > 0) }})
+	for _, s := range w.draft.declared {
+		if slices.Contains([]component.Editor{component.TableEditor, component.ExpressionEditor, component.LongTextEditor}, s.Editor) {
+			continue
+		}
+		var fixed dataflow.Value // to go back to
+		current := func() string {
+			value := w.draft.settings.Get(s.Key)
+			if component.HasParameter(value.Text) {
+				return value.Text
+			}
+			fixed = value
+			return ""
+		}
+		d := f.newDropdown(slot{Setting: s}, func() offer {
+			return offer{items: append([]item{{label: fixedValue}}, w.parameterItems()...), current: current(), choose: func(it item) {
+				if it.value == "" {
+					w.set(s.Key, fixed)
+				} else {
+					w.set(s.Key, dataflow.Text(it.value))
+				}
+			}}
+		})
+		tile := kit.Column(captionGap, kit.NewCaption(s.Label).Shrinking(), d)
+		grid.Objects, f.editors[s.Key] = append(grid.Objects, tile), d
+		f.syncs = append(f.syncs, func() {
+			show(tile, s.Applies(w.draft.settings, w.draft.declared))
+			if text := current(); text != "" {
+				d.set(item{label: text}, assets.Accent)
+			} else {
+				d.set(item{label: fixedValue}, assets.Muted)
+			}
+		})
+	}
+}
+
+// ShowParameters edits a flow's parameters. done is called on OK only.
+func ShowParameters(win fyne.Window, flow *dataflow.Flow, done func(edited *dataflow.Flow)) {
+	d := &desk{window: win}
+	f, rows := d.newForm(), parameterRows(flow.Parameters)
+	f.addParameters(func() *dataflow.Flow { return flow }, &rows, d.sync)
+	var edited *dataflow.Flow
+	f.showAs(dialog{
+		title: "Parameters", verb: "OK", size: fyne.NewSize(860, 480),
+		edited: func() bool { return parametersDiffer(flow, rows) },
+		valid: func() bool {
+			var err error
+			edited, err = withParameters(flow, rows) // whose cause is on the form
+			return err == nil
+		},
+		accepted: func() { done(edited) },
+	})
+}
+
+// AskParameters asks for the values of some parameters. done is called once each has one that fits its type.
+func AskParameters(win fyne.Window, flow *dataflow.Flow, missing []string, done func(values map[string]string)) {
+	d := &desk{window: win}
+	f, values := d.newForm(), map[string]string{}
+	var checks []func() bool
+	for _, p := range flow.Parameters {
+		if !slices.Contains(missing, p.Name) {
+			continue
+		}
+		kind, _ := column.KindNamed(cmp.Or(p.Type, column.Text.String()))
+		problem := newNote()
+		e := f.newEntry(slot{}, func(text string) { values[p.Name] = text; problem.set("", assets.Error) })
+		e.PlaceHolder, values[p.Name] = cmp.Or(spellings[kind], sentence(kind.Phrase())), ""
+		f.add(editor{CanvasObject: kit.Column(captionGap, kit.NewCaption(p.Name).Shrinking(), e, problem)})
+		checks = append(checks, func() bool {
+			problems := checkParameters([]dataflow.Parameter{p}, map[string]string{p.Name: e.Text}).Problems
+			if strings.TrimSpace(e.Text) == "" {
+				problems = []job.Problem{{Level: component.Invalid, Cause: "it needs a value"}}
+			}
+			if problem.set(word(problems)); len(problems) > 0 {
+				d.focus(e)
+			}
+			return len(problems) == 0
+		})
+	}
+	f.showAs(dialog{
+		title: "Values for this run", verb: "Continue", size: fyne.NewSize(480, float32(124+min(len(checks), 6)*86)),
+		valid: func() bool {
+			fit := true
+			for _, check := range slices.Backward(checks) { // so that the first one at fault keeps the keys
+				fit = check() && fit
+			}
+			f.sync()
+			return fit
+		},
+		accepted: func() { done(values) },
+	})
+}
+
+var spellings = map[column.Kind]string{
+	column.Boolean: "true or false", column.Date: "A date, such as 2024-01-31", column.Time: "A time, such as 08:05:00",
+	column.DateTime: "Such as 2024-01-31 08:05:00", column.Instant: "Such as 2024-01-31T08:05:00Z",
+}

@@ -1,0 +1,334 @@
+package properties
+
+import (
+	"cmp"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"sluice/assets"
+	"sluice/dataflow"
+	"sluice/dataflow/column"
+	"sluice/dataflow/component"
+	"sluice/ui/kit"
+)
+
+// A table edits a list of records, with an editor in each cell. Only the rows in sight have widgets.
+type table struct {
+	*form
+	own  slot
+	lane *lane
+	// ticks is nil unless rows can be ticked, to change several at once.
+	ticks []bool
+	// warn, if set, says what is doubtful about a row.
+	warn func(row dataflow.Value) string
+
+	used  []bool // for each column, whether it applies to any row
+	doubt *note
+}
+
+// A cell is the place of a slot in a table.
+type cell struct {
+	table  *table
+	row    *int
+	column int
+}
+
+const tableRowHeight = kit.ControlHeight + 4
+
+func (f *form) newTable(s slot, tickable bool) *table {
+	t := &table{form: f, own: s, used: make([]bool, len(s.Columns)), doubt: newNote()}
+	if tickable {
+		t.ticks = []bool{}
+	}
+	t.lane = f.newLane(tableRowHeight, t.newRow)
+	return t
+}
+
+// rows has an empty row to start with, where there must be one.
+func (t *table) rows() []dataflow.Value {
+	if rows := t.own.get().Items; len(rows) > 0 || !t.own.Required {
+		return rows
+	}
+	return []dataflow.Value{{}}
+}
+
+func (t *table) row(index int) dataflow.Value {
+	if rows := t.rows(); index < len(rows) {
+		return rows[index]
+	}
+	return absent
+}
+
+func (t *table) isTicked(index int) bool { return index < len(t.ticks) && t.ticks[index] }
+
+// edit changes a copy of the rows, and stores it.
+func (t *table) edit(change func(rows []dataflow.Value) []dataflow.Value) {
+	t.own.store(dataflow.ListOf(change(slices.Clone(t.rows()))...))
+}
+
+func (t *table) slot(row *int, column int) slot {
+	s := t.own.Columns[column]
+	return slot{
+		Setting: s, cell: &cell{t, row, column},
+		get: func() dataflow.Value { return t.row(*row).Get(s.Key) },
+		store: func(value dataflow.Value) {
+			index, before := *row, t.row(*row)
+			t.edit(func(rows []dataflow.Value) []dataflow.Value {
+				for i := range rows { // the first column tells rows apart, so it is never changed in several
+					if i == index || column > 0 && t.isTicked(index) && t.isTicked(i) {
+						rows[i] = put(rows[i], t.own.Columns, s.Key, value)
+					}
+				}
+				return rows
+			})
+			t.proposeFor(index, before)
+		},
+	}
+}
+
+// proposeFor finds the type of a row whose field was just picked, or the scale of one that just became a decimal.
+func (t *table) proposeFor(index int, before dataflow.Value) {
+	columns, row := t.own.Columns, t.row(index)
+	field := slices.IndexFunc(columns, func(s component.Setting) bool { return s.Editor == component.FieldEditor })
+	if t.proposeType == nil || field < 0 || indexOf(columns, "type") < 0 || indexOf(columns, "scale") < 0 {
+		return
+	}
+	key := columns[field].Key
+	same := func(a, b dataflow.Value, keys ...string) bool {
+		return !slices.ContainsFunc(keys, func(key string) bool { return !a.Get(key).Equal(b.Get(key)) })
+	}
+	whole := !same(before, row, key) && (row.Get("type").IsAbsent() || !before.Get(key).IsAbsent())
+	scaleOnly := !same(before, row, key, "type") && row.Get("type").Text == column.Decimal.String() && row.Get("scale").IsAbsent()
+	if row.Get(key).Text == "" || !whole && !scaleOnly {
+		return
+	}
+	t.proposeType(row.Get(key).Text, func(proposed column.Field, doubt string) {
+		if !same(row, t.row(index), key, "type", "scale", "format") { // the user was quicker
+			return
+		}
+		if t.doubt.set(doubt, assets.Warning); !whole {
+			if proposed.Type.Kind == column.Integer {
+				proposed.Type = column.DecimalType(0)
+			}
+			proposed.Format = cmp.Or(row.Get("format").Text, proposed.Format)
+		}
+		typed := component.TypeValue(absent, proposed)
+		t.edit(func(rows []dataflow.Value) []dataflow.Value {
+			for _, s := range columns {
+				if slices.Contains([]string{"type", "scale", "format"}, s.Key) && (whole || proposed.Type.Kind == column.Decimal) {
+					rows[index] = put(rows[index], columns, s.Key, plain(s, typed.Get(s.Key)))
+				}
+			}
+			return rows
+		})
+	})
+}
+
+func (t *table) addRow() {
+	t.edit(func(rows []dataflow.Value) []dataflow.Value {
+		return append(rows, dataflow.Value{Shape: dataflow.Record})
+	})
+	last := len(t.rows()) - 1
+	t.lane.reveal(last)
+	if row, shown := t.lane.rows[last]; shown {
+		t.focus(row.object.(*fyne.Container).Objects[1])
+	}
+}
+
+func (t *table) swap(a, b int) {
+	t.edit(func(rows []dataflow.Value) []dataflow.Value {
+		if rows[a], rows[b] = rows[b], rows[a]; t.ticks != nil {
+			t.ticks[a], t.ticks[b] = t.ticks[b], t.ticks[a]
+		}
+		return rows
+	})
+}
+
+func (t *table) remove(gone func(index int) bool) {
+	t.edit(func(rows []dataflow.Value) (kept []dataflow.Value) {
+		var ticks []bool
+		for i, row := range rows {
+			if !gone(i) {
+				kept, ticks = append(kept, row), append(ticks, t.isTicked(i))
+			}
+		}
+		if t.ticks != nil {
+			t.ticks = append([]bool{}, ticks...)
+		}
+		return kept
+	})
+}
+
+// editor is the table with its captions, and the button that adds a row.
+func (t *table) editor() editor {
+	const mostRows = 6
+	captions, room := t.captions(), &height{}
+	add := kit.NewButton("+ Add row", kit.Linked, t.addRow)
+	add.Small = true
+	return editor{kit.Column(3, captions.CanvasObject, kit.Grow(container.New(room, t.lane.scroll)), kit.Row(0, add), t.doubt), func() {
+		t.syncRows()
+		captions.sync()
+		show(captions.CanvasObject, t.lane.count > 0)
+		room.least = float32(min(t.lane.count, mostRows) * tableRowHeight)
+	}}
+}
+
+func (t *table) syncRows() {
+	rows := t.rows()
+	for i, s := range t.own.Columns {
+		t.used[i] = t.ticks != nil || slices.ContainsFunc(rows, func(row dataflow.Value) bool { return s.Applies(row, t.own.Columns) })
+	}
+	if t.ticks != nil && len(t.ticks) != len(rows) {
+		t.ticks = append(t.ticks, make([]bool, len(rows))...)[:len(rows)]
+	}
+	t.lane.reset(len(rows))
+}
+
+func (t *table) captions() editor {
+	lead := container.NewStack()
+	all := newCheck("", false, func(on bool) {
+		t.ticks = slices.Repeat([]bool{on}, len(t.ticks))
+		t.sync()
+	})
+	if t.ticks != nil {
+		lead.Add(all)
+	}
+	line := container.New(columns{t}, lead)
+	var captions []*kit.Text
+	for _, s := range t.own.Columns {
+		caption := kit.NewCaption(s.Label).Shrinking()
+		captions, line.Objects = append(captions, caption), append(line.Objects, caption)
+	}
+	line.Add(container.NewStack())
+	return editor{line, func() {
+		all.set(len(t.ticks) > 0 && !slices.Contains(t.ticks, false))
+		for i, s := range t.own.Columns {
+			if from := t.inputs[s.Input].from; s.Input != "" && from != "" {
+				captions[i].SetText(s.Label + ": " + from)
+			}
+			show(captions[i], t.used[i])
+		}
+	}}
+}
+
+func (t *table) newRow() laneRow {
+	index, lead := new(int), container.NewStack()
+	tick := newCheck("", false, func(on bool) {
+		t.ticks[*index] = on
+		t.sync()
+	})
+	if tick.onFocus = func() { t.lane.reveal(*index) }; t.ticks != nil {
+		lead.Add(tick)
+	}
+	line := container.New(columns{t}, lead)
+	var cells []editor
+	for i := range t.own.Columns {
+		e := t.editorFor(t.slot(index, i))
+		cells, line.Objects = append(cells, e), append(line.Objects, e.CanvasObject)
+	}
+	up, down := t.movers(t.lane, index, t.swap)
+	remove := smallIconButton("close", func() { t.remove(func(i int) bool { return i == *index }) })
+	faulty, doubtful := kit.NewIcon("error", assets.Error), kit.NewIcon("warning", assets.Warning)
+	line.Add(kit.Row(0, kit.Sized(kit.IconSize+2, 0, container.NewStack(doubtful, faulty)), kit.Sized(24, 0, up), kit.Sized(24, 0, down), remove))
+	for i, s := range t.own.Columns[1:] {
+		if pairs(t.own.Columns[i], s) {
+			equals := kit.NewText("=", assets.Muted).Bold()
+			equals.Align = fyne.TextAlignCenter
+			line.Add(equals)
+		}
+	}
+	return laneRow{line, func(i int) {
+		*index = i
+		row := t.row(i)
+		for j, e := range cells {
+			if show(e.CanvasObject, t.own.Columns[j].Applies(row, t.own.Columns)) {
+				e.sync()
+			}
+		}
+		tick.set(t.isTicked(i))
+		show(up, i > 0)
+		show(down, i < t.lane.count-1)
+		isFaulty := show(faulty, t.isFaulty(i))
+		show(doubtful, !isFaulty && t.warn != nil && t.warn(row) != "")
+		line.Layout.Layout(line.Objects, line.Size())
+	}}
+}
+
+func (t *table) isFaulty(index int) bool {
+	for _, p := range t.problems {
+		if row, ok := rowOfStamp(p.Line); ok && row == index && p.Setting == t.own.Key && p.Line != stamp(row, -1) {
+			return true
+		}
+	}
+	return false
+}
+
+// pairs reports whether two columns name fields of different inputs, which are to be equal.
+func pairs(a, b component.Setting) bool {
+	return a.Editor == component.FieldEditor && b.Editor == component.FieldEditor && a.Input != b.Input
+}
+
+// columns lays out a line of a table: a lead, a cell for each column, a tail, and then the signs between pairs.
+type columns struct{ *table }
+
+func (c columns) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(0, max(captionHeight, objects[0].MinSize().Height))
+}
+
+func (c columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	const gap, pairGap, tail = 6, 30, 98
+	settings := c.own.Columns
+	var x, shares float32
+	if c.ticks != nil {
+		x = 26
+	}
+	gapAfter := func(i int) float32 {
+		if i+1 < len(settings) && pairs(settings[i], settings[i+1]) {
+			return pairGap
+		}
+		return gap
+	}
+	spare := size.Width - x - tail
+	for i, s := range settings {
+		if fixed, share := roomOf(s); c.used[i] {
+			spare, shares = spare-fixed-gapAfter(i), shares+share
+		}
+	}
+	inner := min(size.Height, kit.ControlHeight)
+	top, signs := (size.Height-inner)/2, objects[len(settings)+2:]
+	kit.Place(objects[0], 0, top, x, inner)
+	for i, s := range settings {
+		if fixed, share := roomOf(s); c.used[i] {
+			width := fixed + float32(int(max(spare, 0)*share/max(shares, 1)))
+			kit.Place(objects[i+1], x, top, width, inner)
+			if x += width + gapAfter(i); gapAfter(i) == pairGap && len(signs) > 0 {
+				kit.Place(signs[0], x-pairGap, top, pairGap, inner)
+				signs = signs[1:]
+			}
+		}
+	}
+	kit.Place(objects[len(settings)+1], size.Width-tail, top, tail, inner)
+}
+
+// roomOf returns the width that a column always has, and its share of the rest.
+func roomOf(s component.Setting) (fixed, share float32) {
+	caption := fyne.MeasureText(s.Label, assets.CaptionSize, fyne.TextStyle{Bold: true}).Width + 6
+	switch s.Editor {
+	case component.CheckEditor:
+		return float32(int(caption)), 0
+	case component.NumberEditor:
+		return float32(int(max(caption, 52))), 0
+	case component.ChoiceEditor:
+		return 70, 0.6
+	case component.FieldEditor:
+		return 60, 1.6
+	case component.ExpressionEditor, component.PathEditor:
+		return 60, 3
+	}
+	if s.Required {
+		return 60, 1.4
+	}
+	return 50, 1
+}

@@ -1,0 +1,226 @@
+package properties
+
+import (
+	"cmp"
+	"encoding/csv"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"sluice/assets"
+	"sluice/dataflow"
+	"sluice/dataflow/component"
+	"sluice/ui/kit"
+)
+
+// An entry is text in a form. Tab leaves it even if it has several lines.
+type entry struct {
+	widget.Entry
+	onFocus  func()
+	onKey    func(*fyne.KeyEvent) (used bool)
+	wantsTab bool
+	shift    bool
+	quiet    bool // the text is being changed by the program
+}
+
+func (f *form) newEntry(s slot, changed func(text string)) *entry {
+	e := &entry{}
+	e.Wrapping, e.onFocus = fyne.TextWrap(fyne.TextTruncateClip), func() { f.entered(e, s) }
+	e.OnChanged = func(text string) {
+		if !e.quiet {
+			changed(text)
+		}
+	}
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+func (e *entry) setLines(lines int) {
+	e.MultiLine, e.Wrapping = true, fyne.TextWrapWord
+	e.SetMinRowsVisible(lines)
+}
+
+func (e *entry) AcceptsTab() bool { return e.wantsTab }
+
+func (e *entry) FocusGained() {
+	e.Entry.FocusGained()
+	e.onFocus()
+}
+
+func (e *entry) FocusLost() {
+	e.shift = false
+	e.Entry.FocusLost()
+}
+
+func (e *entry) KeyDown(key *fyne.KeyEvent) {
+	e.shift = e.shift || key.Name == desktop.KeyShiftLeft || key.Name == desktop.KeyShiftRight
+	e.Entry.KeyDown(key)
+}
+
+func (e *entry) KeyUp(key *fyne.KeyEvent) {
+	e.shift = e.shift && key.Name != desktop.KeyShiftLeft && key.Name != desktop.KeyShiftRight
+	e.Entry.KeyUp(key)
+}
+
+func (e *entry) TypedKey(key *fyne.KeyEvent) {
+	switch {
+	case e.onKey != nil && e.onKey(key):
+	case key.Name == fyne.KeyEscape, isEnter(key) && !e.MultiLine:
+		kit.PassKey(e, key)
+	default:
+		e.Entry.TypedKey(key)
+	}
+}
+
+// show replaces the text, as no edit, and puts the cursor at its end.
+func (e *entry) show(text string) {
+	if text != e.Text {
+		e.quiet = true
+		e.SetText(text)
+		e.quiet = false
+	}
+}
+
+func (e *entry) setPlaceholder(text string) {
+	if text != e.PlaceHolder {
+		e.SetPlaceHolder(text)
+	}
+}
+
+// bound makes an entry that writes to a slot. Its text is left alone while it means the slot's value.
+func (f *form) bound(s slot, read func(string) dataflow.Value, write func(dataflow.Value) string) (e *entry, sync func()) {
+	e = f.newEntry(s, func(text string) { s.set(read(text)) })
+	return e, func() {
+		if value := s.get(); !plain(s.Setting, read(e.Text)).Equal(plain(s.Setting, value)) || e.Text == "" {
+			e.show(write(value))
+		}
+	}
+}
+
+func textOf(v dataflow.Value) string { return v.Text }
+
+func (f *form) textEditor(s slot) editor {
+	e, sync := f.bound(s, textOrAbsent, textOf)
+	if s.Editor == component.LongTextEditor && s.cell == nil {
+		e.setLines(4)
+		return editor{e, sync}
+	}
+	return f.suggesting(s, e, func() {
+		sync()
+		switch proposed := f.proposedFor(s); {
+		case s.EmptyDiffers && s.get().Shape == dataflow.Scalar:
+			e.setPlaceholder(emptyText)
+		case proposed != "":
+			e.setPlaceholder(automatic(proposed))
+		default:
+			e.setPlaceholder(s.Default)
+		}
+	})
+}
+
+const emptyText = "Empty text"
+
+// suggesting gives an entry a menu of its usual values and the flow's parameters.
+// An arrow shows only where there are usual values; Down opens the menu anywhere.
+func (f *form) suggesting(s slot, e *entry, sync func()) editor {
+	usual := func() (items []item) {
+		for _, choice := range s.Choices {
+			items = append(items, item{label: choice.Label, value: choice.Value, note: choice.Value, keywords: choice.Value})
+		}
+		if s.cell == nil {
+			for _, value := range f.offers[s.Key] {
+				items = append(items, item{label: value, value: literal(value)})
+			}
+		}
+		if s.EmptyDiffers {
+			items = append(items, item{label: emptyText})
+		}
+		return items
+	}
+	open := func() {
+		items := append(usual(), f.parameterItems()...)
+		if len(items) == 0 {
+			return
+		}
+		if !s.Required && !s.get().IsAbsent() {
+			items = append(items, item{label: "Leave it out", note: s.Default})
+		}
+		f.showMenu(e, offer{items: items, current: cmp.Or(s.text(), "\x00"), choose: func(it item) {
+			if e.show(it.value); it.label == emptyText {
+				s.set(dataflow.Text(""))
+			} else {
+				s.set(textOrAbsent(it.value))
+			}
+			f.focus(e)
+		}})
+	}
+	e.onKey = func(key *fyne.KeyEvent) bool {
+		if key.Name == fyne.KeyDown {
+			open()
+		}
+		return key.Name == fyne.KeyDown
+	}
+	arrow := kit.NewTile(kit.Pad(4, 0, kit.NewIcon("chevron-down", assets.Muted)), open)
+	return editor{container.NewStack(kit.Sized(0, kit.ControlHeight, e), kit.Pad(4, 4, kit.Panes(kit.Grow(nil), arrow))), func() {
+		sync()
+		show(arrow, len(usual()) > 0)
+	}}
+}
+
+// textListEditor edits a list as one line, with commas between its items and quotes around those that hold one.
+func (f *form) textListEditor(s slot) editor {
+	e, sync := f.bound(s, func(text string) dataflow.Value {
+		reader := csv.NewReader(strings.NewReader(text))
+		reader.TrimLeadingSpace, reader.LazyQuotes = true, true
+		cells, _ := reader.Read() // with lazy quotes it fails only on no text, which is no items
+		var items []string
+		for _, cell := range cells {
+			if !strings.Contains(text, cell+`"`) {
+				cell = strings.TrimSpace(cell)
+			}
+			if cell != "" {
+				items = append(items, cell)
+			}
+		}
+		if len(items) == 1 && component.HasParameter(items[0]) { // which may hold several
+			return dataflow.Text(items[0])
+		}
+		return listOf(items)
+	}, func(v dataflow.Value) string {
+		items := texts(v)
+		for i, text := range items {
+			if strings.ContainsAny(text, `,"`) || text != strings.TrimSpace(text) {
+				items[i] = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+			}
+		}
+		return strings.Join(items, ", ")
+	})
+	e.PlaceHolder = "Between commas"
+	return f.suggesting(s, e, sync)
+}
+
+func (f *form) pathEditor(s slot) editor {
+	e, sync := f.bound(s, textOrAbsent, textOf)
+	e.PlaceHolder = "Type a path, or browse"
+	browse := kit.NewButton("Browse…", kit.Outlined, func() {
+		pick, to := f.files, s.pinned()
+		if pick.Title, pick.Start = "Choose a "+strings.ToLower(s.Label), f.folder; !component.HasParameter(s.text()) {
+			if pick.Start = filepath.FromSlash(s.text()); !filepath.IsAbs(pick.Start) {
+				pick.Start = filepath.Join(f.folder, pick.Start)
+			}
+		}
+		PickFile(f.window, pick, func(path string) {
+			to.set(dataflow.Text(literal(nearPath(f.folder, path))))
+			f.focus(e)
+		})
+	}).WithIcon("folder")
+	if s.cell != nil {
+		browse.Label = ""
+	}
+	text := f.suggesting(s, e, sync)
+	return editor{kit.Row(8, kit.Grow(text.CanvasObject), browse), text.sync}
+}

@@ -1,0 +1,157 @@
+package properties
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sluice/dataflow"
+	"sluice/dataflow/column"
+	"sluice/dataflow/component"
+)
+
+var absent dataflow.Value
+
+// plain leaves out a value that says no more than its setting's default.
+func plain(s component.Setting, v dataflow.Value) dataflow.Value {
+	switch {
+	case v.Shape == dataflow.List && len(v.Items) == 0:
+	case v.Shape != dataflow.Scalar:
+		return v
+	case s.Editor == component.CheckEditor && !component.HasParameter(v.Text):
+		if isTrue(v.Text) != isTrue(s.Default) {
+			return v
+		}
+	case v.Text != s.Default || v.Text == "" && s.EmptyDiffers:
+		return v
+	}
+	return absent
+}
+
+func isTrue(text string) bool {
+	value, err := column.Conversion{To: column.Boolean.Type()}.Read(text)
+	return err == nil && value.Values[0] != 0
+}
+
+func textOrAbsent(text string) dataflow.Value {
+	if text == "" {
+		return absent
+	}
+	return dataflow.Text(text)
+}
+
+// literal writes a name that was picked, so that no part of it is taken for a parameter.
+func literal(name string) string {
+	if component.HasParameter(name) {
+		return strings.ReplaceAll(name, "${", "$${")
+	}
+	return name
+}
+
+// texts returns the items of a list, which may be written as its only item.
+func texts(v dataflow.Value) []string {
+	if v.Shape == dataflow.Scalar {
+		return []string{v.Text}
+	}
+	all := make([]string, len(v.Items))
+	for i, item := range v.Items {
+		all[i] = item.Text
+	}
+	return all
+}
+
+func listOf(texts []string) dataflow.Value {
+	list := dataflow.ListOf()
+	for _, text := range texts {
+		list.Items = append(list.Items, dataflow.Text(text))
+	}
+	return list
+}
+
+func indexOf(settings []component.Setting, key string) int {
+	return slices.IndexFunc(settings, func(s component.Setting) bool { return s.Key == key })
+}
+
+// put sets a key of a record. A new one goes where the declaration has it, and not last.
+func put(record dataflow.Value, settings []component.Setting, key string, value dataflow.Value) dataflow.Value {
+	if value.IsAbsent() || !record.Get(key).IsAbsent() {
+		return record.With(key, value)
+	}
+	record = record.With(key, absent)
+	at := len(record.Entries)
+	for at > 0 && indexOf(settings, record.Entries[at-1].Key) > indexOf(settings, key) {
+		at--
+	}
+	record.Entries = slices.Insert(record.Entries, at, dataflow.Entry{Key: key, Value: value})
+	return record
+}
+
+// tidy drops the settings of a record that do not apply, and the empty rows of its tables.
+func tidy(record dataflow.Value, settings []component.Setting) dataflow.Value {
+	for _, s := range settings {
+		switch value := record.Get(s.Key); {
+		case value.IsAbsent():
+		case !s.Applies(record, settings):
+			record = record.With(s.Key, absent)
+		case s.Editor == component.TableEditor && len(value.Items) > 0:
+			rows := value.Items
+			value.Items = nil
+			for _, row := range rows {
+				if row = tidy(row, s.Columns); !row.Equal(absent) {
+					value.Items = append(value.Items, row)
+				}
+			}
+			record = record.With(s.Key, plain(s, value))
+		}
+	}
+	return record
+}
+
+// A problem names its place by a line. The copy of a table that is checked has
+// lines that stand for its rows and cells, far beyond those of any file.
+const firstStamp, stampsInRow = 1 << 28, 64
+
+// stamp is the line of a cell or, for the column -1, of its row.
+func stamp(row, column int) int { return firstStamp + row*stampsInRow + column + 1 }
+
+func rowOfStamp(line int) (row int, stamped bool) {
+	return (line - firstStamp) / stampsInRow, line >= firstStamp
+}
+
+func stamped(record dataflow.Value, settings []component.Setting) dataflow.Value {
+	for _, s := range settings {
+		if table := record.Get(s.Key); s.Editor == component.TableEditor && len(table.Items) > 0 {
+			table.Items = slices.Clone(table.Items)
+			for i := range table.Items {
+				row := &table.Items[i]
+				row.Line, row.Entries = stamp(i, -1), slices.Clone(row.Entries)
+				for j, entry := range row.Entries {
+					row.Entries[j].Value.Line = stamp(i, indexOf(s.Columns, entry.Key))
+				}
+			}
+			record = record.With(s.Key, table)
+		}
+	}
+	return record
+}
+
+// nearPath returns a whole path relative to a folder, if it lies in it or close by.
+func nearPath(folder, path string) string {
+	const mostSteps = 2
+	if folder == "" || !filepath.IsAbs(path) || component.HasParameter(path) {
+		return path
+	}
+	folder, _ = filepath.Abs(folder)
+	shared := folder
+	for range mostSteps + 1 {
+		if shared == filepath.Dir(shared) { // sharing the root is not being near
+			break
+		}
+		if within, err := filepath.Rel(shared, path); err == nil && filepath.IsLocal(within) {
+			relative, _ := filepath.Rel(folder, path)
+			return filepath.ToSlash(relative)
+		}
+		shared = filepath.Dir(shared)
+	}
+	return path
+}

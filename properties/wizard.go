@@ -1,0 +1,229 @@
+// Package properties has the dialogs that edit a flow: the wizard that every
+// kind gets from its declaration, the parameters, and the file picker.
+package properties
+
+import (
+	"slices"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"sluice/assets"
+	"sluice/dataflow"
+	"sluice/dataflow/component"
+	"sluice/dataflow/job"
+	"sluice/preview"
+	"sluice/ui/kit"
+)
+
+// Show opens the wizard of an object. done is called on OK only.
+func Show(win fyne.Window, flow *dataflow.Flow, options job.Options, object string, done func(edited *dataflow.Flow)) {
+	if o := flow.Object(object); o != nil && component.Find(o.Kind) != nil {
+		open(win, newDraft(flow, o, component.Find(o.Kind), options.Folder), options, done)
+	}
+}
+
+type wizard struct {
+	*desk
+	checker
+	draft *draft
+	done  func(*dataflow.Flow)
+
+	modal      *kit.Modal
+	pages      []*page
+	page       int
+	stage      *fyne.Container // the page above the result
+	result     *preview.Result
+	count      *kit.Text
+	back, next *kit.Button
+}
+
+// A page is built when it is first shown.
+type page struct {
+	title    string
+	settings []component.Setting
+	build    func(*form)
+	form     *form
+	step     *step
+}
+
+// The pages that every wizard has.
+const (
+	layoutPage = iota
+	ownPage
+	parametersPage
+	generalPage
+)
+
+func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Flow)) *wizard {
+	w := &wizard{
+		desk:  &desk{window: win, folder: options.Folder, files: Pick{Extensions: d.kind.Extensions, Save: d.kind.Group == component.Destinations}},
+		draft: d, done: done, result: preview.NewResult(), count: kit.NewText("", assets.Muted).Sized(assets.SmallSize).Trailing().Shrinking(),
+	}
+	if w.options = options; options.Proposals == nil {
+		w.options.Proposals = new(component.Proposals)
+	}
+	w.proposeType = w.findType
+	settingsPage := func(title string, settings []component.Setting) *page {
+		return &page{title: title, settings: settings, build: func(f *form) {
+			f.addSettings(settings, d.declared, func() dataflow.Value { return d.settings }, w.set)
+		}}
+	}
+	w.pages = []*page{
+		layoutPage:     {title: "Layout Builder", settings: []component.Setting{component.LayoutSetting}, build: w.layoutPage},
+		ownPage:        settingsPage(d.kind.Page, d.kind.Settings),
+		parametersPage: {title: "Config Parameters", build: w.parametersPage},
+		generalPage:    settingsPage("General Options", component.GeneralSettings),
+	}
+	w.modal = kit.ShowModal(win, w.frame(), fyne.NewSize(1040, 760))
+	w.modal.OnAccept, w.modal.OnCancel = w.accept, func() { confirmDiscard(win, d.edited(), w.close) }
+	w.result.SetHint("Reading…")
+	w.learn()
+	w.check(0)
+	w.showPage(ownPage)
+	return w
+}
+
+func (w *wizard) frame() fyne.CanvasObject {
+	steps := kit.Column(4)
+	for i, p := range w.pages {
+		p.step = &step{number: i + 1, title: p.title}
+		p.step.extend(p.step, func() { w.showPage(i) })
+		steps.Add(p.step)
+	}
+	result := kit.Inset(4, 24, 14, 24, kit.Column(6,
+		kit.Row(8, kit.NewCaption("Result"), kit.Grow(w.count)), kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
+	w.stage = container.New(stage{w}, container.NewStack(), result)
+
+	help := newNote()
+	w.explain = func(text string) { help.set(text, assets.Muted) }
+	help.most = 2
+	w.back = kit.NewButton("Back", kit.Outlined, func() { w.showPage(w.page - 1) })
+	w.next = kit.NewButton("Next", kit.Outlined, func() { w.showPage(w.page + 1) })
+	footer := kit.Sized(0, 56, kit.Inset(0, 20, 0, 12, kit.Row(8,
+		kit.NewButton("Help", kit.Linked, w.showHelp), kit.Grow(kit.Pad(8, 0, help)), w.back, w.next, kit.Sized(4, 0, container.NewStack()),
+		kit.NewButton("Cancel", kit.Outlined, w.close), kit.NewButton("OK", kit.Primary, w.accept))))
+	return kit.Column(0, w.header(),
+		kit.Grow(kit.Panes(kit.Inset(0, 0, 0, 1, kit.NewBox(assets.Panel, kit.Sized(190, 0, kit.Pad(8, 14, steps)))), kit.NewRule(), kit.Grow(w.stage))),
+		kit.NewRule(), footer)
+}
+
+func (w *wizard) header() fyne.CanvasObject {
+	kind := w.draft.kind
+	tone := [...]assets.Tone{assets.Source, assets.Transformation, assets.Destination}[kind.Group]
+	rounded := kit.NewBox(tone, nil)
+	rounded.Radius = kit.ModalRadius
+	name := kit.Fit(w.draft.object.Name, 500, assets.TitleSize, fyne.TextStyle{Bold: true})
+	return container.NewStack(rounded, kit.Inset(kit.ModalRadius, 0, 0, 0, kit.NewBox(tone, nil)), kit.Sized(0, 48, kit.Pad(18, 0, kit.Row(10,
+		kit.NewIcon(kind.Name, assets.OnFill), kit.NewText(name, assets.OnFill).Sized(assets.TitleSize).Bold(), kit.NewText(kind.Title+" properties", assets.OnFill)))))
+}
+
+// stage gives the page what it needs, and the result the rest but never too little.
+type stage struct{ *wizard }
+
+func (stage) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
+func (s stage) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	const leastResult = 180
+	height := size.Height - leastResult
+	if f := s.pages[s.page].form; f != nil && s.page != layoutPage {
+		height = min(height, float32(int(f.scroll.Content.MinSize().Height+1)))
+	}
+	kit.Place(objects[0], 0, 0, size.Width, height)
+	kit.Place(objects[1], 0, height, size.Width, size.Height-height)
+}
+
+func (w *wizard) showPage(index int) {
+	p := w.pages[index]
+	if p.form == nil {
+		p.form = w.newForm()
+		p.build(p.form)
+	}
+	w.window.Canvas().Focus(w.modal)
+	w.explain("")
+	w.page, w.forms, w.stage.Objects[0] = index, []*form{p.form}, p.form.content
+	w.back.SetEnabled(index > 0)
+	w.next.SetEnabled(index < len(w.pages)-1)
+	relayout(w.stage)
+	w.update()
+	if index != layoutPage {
+		w.focus(p.form.body)
+	}
+}
+
+// set changes one setting.
+func (w *wizard) set(key string, value dataflow.Value) {
+	w.draft.settings = w.draft.settings.With(key, value)
+	w.changed()
+	if indexOf(w.draft.kind.Settings, key) >= 0 {
+		w.releaseLayout()
+	}
+}
+
+func (w *wizard) changed() {
+	w.check(pause)
+	w.learn()
+	w.update()
+}
+
+func (w *wizard) update() {
+	w.sync()
+	for i, p := range w.pages {
+		p.step.set(i == w.page, slices.ContainsFunc(w.problems, func(problem job.Problem) bool {
+			return problem.Level > component.Notice && indexOf(p.settings, problem.Setting) >= 0
+		}))
+	}
+	relayout(w.stage)
+}
+
+func (w *wizard) accept() {
+	edited, err := w.draft.result()
+	if err != nil { // a parameter's name, whose cause is on that page
+		w.showPage(parametersPage)
+		return
+	}
+	w.close()
+	w.done(edited)
+}
+
+func (w *wizard) close() {
+	w.stop()
+	w.modal.Close()
+}
+
+// A step is a page's entry in the side bar.
+type step struct {
+	control
+	number          int
+	title           string
+	current, faulty bool
+}
+
+func (s *step) set(current, faulty bool) {
+	if current != s.current || faulty != s.faulty {
+		s.current, s.faulty = current, faulty
+		s.Refresh()
+	}
+}
+
+func (s *step) CreateRenderer() fyne.WidgetRenderer {
+	const height, disc = 34, 20
+	back, circle, mark := kit.NewBox(assets.Clear, nil), kit.NewBox(assets.Clear, nil), kit.NewBox(assets.Warning, nil)
+	number, title := kit.NewCaption(strconv.Itoa(s.number)), kit.NewText(s.title, assets.Ink).Shrinking()
+	back.Radius, circle.Radius, mark.Radius, number.Align = 6, disc/2, 3, fyne.TextAlignCenter
+	return kit.Render(s, func(size fyne.Size) {
+		back.Fill, circle.Fill, circle.Stroke, number.Tone, title.Tone = assets.Clear, assets.Clear, assets.Faint, assets.Muted, assets.Ink
+		if title.Style.Bold = s.current; s.current {
+			back.Fill, circle.Fill, circle.Stroke, number.Tone, title.Tone = assets.AccentSoft, assets.Accent, assets.Clear, assets.OnFill, assets.Accent
+		}
+		if back.Stroke, mark.Hidden = assets.Clear, !s.faulty; s.focused {
+			back.Stroke = assets.Accent
+		}
+		back.Resize(size)
+		kit.Place(circle, 10, (height-disc)/2, disc, disc)
+		kit.Place(number, 10, (height-disc)/2, disc, disc)
+		kit.Place(title, 18+disc, 0, size.Width-disc-20, height)
+		kit.Place(mark, size.Width-14, height/2-3, 6, 6)
+	}, func() fyne.Size { return fyne.NewSize(0, height) }, back, circle, number, title, mark)
+}
