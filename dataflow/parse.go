@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"go.yaml.in/yaml/v4"
 )
 
 // Load reads a flow file. Mistakes in it are of type *Error, as those of Parse.
@@ -32,8 +34,9 @@ func Parse(data []byte) (*Flow, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader := valueReader{source: src}
+	reader := valueReader{source: src, aliased: map[*yaml.Node]bool{}}
 	root := reader.read(src.root, 0)
+	reader.checkAnchors()
 	if len(reader.mistakes) > 0 {
 		return nil, errors.Join(reader.mistakes...)
 	}

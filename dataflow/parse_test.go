@@ -106,6 +106,9 @@ func TestParseNamesTheLineAndTheCause(t *testing.T) {
 		{withSetting("value: #ff0000"), 5, `"#ff0000"`},
 		{withSetting("value: Item #4"), 5, `"Item #4"`},
 		{withSetting("value: Item\n      five #4"), 6, `"Item five #4"`},
+		{withSetting("value: &co"), 5, `"&co"`},
+		{withSetting("value: &co ltd"), 5, `"&co ltd"`},
+		{withSetting("value: *co"), 5, `"*co"`},
 		{withSetting("value: !important"), 5, `"!important"`},
 		{withSetting(`condition: a = "x #1"`), 5, `'a = "x #1"'`},
 		{withSetting(`condition: a = 'x  # 1'`), 5, `"a = 'x  # 1'"`},
@@ -149,6 +152,18 @@ func TestOrdinaryCommentsAreComments(t *testing.T) {
 	} {
 		if got := mustParse(t, withSetting(line)).Objects[0].Settings.Get("value").Text; got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestWordsThatYAMLTakesForNull(t *testing.T) {
+	for line, want := range map[string]string{
+		"value: NULL": "NULL", "value: Null": "Null", "value: ~": "~", "value: null": "", "value:": "",
+		"expression: null": "null", "condition: null": "null", "value: &v NULL\n    other: *v": "NULL",
+	} {
+		key, _, _ := strings.Cut(line, ":")
+		if got := mustParse(t, withSetting(line)).Objects[0].Settings.Get(key); got.Text != want || got.IsAbsent() != (want == "") {
+			t.Errorf("%s: got %+v, want %q", line, got, want)
 		}
 	}
 }

@@ -171,3 +171,12 @@ func (r *valueReader) checkBlockSign(key, node *yaml.Node) {
 	}
 	r.add(key.Line, "this value needs quotes: %s: %s", key.Value, quote(sign))
 }
+
+// checkAnchors finds "replace: &co", which YAML reads as an anchor that nothing refers to.
+func (r *valueReader) checkAnchors() {
+	for _, node := range r.anchored {
+		if !r.aliased[node] && node.Style == 0 {
+			r.add(node.Line, `a value that starts with "&" needs quotes: %s`, quote(strings.TrimSpace("&"+node.Anchor+" "+node.Value)))
+		}
+	}
+}

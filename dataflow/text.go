@@ -99,6 +99,8 @@ type valueReader struct {
 	mistakes
 	values, size int
 	overLimit    bool
+	anchored     []*yaml.Node // scalars
+	aliased      map[*yaml.Node]bool
 }
 
 func (r *valueReader) read(node *yaml.Node, depth int) Value {
@@ -110,13 +112,17 @@ func (r *valueReader) read(node *yaml.Node, depth int) Value {
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
+		r.aliased[node.Alias] = true
 		return r.read(node.Alias, depth+1)
 	case yaml.SequenceNode:
 		return r.readList(node, depth)
 	case yaml.MappingNode:
 		return r.readRecord(node, depth)
 	}
-	if node.ShortTag() == nullTag {
+	if node.Anchor != "" {
+		r.anchored = append(r.anchored, node)
+	}
+	if node.ShortTag() == nullTag && (node.Value == "" || node.Value == "null") {
 		return Value{}
 	}
 	return Value{Shape: Scalar, Text: node.Value, Line: node.Line}
@@ -137,16 +143,20 @@ func (r *valueReader) withinLimits(node *yaml.Node, depth int) bool {
 	return !r.overLimit
 }
 
+// readWord is read for places where null is meant as the word: in a list, and as an expression.
+func (r *valueReader) readWord(node *yaml.Node, depth int) Value {
+	value := r.read(node, depth)
+	if value.IsAbsent() && node.Kind == yaml.ScalarNode && node.Value != "" {
+		return Value{Shape: Scalar, Text: node.Value, Line: node.Line}
+	}
+	return value
+}
+
 func (r *valueReader) readList(node *yaml.Node, depth int) Value {
 	list := Value{Shape: List, Line: node.Line}
 	for _, child := range node.Content {
 		r.checkComment("", child, child)
-		item := r.read(child, depth+1)
-		if item.IsAbsent() && child.Kind == yaml.ScalarNode && child.Value != "" {
-			// Nobody lists an absent value: in [NA, NULL] the word is meant.
-			item = Value{Shape: Scalar, Text: child.Value, Line: child.Line}
-		}
-		if !item.IsAbsent() {
+		if item := r.readWord(child, depth+1); !item.IsAbsent() {
 			list.Items = append(list.Items, item)
 		}
 	}
@@ -170,7 +180,11 @@ func (r *valueReader) readRecord(node *yaml.Node, depth int) Value {
 		seen[key.Value] = key.Line
 		r.checkComment(key.Value, key, child)
 		r.checkBlockSign(key, child)
-		if value := r.read(child, depth+1); !value.IsAbsent() {
+		read := r.read
+		if key.Value == "expression" || key.Value == "condition" {
+			read = r.readWord
+		}
+		if value := read(child, depth+1); !value.IsAbsent() {
 			record.Entries = append(record.Entries, Entry{Key: key.Value, Value: value, Line: key.Line})
 		}
 	}
