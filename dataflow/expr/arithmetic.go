@@ -107,7 +107,7 @@ func quotientType(_, _, _ column.Type) (column.Type, error) { return column.Deci
 
 func (op arithmetic) floatRow(r *row) {
 	if op.divides && r.float(1) == 0 {
-		r.fail(divisionByZero)
+		r.blame(1, divisionByZero)
 	} else {
 		r.setFloat(op.float(r.float(0), r.float(1)))
 	}
@@ -116,7 +116,7 @@ func (op arithmetic) floatRow(r *row) {
 func (op arithmetic) exactKernel() kernel {
 	careful := eachRow(func(r *row) {
 		if b := r.dec(1); op.divides && b.Sign() == 0 {
-			r.fail(divisionByZero)
+			r.blame(1, divisionByZero)
 		} else {
 			r.setDec(op.exact(r.dec(0), b))
 		}

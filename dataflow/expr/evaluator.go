@@ -113,7 +113,12 @@ func (s *step) result() *column.Vector { return s.arena.Vector(s.Type, s.rows) }
 // fail makes a row of out null, with an error.
 func (s *step) fail(out *column.Vector, row int, cause string) {
 	out.SetNull(row)
-	s.report(row, s.arg(0).String(row), cause)
+	s.report(row, s.culprit(row), cause)
+}
+
+// culprit is the text of the first argument that is no literal, which is where a record's own value comes in.
+func (s *step) culprit(row int) string {
+	return s.arg(max(slices.IndexFunc(s.Args, func(e *Expr) bool { return e.Op != OpLiteral }), 0)).String(row)
 }
 
 // cached returns the step's own value of a type, which lasts from batch to batch.

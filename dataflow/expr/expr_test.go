@@ -129,6 +129,16 @@ func TestLanguage(t *testing.T) {
 	}
 }
 
+func TestAnErrorShowsTheValueAtFault(t *testing.T) {
+	for text, want := range map[string]string{"10 / n": "0", "[Unit Price] % n": "0", "1 + n": "9223372036854775807", `Repeat("ab", n)`: "9223372036854775807"} {
+		tb, got := sample(), ""
+		must(Compile(text, tb.Scope)).Evaluator().Eval(new(column.Arena), &tb.Batch, func(_ int, original, _ string) { got = original })
+		if got != want {
+			t.Errorf("%s blames %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestMistakes(t *testing.T) {
 	for text, want := range map[string]string{
 		`"é" = Regoin`:                    "position 7: there is no field Regoin; did you mean Region?",

@@ -85,6 +85,16 @@ func (r *row) setInteger(n int64)  { r.to.Values[r.i] = n }
 func (r *row) setBool(b bool)      { r.to.Values[r.i] = column.Bool(b) }
 func (r *row) setText(text []byte) { r.to.SetText(r.i, text) }
 
+// blame fails the row because of one argument, unless that is a literal.
+func (r *row) blame(arg int, cause string) {
+	if r.Args[arg].Op == OpLiteral {
+		r.fail(cause)
+		return
+	}
+	r.setNull()
+	r.report(r.i, r.in[arg].String(r.i), cause)
+}
+
 // setAppended takes r.to.Bytes with the result appended to it.
 func (r *row) setAppended(grown []byte) { r.to.SetAppended(r.i, grown) }
 
