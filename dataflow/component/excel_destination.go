@@ -18,7 +18,7 @@ type excelDestination struct {
 	Path      Path   `key:"path" label:"Workbook" required:"true" help:"The file to write."`
 	Sheet     string `key:"sheet" label:"Sheet" help:"The sheet to replace or add; a workbook's other sheets are kept. Left out, it is Sheet1."`
 	Header    bool   `key:"header" label:"Write a header" default:"true" help:"Starts the table with the fields' names."`
-	StartCell string `key:"start_cell" label:"Start cell" default:"A1" help:"The table's first cell."`
+	StartCell string `key:"start_cell" label:"Start cell" default:"A1" help:"The table's first cell. A sheet with values above it or to its left is not replaced."`
 }
 
 func (e excelDestination) summary() string { return sheetSummary(e.Path, e.Sheet) }

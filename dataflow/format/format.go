@@ -46,6 +46,8 @@ type Records struct {
 	Blank int
 	// Warnings are about the file as a whole, such as a column that the layout lacks.
 	Warnings []column.Message
+
+	typed []*column.Vector // Cells.Typed, for a proposal
 }
 
 // A Fault is a value, or with no Field a record, that could not be read or

@@ -19,7 +19,10 @@ type Guess struct {
 }
 
 // Add takes in a vector of text. It leaves the arena as it was.
-func (g *Guess) Add(a *column.Arena, text *column.Vector) {
+func (g *Guess) Add(a *column.Arena, text *column.Vector) { g.add(a, text, false) }
+
+// add takes in text, or typed cells, which are spelled plainly and say nothing of how the text is.
+func (g *Guess) add(a *column.Arena, text *column.Vector, typed bool) {
 	const chunk = 512 // small enough to give up soon on a column of words
 	level := a.Level()
 	for from := 0; from < text.Len() && !g.IsText(); from += chunk {
@@ -28,7 +31,7 @@ func (g *Guess) Add(a *column.Arena, text *column.Vector) {
 		for i := 0; i < values.Len() && !g.notBoolean; i++ {
 			g.notBoolean = !bytes.EqualFold(values.Text(i), []byte("true")) && !bytes.EqualFold(values.Text(i), []byte("false"))
 		}
-		g.numbers.add(values)
+		g.numbers.add(values, typed)
 		g.moments.add(a, values)
 		a.Release(level)
 	}

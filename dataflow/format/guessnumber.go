@@ -52,8 +52,9 @@ func (s *numberShape) cover(other numberShape) {
 type numberGuess struct {
 	out     uint // a bit for each style that does not
 	shapes  [len(numberStyles)]numberShape
-	words   bool // some value is no number in any style, or is a code such as 007
-	longest int  // of the values that are short runs of digits, which every style reads alike
+	typed   numberShape // of a workbook's number cells, which need no style
+	words   bool        // some value is no number in any style, or is a code such as 007
+	longest int         // of the values that are short runs of digits, which every style reads alike
 }
 
 const allStyles = 1<<len(numberStyles) - 1
@@ -61,7 +62,7 @@ const allStyles = 1<<len(numberStyles) - 1
 func (g *numberGuess) failed() bool        { return g.out == allStyles }
 func (g *numberGuess) fits(style int) bool { return g.out&(1<<style) == 0 }
 
-func (g *numberGuess) add(values *column.Vector) {
+func (g *numberGuess) add(values *column.Vector, typed bool) {
 	for i := 0; i < values.Len() && !g.words; i++ {
 		text := bytes.TrimPrefix(values.Text(i), []byte("-"))
 		lead := countDigits(text)
@@ -70,6 +71,11 @@ func (g *numberGuess) add(values *column.Vector) {
 			g.out, g.words = allStyles, true
 		case lead == len(text) && lead > 0 && lead <= 18:
 			g.longest = max(g.longest, lead)
+		case typed:
+			shape, ok := numberStyles[plainStyle].read(text, lead)
+			if g.typed.cover(shape); !ok {
+				g.out, g.words = allStyles, true
+			}
 		default:
 			if g.addMarked(text, lead); g.failed() {
 				g.words = !isAmount(text)
@@ -151,6 +157,7 @@ func (s *numberStyle) read(text []byte, lead int) (shape numberShape, ok bool) {
 
 func (g *numberGuess) merge(other *numberGuess) {
 	g.out, g.words, g.longest = g.out|other.out, g.words || other.words, max(g.longest, other.longest)
+	g.typed.cover(other.typed)
 	for s := range g.shapes {
 		g.shapes[s].cover(other.shapes[s])
 	}
@@ -208,6 +215,7 @@ func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) 
 	}
 	shape := g.shapes[style]
 	shape.cover(numberShape{whole: g.longest, digits: g.longest})
+	shape.cover(g.typed)
 	exact := shape.whole+shape.places <= column.MaxDigits
 	switch {
 	case shape.long:

@@ -50,6 +50,9 @@ type Head struct {
 	// Matches counts the layout's fields that the header names.
 	Matches  int
 	Warnings []column.Message
+
+	doubt  error  // the table may as well start elsewhere
+	advice string // ends the error of a missing column
 }
 
 // Body is the index of the first row that may be a record.
@@ -62,18 +65,13 @@ func (h *Head) Widen(width int) {
 
 // FindHead looks for the table in a file's first rows, of which one at least is
 // not blank. Unless pinned says that it starts at once, titles may stand above it.
-func (t Table) FindHead(rows []Row, pinned bool) Head {
+func (t Table) FindHead(rows []Row, pinned bool, startAt StartAt) Head {
 	first := slices.IndexFunc(rows, func(r Row) bool { return !r.IsBlank() })
 	head := Head{Top: first, HasHeader: t.Header == nil || *t.Header}
-	if head.HasHeader {
-		last := len(rows)
-		if pinned {
-			last = first + 1
-		}
-		t.findNames(&head, rows[:last])
-		if head.Matches == 0 && !pinned {
-			head.Top = belowTitles(rows, first)
-		}
+	if head.HasHeader && pinned {
+		t.findNames(&head, rows[:first+1])
+	} else if head.HasHeader {
+		t.passTitles(&head, rows, startAt)
 	}
 	top := rows[head.Top]
 	head.Line = top.Line
@@ -134,40 +132,6 @@ func (t Table) findNames(head *Head, rows []Row) {
 			head.Top, head.Matches = i, matches
 		}
 	}
-}
-
-// belowTitles returns the first row of the table proper. A title is emptier than
-// the header below it.
-func belowTitles(rows []Row, first int) int {
-	width := usualWidth(rows)
-	top, widest := first, rows[first].filled()
-	for i := first + 1; i < len(rows) && widest < width; i++ {
-		filled := rows[i].filled()
-		if filled <= widest {
-			continue
-		}
-		if names, _ := votes(rows[top:]); names > 0 && 2*rows[top].filled() > width {
-			break
-		}
-		names, values := votes(rows[i:])
-		apart := filled >= 2*widest || rows[i-1].IsBlank()
-		lone := widest == 1 && rows[top].cell(0) != "" && len(rows[top].Cells) < len(rows[i].Cells)
-		if lone || names > values || apart && values == 0 && rows[top].cell(len(rows[i].Cells)-1) == "" {
-			top = i
-		}
-		widest = filled
-	}
-	return top
-}
-
-// usualWidth is the most cells that more than a stray row fills.
-func usualWidth(rows []Row) int {
-	var widths []int
-	for _, row := range rows {
-		widths = append(widths, row.filled())
-	}
-	slices.Sort(widths)
-	return widths[len(widths)-1-len(widths)/20]
 }
 
 // A class is what a cell looks like at a glance.

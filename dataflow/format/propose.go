@@ -95,6 +95,11 @@ func guess(ctx context.Context, r Reader, extent Extent, guesses []Guess) error 
 				if block, number, err = next(&a); err == nil {
 					records, err = block()
 					for c, text := range records.Batch.Columns {
+						if records.typed != nil {
+							parts := splitTyped(&a, text, records.typed[c].Values)
+							own[c].add(&a, parts[1], true)
+							text = parts[0]
+						}
 						own[c].Add(&a, text)
 					}
 				}

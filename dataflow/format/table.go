@@ -60,6 +60,7 @@ type Binding struct {
 	columns     []int // of each field
 	conversions []column.Conversion
 	unnamed     []unnamedColumn
+	proposing   bool // there was no layout
 }
 
 // An unnamedColumn has neither heading nor field, which only matters once it has a value.
@@ -73,7 +74,10 @@ func (t Table) Bind(head Head) (*Binding, error) {
 	if len(head.Names) > MaxColumns {
 		return nil, t.Errorf(head.Line, "there are %d columns, and the most that a table may have is %d", len(head.Names), MaxColumns)
 	}
-	b := &Binding{Table: t, Head: head}
+	if head.doubt != nil {
+		return nil, head.doubt
+	}
+	b := &Binding{Table: t, Head: head, proposing: t.Layout == nil}
 	if t.Layout == nil {
 		for _, name := range head.Names {
 			b.Layout = append(b.Layout, column.Field{Name: name, Type: column.Text.Type()})
@@ -116,7 +120,7 @@ func (b *Binding) findColumns() error {
 		if slices.Max(b.columns) < 0 {
 			cause += "; if that is no header, set header: false"
 		}
-		return b.Errorf(b.Line, "%s", cause)
+		return b.Errorf(b.Line, "%s%s", cause, b.advice)
 	case len(b.Names)-b.Indent < len(b.Layout):
 		return b.Errorf(b.Line, "there is no column for %s: the layout has %d fields, and the rows have %d",
 			column.Quote(b.Layout[len(b.Names)-b.Indent].Name), len(b.Layout), len(b.Names)-b.Indent)
@@ -152,9 +156,14 @@ func (b *Binding) FieldOf(c int) (string, bool) {
 // is a record of nulls.
 func (b *Binding) SkipsBlankRows() bool { return !b.KeepBlankRows && len(b.Names)-b.Indent > 1 }
 
+// NeedsTyped reports whether Cells.Typed matters.
+func (b *Binding) NeedsTyped() bool {
+	return b.proposing || slices.ContainsFunc(b.Layout, func(f column.Field) bool { return f.Format != "" })
+}
+
 // Records gives the cells their fields' types. It may change them.
 func (b *Binding) Records(a *column.Arena, cells Cells) Records {
-	records := Records{File: b.File, Faults: cells.Faults, Blank: cells.Blank, Warnings: b.warnings(cells)}
+	records := Records{File: b.File, Faults: cells.Faults, Blank: cells.Blank, Warnings: b.warnings(cells), typed: cells.Typed}
 	records.Batch = column.Batch{Len: cells.Lines.Len(), Origins: cells.Lines, Columns: make([]*column.Vector, len(b.columns))}
 	var field string
 	fail := func(row int, text, cause string) {
@@ -191,12 +200,22 @@ func (b *Binding) tidy(text *column.Vector) {
 	}
 }
 
-// convertMixed reads text cells in the field's format, and typed cells plainly.
-func convertMixed(a *column.Arena, c column.Conversion, text *column.Vector, typed []int64, fail column.Fail) *column.Vector {
-	parts := [2]*column.Vector{a.Copy(text), a.Copy(text)}
+// splitTyped returns the text cells and the typed cells, each with nulls for the others.
+func splitTyped(a *column.Arena, text *column.Vector, typed []int64) (parts [2]*column.Vector) {
+	for part := range parts {
+		parts[part] = a.View(text.Type, text.Len(), text.Bytes)
+		copy(parts[part].Values, text.Values)
+		parts[part].SetNullsOf(text)
+	}
 	for i := range text.Values {
 		parts[1-typed[i]].SetNull(i)
 	}
+	return parts
+}
+
+// convertMixed reads text cells in the field's format, and typed cells plainly.
+func convertMixed(a *column.Arena, c column.Conversion, text *column.Vector, typed []int64, fail column.Fail) *column.Vector {
+	parts := splitTyped(a, text, typed)
 	parts[0], parts[1] = c.Apply(a, parts[0], fail), column.Conversion{To: c.To}.Apply(a, parts[1], fail)
 	values := a.Vector(c.To, text.Len())
 	clear(values.Values)

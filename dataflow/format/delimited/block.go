@@ -33,7 +33,9 @@ func (b *block) decode() (format.Records, error) {
 		b.cells.Columns[c] = b.arena.View(column.Text.Type(), b.lines, b.data)
 		b.spans[c] = b.cells.Columns[c].Values
 	}
-	b.split()
+	if runaway := b.split(); runaway != nil {
+		err, b.cells.Last = runaway, false
+	}
 	b.cells.Lines.Values = b.cells.Lines.Values[:b.rows]
 	for _, text := range b.cells.Columns {
 		text.Values = text.Values[:b.rows]
@@ -46,7 +48,7 @@ func (b *block) decode() (format.Records, error) {
 	return b.table.Records(b.arena, b.cells), err
 }
 
-func (b *block) split() {
+func (b *block) split() error {
 	defer b.arena.Release(b.arena.Level())
 	var specials []int32
 	if len(b.syntax.separator) == 1 && !b.syntax.spaced && b.syntax.loneLF {
@@ -61,9 +63,12 @@ func (b *block) split() {
 			specials = b.everydayRows(specials)
 		}
 		if b.at < len(b.data) {
-			b.anyRow(&r)
+			if err := b.anyRow(&r); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
 }
 
 // everydayRows splits rows for as long as they have the right number of fields,
@@ -125,7 +130,7 @@ func (b *block) everydayRow(specials []int32, k, start, row int) int {
 }
 
 // anyRow splits one row, whatever it is like.
-func (b *block) anyRow(r *record) {
+func (b *block) anyRow(r *record) error {
 	start, line, width := b.at, b.line, len(b.spans)
 	b.syntax.split(b.data, start, r)
 	b.at, b.line = r.next, line+int64(countLines(b.arena, b.data[start:r.next]))
@@ -137,11 +142,17 @@ func (b *block) anyRow(r *record) {
 	switch blank := b.syntax.isBlank(text); {
 	case blank && b.table.SkipsBlankRows():
 		b.cells.Blank++
-		return
+		return nil
 	case blank && (width > 1 || len(r.fields) > 1):
 		r.fields = r.fields[:0]
 	default:
 		if cause := b.fault(r); cause != "" {
+			if err := b.runaway(r, start, line); err != nil {
+				return err
+			}
+			if b.line > line+1 {
+				cause += fmt.Sprintf("; a quote makes one row of the lines %d to %d", line, b.line-1)
+			}
 			b.cells.Faults = append(b.cells.Faults, format.Fault{Row: b.rows, Text: string(text), Cause: cause})
 			r.fields = r.fields[:0]
 		}
@@ -159,6 +170,22 @@ func (b *block) anyRow(r *record) {
 	}
 	b.cells.Lines.Values[b.rows] = line
 	b.rows++
+	return nil
+}
+
+// runaway is the error of a quote that takes in several lines and then does not
+// close a field. Those lines are most likely records, and where they end is unknown.
+func (b *block) runaway(r *record, start int, line int64) error {
+	if r.stray == 0 || r.stray > len(r.fields) {
+		return nil
+	}
+	f := r.fields[r.stray-1]
+	first := line + int64(countLines(b.arena, b.data[start:f.start]))
+	last := first + int64(countLines(b.arena, b.data[f.start:f.end]))
+	if last == first {
+		return nil
+	}
+	return b.source.Errorf(first, "a quote opens here and runs on to line %d, where the next quote does not end a field; %s", last, quoteAdvice)
 }
 
 // fault says why a record's fields cannot be trusted, if they cannot.

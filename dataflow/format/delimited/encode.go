@@ -3,6 +3,7 @@ package delimited
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"slices"
 	"unicode/utf8"
 
@@ -17,9 +18,15 @@ type strip struct {
 	spans []int64
 	data  []byte // to its capacity
 	after []byte // the separator, or the line end
+	own   bool   // spans and data are copies
 }
 
 func (w *writer) Encode(a *column.Arena, b *column.Batch) func() error {
+	return w.encode(a, b, w.NoHeader)
+}
+
+// encode is told whether the batch may hold the file's first row.
+func (w *writer) encode(a *column.Arena, b *column.Batch, first bool) func() error {
 	strips := make([]strip, len(w.Layout))
 	lineEnd := []byte(cmp.Or(w.LineEnd, "\n"))
 	for c := range strips {
@@ -27,10 +34,13 @@ func (w *writer) Encode(a *column.Arena, b *column.Batch) func() error {
 		if err != nil {
 			return func() error { return err }
 		}
-		strips[c] = strip{text.Values[:b.Len], text.Bytes[:cap(text.Bytes)], w.syntax.separator}
+		strips[c] = strip{spans: text.Values[:b.Len], data: text.Bytes[:cap(text.Bytes)], after: w.syntax.separator}
 		if c == len(strips)-1 {
 			strips[c].after = lineEnd
 		}
+	}
+	if err := w.quoteSpaces(strips, b, first); err != nil {
+		return func() error { return err }
 	}
 	buffer := a.Buffer()
 	*buffer = join(*buffer, strips, b.Len)
@@ -41,6 +51,43 @@ func (w *writer) Encode(a *column.Arena, b *column.Batch) func() error {
 		}
 		return err
 	}
+}
+
+// quoteSpaces quotes spaces that a reader would drop: those of a record that has
+// nothing else, and in a first row those that could belong to the separator.
+func (w *writer) quoteSpaces(strips []strip, b *column.Batch, first bool) error {
+	for row := 0; row < b.Len && len(strips) > 1; row++ {
+		blank := true
+		for c := 0; c < len(strips) && blank; c++ {
+			cell := strips[c].cell(row)
+			blank = len(cell) == 0 || cell[0] <= ' ' && len(bytes.Trim(cell, " \t")) == 0
+		}
+		for c := 0; c < len(strips) && (blank || first); c++ {
+			switch cell := strips[c].cell(row); {
+			case len(cell) == 0 || !blank && (c == 0 || cell[0] != ' ') || b.Columns[c].IsNull(row):
+			case w.syntax.quote >= 0:
+				strips[c].quote(row, byte(w.syntax.quote))
+			case blank:
+				return errors.New("a record of only spaces would read back as a blank line, so it cannot be written with quote: none")
+			}
+		}
+	}
+	return nil
+}
+
+func (s *strip) cell(row int) []byte {
+	start, length := column.Unspan(s.spans[row])
+	return s.data[start : start+length]
+}
+
+// quote puts quotes around a cell that holds none.
+func (s *strip) quote(row int, quote byte) {
+	if !s.own {
+		s.spans, s.data, s.own = slices.Clone(s.spans), slices.Clone(s.data), true
+	}
+	start := len(s.data)
+	s.data = append(append(append(s.data, quote), s.cell(row)...), quote)
+	s.spans[row] = column.Span(start, len(s.data))
 }
 
 // join writes the strips side by side.

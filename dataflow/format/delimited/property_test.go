@@ -98,7 +98,9 @@ func TestBlocksDoNotMatter(t *testing.T) {
 		file := "a" + separator + "b\n" + randomText(random, 4<<random.IntN(10), "x", "yz", ",", ",", `"`, "\n", "\n", "\r", " ", "x,y\n", `"x","y"`+"\r\n") + "x\"\n"
 		source := Source{Path: formattest.File(t, []byte(file)), Table: format.Table{Header: new(true)}, Dialect: Dialect{Delimiter: separator}, Skip: new(0)}
 		whole := formattest.Read(t, source, format.BlockSize)
-		whole.Warnings = nil
+		if whole.Warnings = nil; whole.Err != nil && !strings.Contains(whole.Err.Error(), "runs on to line") {
+			t.Fatalf("%q: %v", file, whole.Err)
+		}
 		for _, size := range []int{1, 1 + random.IntN(50), 1100} {
 			got := formattest.Read(t, source, size)
 			if got.Warnings = nil; !reflect.DeepEqual(got, whole) {
@@ -107,7 +109,7 @@ func TestBlocksDoNotMatter(t *testing.T) {
 		}
 		var r record
 		s, data, row := source.syntax(), []byte(file), 0
-		for s.split(data, 0, &r); r.next < len(data); {
+		for s.split(data, 0, &r); r.next < len(data) && (whole.Err == nil || row < len(whole.Rows)); {
 			at := r.next
 			if s.split(data, at, &r); s.isBlank(data[at:r.end]) {
 				continue

@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -238,7 +239,7 @@ func (s Source) read(separator string, spaced bool, sample []byte, line int64) *
 	if filled == 0 {
 		return &reading{syntax: g.syntax, starts: []int{0}}
 	}
-	g.head = s.FindHead(g.rows, s.Skip != nil)
+	g.head = s.FindHead(g.rows, s.Skip != nil, func(line int64) string { return fmt.Sprint("skip_rows: ", line-1) })
 	g.settleWidth(s)
 	return g
 }

@@ -171,17 +171,18 @@ func (r *reader) cut(a *column.Arena, buffer *[]byte) (_ int, err error) {
 	}
 }
 
+const quoteAdvice = "close it, or set quote: none if quotes are plain text in this file"
+
 // endless is the error of a record that data holds only the start of.
 func (r *reader) endless(a *column.Arena, data []byte, opened int, all bool) error {
 	if opened < 0 {
 		return r.source.Errorf(r.line, "the record is longer than %d MiB, which is the most that one may have", MaxRecord>>20)
 	}
 	line := r.line + int64(countLines(a, data[:opened]))
-	const advice = "close it, or set quote: none if quotes are plain text in this file"
 	if all {
-		return r.source.Errorf(line, "a quote opens here and is never closed; %s", advice)
+		return r.source.Errorf(line, "a quote opens here and is never closed; %s", quoteAdvice)
 	}
-	return r.source.Errorf(line, "a quote opens here and is not closed within %d MiB, the most that a record may have; %s", MaxRecord>>20, advice)
+	return r.source.Errorf(line, "a quote opens here and is not closed within %d MiB, the most that a record may have; %s", MaxRecord>>20, quoteAdvice)
 }
 
 // checkText returns the whole records of data that come before any bytes which

@@ -54,7 +54,7 @@ func (t Target) Create(out io.Writer, old *io.SectionReader) (format.Writer, err
 		names[c] = a.Vector(column.Text.Type(), 1)
 		names[c].SetText(0, []byte(field.Name))
 	}
-	return w, w.Encode(&a, &column.Batch{Len: 1, Columns: names})()
+	return w, w.encode(&a, &column.Batch{Len: 1, Columns: names}, true)()
 }
 
 func (t Target) writer() (*writer, error) {

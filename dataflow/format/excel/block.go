@@ -30,10 +30,10 @@ type block struct {
 
 func (b *block) decode() (format.Records, error) {
 	b.cells = format.Cells{First: b.first, Last: b.last, Lines: b.arena.Vector(column.Integer.Type(), 0)}
-	formats := slices.ContainsFunc(b.table.Layout, func(f column.Field) bool { return f.Format != "" })
+	typed := b.table.NeedsTyped()
 	for range b.table.Names {
 		b.cells.Columns = append(b.cells.Columns, b.arena.View(column.Text.Type(), 0, nil))
-		if formats {
+		if typed {
 			b.cells.Typed = append(b.cells.Typed, b.arena.Vector(column.Boolean.Type(), 0))
 		}
 	}

@@ -14,6 +14,12 @@ import (
 	"sluice/dataflow/format/formattest"
 )
 
+func TestNotesAboveAPublicTableAreATitle(t *testing.T) {
+	if found, err := (Source{Path: formattest.Public(t, "xlsx/deaths.xlsx")}).Inspect(); found.StartCell != "A5" {
+		t.Errorf("the table starts at %s, with %v", found.StartCell, err)
+	}
+}
+
 func TestPublicWorkbooksReadAsInExcelize(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(formattest.Public(t, "xlsx"), "*.xlsx"))
 	compared := 0

@@ -212,7 +212,7 @@ func (r *reader) findTable() error {
 
 func (r *reader) findHead(rows []format.Row) format.Head {
 	s, pinned := r.source, r.source.Area != Area{}
-	head := s.FindHead(rows, pinned)
+	head := s.FindHead(rows, pinned, func(line int64) string { return "start_cell: " + cellName(1, int(line)) })
 	width, indent := r.width, MaxColumns
 	if head.Matches > 0 || !head.HasHeader {
 		width = max(width, s.PositionsNamed())

@@ -112,6 +112,8 @@ func TestTables(t *testing.T) {
 		{name: "by name", rows: rowsOf("B|extra|a / 1|2|3"), layout: "a, b", want: "3|1", warning: `"extra"`},
 		{name: "missing column", rows: rowsOf("a|c / 1|2"), layout: "a, b", err: `no column "b"`},
 		{name: "title and indent", rows: rowsOf("Sales /  / |a|b / |x|1"), layout: "a, b", want: "x|1", warning: "title", lines: []int64{4}},
+		{name: "sparse rows are no title", rows: rowsOf("name|city / ann|Rome / bob|Oslo|x|y / joe|Bern|u|v"), want: "ann|Rome|∅|∅ / bob|Oslo|x|y / joe|Bern|u|v"},
+		{name: "names below a table", rows: rowsOf("key|v / p|0 / k|v / c|3"), layout: "k, v", err: "start_cell: A3"},
 		{name: "range", rows: rowsOf("n|n|n / n|a|b|n / n|x|1|n / n|n|n"), area: "B2:C3", want: "x|1"},
 		{name: "no header", rows: rowsOf(" / |x|1 / |y|2"), layout: "a, b", table: format.Table{Header: new(false)}, want: "x|1 / y|2"},
 		{name: "blank rows", rows: rowsOf("a|b / | ") + `<row r="5"><c r="B5"><v>1</v></c></row><row r="9"><c s="1"/></row>`, layout: "a, b", want: "∅|1", blank: 3},
@@ -133,6 +135,20 @@ func TestTables(t *testing.T) {
 			formattest.Mentions(t, "warnings", got.Warnings, c.warning)
 			formattest.Fails(t, got.Err, c.err)
 		})
+	}
+}
+
+func TestProposalsReadColumnsOfTextAndNumbers(t *testing.T) {
+	for cells, want := range map[[2]string]string{
+		{"1.234,5", "2.125"}: "1234.500 / 2.125", {"2,5", "1.5"}: "2.5 / 1.5", {"1,234", "1000.125"}: "1,234 / 1000.125", {"1.5", "0.25"}: "1.50 / 0.25",
+	} {
+		rows := rowsOf("amount") + `<row><c t="str"><v>` + cells[0] + `</v></c></row><row><c><v>` + cells[1] + `</v></c></row>`
+		source := Source{Path: formattest.File(t, bookOf(t, rows, ""))}
+		proposal, err := source.Propose(t.Context(), format.Whole)
+		source.Layout = proposal.Layout
+		if got := formattest.Read(t, source, 100); got.String() != want || got.Faults != nil || err != nil {
+			t.Errorf("%q: got %s with %q, %v; want %s", cells, got, got.Faults, err, want)
+		}
 	}
 }
 

@@ -85,35 +85,47 @@ func (t Target) Create(out io.Writer, old *io.SectionReader) (format.Writer, err
 }
 
 // openBook leaves a workbook in which the target's sheet is empty.
-func (w *writer) openBook(old *io.SectionReader) (err error) {
-	named := w.Sheet != ""
+func (w *writer) openBook(old *io.SectionReader) error {
 	w.Sheet = cmp.Or(w.Sheet, defaultSheet)
-	isTarget := func(name string) bool { return strings.EqualFold(name, w.Sheet) }
-	var had *workbook
-	if old != nil {
-		had, _ = openWorkbook(old, old.Size())
+	if old == nil || !isCompound(old) && !isArchive(old) {
+		return w.newBook()
 	}
-	if had == nil || len(had.sheets) == 1 && (!named || isTarget(had.sheets[0].name)) {
-		w.book = excelize.NewFile()
-		return w.book.SetSheetName(defaultSheet, w.Sheet)
+	had, err := openWorkbook(old, old.Size())
+	if err != nil {
+		return fmt.Errorf("the file that is there may have sheets, which cannot be kept: %w", err)
+	}
+	at := slices.IndexFunc(had.sheets, func(s sheet) bool { return strings.EqualFold(s.name, w.Sheet) && s.part != nil })
+	if at >= 0 {
+		if err := had.checkReplaceable(had.sheets[at], w.Area); err != nil {
+			return err
+		}
+		if had.tabs == 1 && had.names == nil && had.parts["xl/vbaproject.bin"] == nil {
+			return w.newBook()
+		}
 	}
 	if had.date1904 {
 		return errors.New("the workbook that is there counts dates from 1904, so no sheet can be added to it; write to another file")
 	}
-	if w.book, err = excelize.OpenReader(io.NewSectionReader(old, 0, old.Size())); err != nil {
-		return fmt.Errorf("the other sheets of the workbook that is there cannot be kept: %w", err)
-	}
-	names := w.book.GetSheetList()
-	at := slices.IndexFunc(names, isTarget)
+	var kept io.Reader = io.NewSectionReader(old, 0, old.Size())
 	if at >= 0 {
-		if err := w.book.DeleteSheet(names[at]); err != nil {
+		if kept, err = had.without(had.sheets[at]); err != nil {
 			return err
 		}
 	}
-	if _, err = w.book.NewSheet(w.Sheet); err != nil || at < 0 || at == len(names)-1 {
+	if w.book, err = excelize.OpenReader(kept); err != nil {
+		return fmt.Errorf("the other sheets of the workbook that is there cannot be kept: %w", err)
+	}
+	if at < 0 {
+		_, err = w.book.NewSheet(w.Sheet)
 		return err
 	}
-	return w.book.MoveSheet(w.Sheet, names[at+1])
+	w.Sheet = had.sheets[at].name
+	return w.book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)})
+}
+
+func (w *writer) newBook() error {
+	w.book = excelize.NewFile()
+	return w.book.SetSheetName(defaultSheet, w.Sheet)
 }
 
 func (w *writer) Encode(_ *column.Arena, b *column.Batch) func() error {

@@ -84,7 +84,7 @@ func TestOtherSheetsAreKept(t *testing.T) {
 	}
 	one, _ := book.GetCellValue("one", "A2")
 	two, _ := book.GetCellValue("Two", "A2")
-	if names := book.GetSheetList(); !slices.Equal(names, []string{"one", "Two"}) || one != "new" || two != "kept" {
+	if names := book.GetSheetList(); !slices.Equal(names, []string{"One", "Two"}) || one != "new" || two != "kept" {
 		t.Errorf("the sheets %q have %q and %q", names, one, two)
 	}
 }

@@ -20,6 +20,7 @@ import (
 const (
 	maxSmallPart = 256 << 20 // the list of sheets, relationships, styles
 	maxStrings   = 2 << 30
+	maxKeptSheet = 2 << 30
 	maxElement   = 64 << 20 // one row, or one shared string
 )
 
@@ -30,6 +31,8 @@ type workbook struct {
 	strings  *zip.File // or nil
 	styles   []style
 	date1904 bool
+	tabs     int      // sheets of any kind
+	names    []string // that it defines for formulas
 }
 
 type sheet struct {
@@ -67,10 +70,14 @@ func openWorkbook(file io.ReaderAt, size int64) (*workbook, error) {
 }
 
 // isCompound reports whether the file is in the container of old and of encrypted Office documents.
-func isCompound(file io.ReaderAt) bool {
-	var magic [4]byte
-	_, err := file.ReadAt(magic[:], 0)
-	return err == nil && string(magic[:]) == "\xD0\xCF\x11\xE0"
+func isCompound(file io.ReaderAt) bool { return startsWith(file, "\xD0\xCF\x11\xE0") }
+
+func isArchive(file io.ReaderAt) bool { return startsWith(file, "PK\x03\x04") }
+
+func startsWith(file io.ReaderAt, magic string) bool {
+	start := make([]byte, len(magic))
+	_, err := file.ReadAt(start, 0)
+	return err == nil && string(start) == magic
 }
 
 // notAWorkbook says what a file is that is no zip archive.
@@ -107,15 +114,7 @@ func (w *workbook) decode(name string, into any) error {
 	if part == nil {
 		return nil
 	}
-	if part.UncompressedSize64 > maxSmallPart {
-		return fmt.Errorf("%s unpacks to more than %d MiB", name, maxSmallPart>>20)
-	}
-	r, err := part.Open()
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	data, err := io.ReadAll(r) // to the end, where its checksum is
+	data, err := unpack(part, maxSmallPart)
 	if err == nil {
 		err = xml.Unmarshal(data, into)
 	}
@@ -123,6 +122,18 @@ func (w *workbook) decode(name string, into any) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
+}
+
+func unpack(part *zip.File, most uint64) ([]byte, error) {
+	if part.UncompressedSize64 > most {
+		return nil, fmt.Errorf("it unpacks to more than %d MiB", most>>20)
+	}
+	r, err := part.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(r) // to the end, where its checksum is
 }
 
 type relationship struct {
@@ -166,6 +177,9 @@ func (w *workbook) readStructure() error {
 			State string `xml:"state,attr"`
 			ID    string `xml:"id,attr"`
 		} `xml:"sheets>sheet"`
+		Names []struct {
+			Name string `xml:"name,attr"`
+		} `xml:"definedNames>definedName"`
 	}
 	if err := w.decode(main, &book); err != nil {
 		return err
@@ -176,6 +190,10 @@ func (w *workbook) readStructure() error {
 	for _, p := range book.Properties {
 		w.date1904 = w.date1904 || p.Date1904 == "1" || p.Date1904 == "true"
 	}
+	for _, defined := range book.Names {
+		w.names = append(w.names, defined.Name)
+	}
+	w.tabs = len(book.Sheets)
 	for _, s := range book.Sheets {
 		i := slices.IndexFunc(related, func(r relationship) bool { return r.ID == s.ID })
 		if i < 0 {
