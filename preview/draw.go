@@ -177,7 +177,7 @@ func runsOf(c job.Cell) []run {
 	rest := strings.TrimLeftFunc(c.Text, isSpace)
 	body := strings.TrimRightFunc(rest, isSpace)
 	dots := func(spaces string) run {
-		return run{strings.Repeat("·", min(utf8.RuneCountInString(spaces), longest)), assets.Accent, bold, assets.TextSize}
+		return run{strings.Repeat("•", min(utf8.RuneCountInString(spaces), longest)), assets.Faint, plain, assets.TextSize}
 	}
 	return []run{
 		dots(c.Text[:len(c.Text)-len(rest)]),
@@ -237,6 +237,7 @@ func (p *painter) bar(b bar) {
 	x, y, width, height := b.across+3, start, float32(barWidth-6), length
 	if b.level {
 		x, y, width, height = y, x, height, width
+		p.rect(assets.Surface.Color(), 0, b.across, p.grid.Size().Width, barWidth)
 	}
 	p.rect(assets.Faint.Alpha(0xb0), x, y, width, height).CornerRadius = 3
 }

@@ -191,9 +191,15 @@ func (g *Grid) moveTo(c cell, extend bool) {
 	}
 	g.selected = true
 	g.top = min(max(g.top, g.cursor.row-g.page()+1), g.cursor.row)
-	start := g.edge(g.cursor.column)
-	g.left = min(max(g.left, start+g.width(g.cursor.column)+g.gutter()+barWidth-g.Size().Width), start)
+	g.RevealColumn(g.cursor.column)
 	g.changed()
+}
+
+// RevealColumn scrolls a column into sight.
+func (g *Grid) RevealColumn(column int) {
+	start := g.edge(column)
+	g.left = min(max(g.left, start+g.width(column)+g.gutter()+barWidth-g.Size().Width), start)
+	g.Refresh()
 }
 
 // selectRange selects from one corner to the other, and leaves the view where it is.

@@ -74,6 +74,9 @@ func (w *wizard) check(after time.Duration) {
 
 func (w *wizard) showCheck(checked *job.Job) {
 	d := w.draft
+	if w.found == nil && w.page == ownPage && w.window.Canvas().Focused() == w.firstFocus { // a list of fields has only now got its rows
+		defer w.focus(w.pages[ownPage].form.body)
+	}
 	w.checked, w.found, w.current = checked, checked.Object(d.object.Name), true
 	w.proposed, w.offers, w.problems = w.found.Proposed, w.found.Offers, w.found.Problems
 	w.sound = checked.Err() == nil
@@ -115,6 +118,8 @@ func (w *wizard) showResult(rows job.Rows, report *job.Report, err error) {
 		return slices.IndexFunc(w.pages, func(page *page) bool { return p.Object == name && indexOf(page.settings, p.Setting) >= 0 })
 	}
 	w.count.SetText("")
+	w.fault.SetText("")
+	defer relayout(w.stage)
 	if problems := (job.Problems{}); errors.As(err, &problems) {
 		if others := slices.DeleteFunc(slices.Clone(problems), func(p job.Problem) bool { return pageOf(p) >= 0 }); len(others) > 0 {
 			w.result.SetRows(rows, nil, others)
@@ -126,16 +131,25 @@ func (w *wizard) showResult(rows job.Rows, report *job.Report, err error) {
 	report.Messages = slices.DeleteFunc(report.Messages, func(m column.Message) bool {
 		return slices.ContainsFunc(w.problems, func(p job.Problem) bool { return pageOf(p) >= 0 && m.Object == name && m.Cause == p.Detail() })
 	})
-	w.result.SetRows(rows, report, err)
-	if err != nil {
+	before := w.result.Grid.Table().Layout()
+	if w.result.SetRows(rows, report, err); err != nil {
 		return
+	}
+	// A field that the object has just made or changed comes into sight.
+	if in := w.inputs[""].Layout; len(in) > 0 {
+		for i, field := range slices.Backward(rows.Layout) {
+			if !slices.Contains(before, field) && !slices.Contains(in, field) {
+				w.result.Grid.RevealColumn(i)
+				break
+			}
+		}
 	}
 	count := kit.Count(len(rows.Records), "row")
 	if len(rows.Records) == resultRows {
 		count = "First " + count
 	}
-	if report.Errors > 0 {
-		count += "  ·  " + kit.Count(report.Errors, "error") + " so far"
+	if i := slices.IndexFunc(report.Messages, func(m column.Message) bool { return m.Severity == column.Error }); i >= 0 {
+		w.fault.SetText(report.Messages[i].Error())
 	}
 	w.count.SetText(count)
 }

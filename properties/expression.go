@@ -64,7 +64,7 @@ func (f *form) builder(s slot) editor {
 	functions, help := b.functions()
 	panes := container.New(thirds{},
 		pane(kit.Sized(0, kit.ControlHeight, kit.Pad(6, 0, kit.NewCaption("Fields and parameters"))), names), functions, help)
-	body := kit.Column(6, text, kit.Sized(0, noteLine, b.status), kit.Grow(kit.Sized(0, 190, panes)))
+	body := kit.Column(6, text, kit.Sized(0, noteLine, b.status), kit.Grow(kit.Sized(0, 214, panes)))
 	return editor{container.NewStack(body, container.NewWithoutLayout(b.popup)), func() {
 		sync()
 		if items := b.names(); !slices.Equal(items, names.items) {

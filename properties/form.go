@@ -1,7 +1,6 @@
 package properties
 
 import (
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
@@ -165,7 +164,11 @@ func (f *form) labelled(s slot) editor {
 	f.editors[s.Key] = e.CanvasObject
 	caption := kit.NewCaption(s.Label).Shrinking()
 	top := kit.Sized(0, captionHeight, caption)
-	top.Hidden = s.Editor == component.CheckEditor || s.Editor == component.TableEditor || s.Label == s.Section
+	top.Hidden = s.Editor == component.CheckEditor || s.Label == s.Section
+	if s.Editor == component.TableEditor { // which has captions of its own below
+		caption.Tone, caption.TextSize = assets.Ink, assets.TextSize
+		top.Hidden = top.Hidden || len(s.Columns) == 2 && pairs(s.Columns[0], s.Columns[1])
+	}
 	return editor{kit.Column(captionGap, top, e.CanvasObject, problem), func() {
 		e.sync()
 		if !hasBuilder(s) { // which shows them in its status

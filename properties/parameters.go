@@ -70,7 +70,7 @@ func (f *form) addParameters(flow func() *dataflow.Flow, rows *dataflow.Value, c
 	}}, false)
 	table, problem := t.editor(), newNote()
 	f.scrolls, f.editors[parameterTable.Key] = append(f.scrolls, t.lane.scroll), table.CanvasObject
-	f.add(editor{kit.Column(6,
+	f.add(editor{kit.Column(10,
 		newHint("A parameter is a value that each run may set. Write ${name} in any setting, or right-click a check box to give it one."), table.CanvasObject, problem,
 	), func() {
 		own.parameters = parametersOf(*rows)

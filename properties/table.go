@@ -35,7 +35,10 @@ type cell struct {
 	column int
 }
 
-const tableRowHeight = kit.ControlHeight + 4
+const (
+	tableRowHeight = kit.ControlHeight + 4
+	mostTableRows  = 6 // before it scrolls
+)
 
 func (f *form) newTable(s slot, tickable bool) *table {
 	t := &table{form: f, own: s, used: make([]bool, len(s.Columns)), doubt: newNote()}
@@ -163,7 +166,6 @@ func (t *table) remove(gone func(index int) bool) {
 
 // editor is the table with its captions, and the button that adds a row.
 func (t *table) editor() editor {
-	const mostRows = 6
 	captions, room := t.captions(), &height{}
 	add := kit.NewButton("+ Add row", kit.Linked, t.addRow)
 	add.Small = true
@@ -171,7 +173,7 @@ func (t *table) editor() editor {
 		t.syncRows()
 		captions.sync()
 		show(captions.CanvasObject, t.lane.count > 0)
-		room.least = float32(min(t.lane.count, mostRows) * tableRowHeight)
+		room.least = float32(min(t.lane.count, mostTableRows) * tableRowHeight)
 	}}
 }
 
@@ -231,7 +233,8 @@ func (t *table) newRow() laneRow {
 	up, down := t.movers(t.lane, index, t.swap)
 	remove := smallIconButton("close", func() { t.remove(func(i int) bool { return i == *index }) })
 	faulty, doubtful := kit.NewIcon("error", assets.Error), kit.NewIcon("warning", assets.Warning)
-	line.Add(kit.Row(0, kit.Sized(kit.IconSize+2, 0, container.NewStack(doubtful, faulty)), kit.Sized(24, 0, up), kit.Sized(24, 0, down), remove))
+	movers := kit.Row(0, kit.Sized(24, 0, up), kit.Sized(24, 0, down))
+	line.Add(kit.Row(0, kit.Sized(kit.IconSize+2, 0, container.NewStack(doubtful, faulty)), movers, remove))
 	for i, s := range t.own.Columns[1:] {
 		if pairs(t.own.Columns[i], s) {
 			equals := kit.NewText("=", assets.Muted).Bold()
@@ -248,6 +251,7 @@ func (t *table) newRow() laneRow {
 			}
 		}
 		tick.set(t.isTicked(i))
+		show(movers, t.lane.count > 1)
 		show(up, i > 0)
 		show(down, i < t.lane.count-1)
 		isFaulty := show(faulty, t.isFaulty(i))
@@ -263,72 +267,4 @@ func (t *table) isFaulty(index int) bool {
 		}
 	}
 	return false
-}
-
-// pairs reports whether two columns name fields of different inputs, which are to be equal.
-func pairs(a, b component.Setting) bool {
-	return a.Editor == component.FieldEditor && b.Editor == component.FieldEditor && a.Input != b.Input
-}
-
-// columns lays out a line of a table: a lead, a cell for each column, a tail, and then the signs between pairs.
-type columns struct{ *table }
-
-func (c columns) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	return fyne.NewSize(0, max(captionHeight, objects[0].MinSize().Height))
-}
-
-func (c columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	const gap, pairGap, tail = 6, 30, 98
-	settings := c.own.Columns
-	var x, shares float32
-	if c.ticks != nil {
-		x = 26
-	}
-	gapAfter := func(i int) float32 {
-		if i+1 < len(settings) && pairs(settings[i], settings[i+1]) {
-			return pairGap
-		}
-		return gap
-	}
-	spare := size.Width - x - tail
-	for i, s := range settings {
-		if fixed, share := roomOf(s); c.used[i] {
-			spare, shares = spare-fixed-gapAfter(i), shares+share
-		}
-	}
-	inner := min(size.Height, kit.ControlHeight)
-	top, signs := (size.Height-inner)/2, objects[len(settings)+2:]
-	kit.Place(objects[0], 0, top, x, inner)
-	for i, s := range settings {
-		if fixed, share := roomOf(s); c.used[i] {
-			width := fixed + float32(int(max(spare, 0)*share/max(shares, 1)))
-			kit.Place(objects[i+1], x, top, width, inner)
-			if x += width + gapAfter(i); gapAfter(i) == pairGap && len(signs) > 0 {
-				kit.Place(signs[0], x-pairGap, top, pairGap, inner)
-				signs = signs[1:]
-			}
-		}
-	}
-	kit.Place(objects[len(settings)+1], size.Width-tail, top, tail, inner)
-}
-
-// roomOf returns the width that a column always has, and its share of the rest.
-func roomOf(s component.Setting) (fixed, share float32) {
-	caption := fyne.MeasureText(s.Label, assets.CaptionSize, fyne.TextStyle{Bold: true}).Width + 6
-	switch s.Editor {
-	case component.CheckEditor:
-		return float32(int(caption)), 0
-	case component.NumberEditor:
-		return float32(int(max(caption, 52))), 0
-	case component.ChoiceEditor:
-		return 70, 0.6
-	case component.FieldEditor:
-		return 60, 1.6
-	case component.ExpressionEditor, component.PathEditor:
-		return 60, 3
-	}
-	if s.Required {
-		return 60, 1.4
-	}
-	return 50, 1
 }

@@ -8,88 +8,12 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"sluice/assets"
 	"sluice/dataflow"
 	"sluice/dataflow/component"
 	"sluice/ui/kit"
 )
-
-// An entry is text in a form. Tab leaves it even if it has several lines.
-type entry struct {
-	widget.Entry
-	onFocus  func()
-	onKey    func(*fyne.KeyEvent) (used bool)
-	wantsTab bool
-	shift    bool
-	quiet    bool // the text is being changed by the program
-}
-
-func (f *form) newEntry(s slot, changed func(text string)) *entry {
-	e := &entry{}
-	e.Wrapping, e.onFocus = fyne.TextWrap(fyne.TextTruncateClip), func() { f.entered(e, s) }
-	e.OnChanged = func(text string) {
-		if !e.quiet {
-			changed(text)
-		}
-	}
-	e.ExtendBaseWidget(e)
-	return e
-}
-
-func (e *entry) setLines(lines int) {
-	e.MultiLine, e.Wrapping = true, fyne.TextWrapWord
-	e.SetMinRowsVisible(lines)
-}
-
-func (e *entry) AcceptsTab() bool { return e.wantsTab }
-
-func (e *entry) FocusGained() {
-	e.Entry.FocusGained()
-	e.onFocus()
-}
-
-func (e *entry) FocusLost() {
-	e.shift = false
-	e.Entry.FocusLost()
-}
-
-func (e *entry) KeyDown(key *fyne.KeyEvent) {
-	e.shift = e.shift || key.Name == desktop.KeyShiftLeft || key.Name == desktop.KeyShiftRight
-	e.Entry.KeyDown(key)
-}
-
-func (e *entry) KeyUp(key *fyne.KeyEvent) {
-	e.shift = e.shift && key.Name != desktop.KeyShiftLeft && key.Name != desktop.KeyShiftRight
-	e.Entry.KeyUp(key)
-}
-
-func (e *entry) TypedKey(key *fyne.KeyEvent) {
-	switch {
-	case e.onKey != nil && e.onKey(key):
-	case key.Name == fyne.KeyEscape, isEnter(key) && !e.MultiLine:
-		kit.PassKey(e, key)
-	default:
-		e.Entry.TypedKey(key)
-	}
-}
-
-// show replaces the text, as no edit, and puts the cursor at its end.
-func (e *entry) show(text string) {
-	if text != e.Text {
-		e.quiet = true
-		e.SetText(text)
-		e.quiet = false
-	}
-}
-
-func (e *entry) setPlaceholder(text string) {
-	if text != e.PlaceHolder {
-		e.SetPlaceHolder(text)
-	}
-}
 
 // bound makes an entry that writes to a slot. Its text is left alone while it means the slot's value.
 func (f *form) bound(s slot, read func(string) dataflow.Value, write func(dataflow.Value) string) (e *entry, sync func()) {
@@ -116,6 +40,8 @@ func (f *form) textEditor(s slot) editor {
 			e.setPlaceholder(emptyText)
 		case proposed != "":
 			e.setPlaceholder(automatic(proposed))
+		case labelOf(s.Setting, s.Default) != s.Default:
+			e.setPlaceholder(labelOf(s.Setting, s.Default) + " (" + s.Default + ")")
 		default:
 			e.setPlaceholder(s.Default)
 		}
@@ -125,7 +51,7 @@ func (f *form) textEditor(s slot) editor {
 const emptyText = "Empty text"
 
 // suggesting gives an entry a menu of its usual values and the flow's parameters.
-// An arrow shows only where there are usual values; Down opens the menu anywhere.
+// Without usual values, its arrow shows only while it has the keys.
 func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 	usual := func() (items []item) {
 		for _, choice := range s.Choices {
@@ -136,13 +62,17 @@ func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 				items = append(items, item{label: value, value: literal(value)})
 			}
 		}
+		return items
+	}
+	all := func() []item {
+		items := usual()
 		if s.EmptyDiffers {
 			items = append(items, item{label: emptyText})
 		}
-		return items
+		return append(items, f.parameterItems()...)
 	}
 	open := func() {
-		items := append(usual(), f.parameterItems()...)
+		items := all()
 		if len(items) == 0 {
 			return
 		}
@@ -165,9 +95,14 @@ func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 		return key.Name == fyne.KeyDown
 	}
 	arrow := kit.NewTile(kit.Pad(4, 0, kit.NewIcon("chevron-down", assets.Muted)), open)
-	return editor{container.NewStack(kit.Sized(0, kit.ControlHeight, e), kit.Pad(4, 4, kit.Panes(kit.Grow(nil), arrow))), func() {
+	over := kit.Panes(kit.Grow(nil), arrow)
+	e.onFocusChange = func() {
+		show(arrow, len(usual()) > 0 || e.focused && s.Editor != component.NumberEditor && len(all()) > 0)
+		over.Layout.Layout(over.Objects, over.Size())
+	}
+	return editor{container.NewStack(kit.Sized(0, kit.ControlHeight, e), kit.Pad(4, 4, over)), func() {
 		sync()
-		show(arrow, len(usual()) > 0)
+		e.onFocusChange()
 	}}
 }
 

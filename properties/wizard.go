@@ -36,7 +36,9 @@ type wizard struct {
 	stage      *fyne.Container // the page above the result
 	result     *preview.Result
 	count      *kit.Text
+	fault      *kit.Text // the result's first error
 	back, next *kit.Button
+	firstFocus fyne.Focusable
 }
 
 // A page is built when it is first shown.
@@ -59,7 +61,8 @@ const (
 func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Flow)) *wizard {
 	w := &wizard{
 		desk:  &desk{window: win, folder: options.Folder, files: Pick{Extensions: d.kind.Extensions, Save: d.kind.Group == component.Destinations}},
-		draft: d, done: done, result: preview.NewResult(), count: kit.NewText("", assets.Muted).Sized(assets.SmallSize).Trailing().Shrinking(),
+		draft: d, done: done, result: preview.NewResult(),
+		count: kit.NewText("", assets.Muted).Sized(assets.SmallSize), fault: kit.NewText("", assets.Error).Sized(assets.SmallSize).Shrinking(),
 	}
 	if w.options = options; options.Proposals == nil {
 		w.options.Proposals = new(component.Proposals)
@@ -82,6 +85,7 @@ func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Fl
 	w.learn()
 	w.check(0)
 	w.showPage(ownPage)
+	w.firstFocus = win.Canvas().Focused()
 	return w
 }
 
@@ -93,7 +97,7 @@ func (w *wizard) frame() fyne.CanvasObject {
 		steps.Add(p.step)
 	}
 	result := kit.Inset(4, 24, 14, 24, kit.Column(6,
-		kit.Row(8, kit.NewCaption("Result"), kit.Grow(w.count)), kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
+		kit.Row(16, kit.NewCaption("Result"), kit.Grow(w.fault), w.count), kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
 	w.stage = container.New(stage{w}, container.NewStack(), result)
 
 	help := newNote()

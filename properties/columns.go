@@ -1,0 +1,83 @@
+package properties
+
+import (
+	"fyne.io/fyne/v2"
+
+	"sluice/assets"
+	"sluice/dataflow/component"
+	"sluice/ui/kit"
+)
+
+// pairs reports whether two columns name fields of different inputs, which are to be equal.
+func pairs(a, b component.Setting) bool {
+	return a.Editor == component.FieldEditor && b.Editor == component.FieldEditor && a.Input != b.Input
+}
+
+// columns lays out a line of a table: a lead, a cell for each column, a tail, and then the signs between pairs.
+type columns struct{ *table }
+
+func (c columns) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(0, max(captionHeight, objects[0].MinSize().Height))
+}
+
+func (c columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	const gap, pairGap = 6, 30
+	settings, tail := c.own.Columns, float32(kit.IconSize+2+24)
+	if c.lane.count > 1 {
+		tail += 2 * 24
+	}
+	if c.ticks != nil || c.lane.count > mostTableRows { // room for the scroll bar
+		size.Width -= 10
+	}
+	var x, shares float32
+	if c.ticks != nil {
+		x = 26
+	}
+	gapAfter := func(i int) float32 {
+		if i+1 < len(settings) && pairs(settings[i], settings[i+1]) {
+			return pairGap
+		}
+		return gap
+	}
+	spare := size.Width - x - tail
+	for i, s := range settings {
+		if fixed, share := roomOf(s); c.used[i] {
+			spare, shares = spare-fixed-gapAfter(i), shares+share
+		}
+	}
+	inner := min(size.Height, kit.ControlHeight)
+	top, signs := (size.Height-inner)/2, objects[len(settings)+2:]
+	kit.Place(objects[0], 0, top, x, inner)
+	for i, s := range settings {
+		if fixed, share := roomOf(s); c.used[i] {
+			width := fixed + float32(int(max(spare, 0)*share/max(shares, 1)))
+			kit.Place(objects[i+1], x, top, width, inner)
+			if x += width + gapAfter(i); gapAfter(i) == pairGap && len(signs) > 0 {
+				kit.Place(signs[0], x-pairGap, top, pairGap, inner)
+				signs = signs[1:]
+			}
+		}
+	}
+	kit.Place(objects[len(settings)+1], size.Width-tail, top, tail, inner)
+}
+
+// roomOf returns the width that a column always has, and its share of the rest.
+func roomOf(s component.Setting) (fixed, share float32) {
+	caption := fyne.MeasureText(s.Label, assets.CaptionSize, fyne.TextStyle{Bold: true}).Width + 6
+	switch s.Editor {
+	case component.CheckEditor:
+		return float32(int(caption)), 0
+	case component.NumberEditor:
+		return float32(int(max(caption, 52))), 0
+	case component.ChoiceEditor:
+		return 70, 0.6
+	case component.FieldEditor:
+		return 60, 1.6
+	case component.ExpressionEditor, component.PathEditor:
+		return 60, 3
+	}
+	if s.Required {
+		return 60, 1.4
+	}
+	return 50, 1
+}
