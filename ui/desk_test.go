@@ -18,7 +18,7 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-// screenshotFolder names the variable that says where screenshots go. Without it, none are taken.
+// screenshotFolder names the variable that says where screenshots go. They need ImageMagick.
 const screenshotFolder = "SLUICE_SCREENSHOTS"
 
 // patience is how long anything may take on a slow and busy machine.
@@ -27,7 +27,8 @@ const patience = 90 * time.Second
 // A desk is an X server of the test's own, with Sluice's real window on it.
 type desk struct {
 	*testing.T
-	folder string
+	home   string // also the working directory
+	folder string // for the test's files
 	env    []string
 	shots  int
 
@@ -63,14 +64,14 @@ func newDesk(t *testing.T) *desk {
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return slices.ContainsFunc([]string{"WAYLAND_", "XDG_", "FYNE_", "DBUS_"}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 	})
-	return &desk{T: t, folder: t.TempDir(), env: append(env,
-		asSluice+"=1", "DISPLAY=:"+strings.TrimSpace(display), "HOME="+home, "XDG_RUNTIME_DIR="+home, "LANG=en_US.UTF-8", "FYNE_DISABLE_DPI_DETECTION=1",
+	return &desk{T: t, home: home, folder: t.TempDir(), env: append(env,
+		asSluice+"=1", "DISPLAY=:"+strings.TrimSpace(display), "HOME="+home, "XDG_RUNTIME_DIR="+home, "XDG_CACHE_HOME="+home, "LANG=en_US.UTF-8", "FYNE_DISABLE_DPI_DETECTION=1",
 	)}
 }
 
 func (d *desk) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, program, args...)
-	command.Env, command.Dir = d.env, d.folder
+	command.Env, command.Dir = d.env, d.home
 	return command
 }
 
@@ -134,17 +135,15 @@ func (d *desk) quit() {
 	d.must(d.program.Wait())
 }
 
-func (d *desk) ask(request string) (seen screen) {
+// look returns the screen, once the window has dealt with all input so far.
+func (d *desk) look() (seen screen) {
 	d.Helper()
-	_, err := fmt.Fprintln(d.requests, request)
+	_, err := fmt.Fprintln(d.requests)
 	d.must(err)
 	d.must(d.replies.SetReadDeadline(time.Now().Add(patience)))
 	d.must(d.decoder.Decode(&seen))
 	return seen
 }
-
-// look returns the screen, once the window has dealt with all input so far.
-func (d *desk) look() screen { d.Helper(); return d.ask("") }
 
 func (d *desk) screenshot(name string) {
 	folder := os.Getenv(screenshotFolder)
@@ -155,7 +154,8 @@ func (d *desk) screenshot(name string) {
 	path, err := filepath.Abs(filepath.Join(folder, fmt.Sprintf("%02d-%s.png", d.shots, name)))
 	d.must(err)
 	d.must(os.MkdirAll(folder, 0o777))
-	d.ask(path)
+	d.look()
+	d.execute("import", "-window", "root", path)
 }
 
 func (d *desk) waitFor(what string, holds func(screen) bool) screen {
@@ -242,3 +242,5 @@ func (d *desk) drag(from, to fyne.Position) {
 func (d *desk) keys(names ...any) { d.Helper(); d.xdotool(append([]any{"key"}, names...)...) }
 
 func (d *desk) typeText(text string) { d.Helper(); d.xdotool("type", "--", text) }
+
+func (d *desk) enter(text string) { d.Helper(); d.typeText(text); d.keys("Return") }

@@ -151,14 +151,7 @@ func (e *editor) saveAs(then func()) {
 			kit.Tell(d.window, "Cannot save as "+other.title(), "That flow is open in another tab. Close it first, or choose another name.")
 			return
 		}
-		inBackground(func() (fs.FileInfo, error) { return os.Stat(path) }, func(_ fs.FileInfo, err error) {
-			if err != nil || path == e.doc.Path() {
-				e.saveTo(path, then)
-				return
-			}
-			kit.Ask(d.window, "Replace "+filepath.Base(path)+"?", "There is already a file of that name in "+filepath.Dir(path)+".",
-				kit.Answer{Label: "Cancel"}, kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: func() { e.saveTo(path, then) }})
-		})
+		e.saveTo(path, then)
 	})
 }
 

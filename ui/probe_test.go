@@ -3,7 +3,6 @@ package ui
 import (
 	"bufio"
 	"encoding/json"
-	"image/png"
 	"os"
 	"testing"
 	"time"
@@ -13,7 +12,6 @@ import (
 
 	"sluice/canvas"
 	"sluice/dataflow/cli"
-	"sluice/ui/kit"
 	"sluice/ui/kit/kittest"
 )
 
@@ -39,8 +37,7 @@ type screen struct {
 	Title   string
 	Dialog  bool // a dialog or a menu is open
 	Texts   []sight
-	Entries []sight // with the text that they hold
-	Icons   []sight // by the name of their drawing
+	Entries []sight
 	Canvas  sight
 	Boxes   map[string]sight
 	Ports   map[string]fyne.Position // "Joined>" for an output, ">Joined/left" for an input
@@ -53,17 +50,13 @@ type sight struct {
 
 func (s sight) centre() fyne.Position { return fyne.NewPos((s.Min.X+s.Max.X)/2, (s.Min.Y+s.Max.Y)/2) }
 
-// answer sends a screen for each request. A request that is not empty names a file for a screenshot.
+// answer sends a screen for each request.
 func (d *designer) answer() {
 	replies := json.NewEncoder(os.Stdout)
 	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {
 		awaitFrames(3)
 		var seen screen
-		fyne.DoAndWait(func() {
-			if seen = d.look(); requests.Text() != "" {
-				d.capture(requests.Text())
-			}
-		})
+		fyne.DoAndWait(func() { seen = d.look() })
 		if replies.Encode(seen) != nil {
 			break
 		}
@@ -88,50 +81,30 @@ func awaitFrames(frames int) {
 func (d *designer) look() screen {
 	surface := d.window.Canvas()
 	seen := screen{Title: d.window.Title(), Dialog: surface.Overlays().Top() != nil, Boxes: map[string]sight{}, Ports: map[string]fyne.Position{}}
-	// Fyne counts from below its menu bar, and the X server from the window's corner.
-	corner, _ := surface.InteractiveArea()
 	for _, shown := range kittest.Front(surface) {
 		found := sight{Min: shown.Min, Max: shown.Max}
 		switch object := shown.Object.(type) {
 		case *shapes.Text:
 			found.Text = object.Text
 			seen.Texts = append(seen.Texts, found)
-		case *shapes.Image:
-			if object.Resource != nil {
-				found.Text = object.Resource.Name()
-				seen.Icons = append(seen.Icons, found)
-			}
-		case *kit.Entry:
-			found.Text = object.Text
+		case interface{ SelectedText() string }:
 			seen.Entries = append(seen.Entries, found)
 		case *canvas.View:
 			seen.Canvas = found
 		}
 	}
 	if e := d.current; e != nil {
-		at := func(point canvas.Point) fyne.Position { return d.onCanvas(point).Add(corner) }
 		for _, name := range e.names() {
 			bounds := e.view.Board.Bounds(name)
-			seen.Boxes[name] = sight{name, at(bounds.Min), at(bounds.Max)}
+			seen.Boxes[name] = sight{name, d.onCanvas(bounds.Min), d.onCanvas(bounds.Max)}
 			output, _ := e.view.Board.Place(canvas.Anchor{Object: name}, true)
-			seen.Ports[name+">"] = at(output)
+			seen.Ports[name+">"] = d.onCanvas(output)
 			for _, input := range e.kindOf(name).Inputs {
 				anchor := canvas.Anchor{Object: name, Port: input}
 				place, _ := e.view.Board.Place(anchor, false)
-				seen.Ports[">"+portOf(anchor).String()] = at(place)
+				seen.Ports[">"+portOf(anchor).String()] = d.onCanvas(place)
 			}
 		}
 	}
 	return seen
-}
-
-func (d *designer) capture(path string) {
-	file, err := os.Create(path)
-	if err == nil {
-		defer file.Close()
-		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(file, d.window.Canvas().Capture())
-	}
-	if err != nil {
-		fyne.LogError("cannot save a screenshot", err)
-	}
 }

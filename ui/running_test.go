@@ -67,3 +67,33 @@ objects:
 		t.Errorf("wrote %q", got)
 	}
 }
+
+func TestThePreviewFollowsEditsAndWritesNothing(t *testing.T) {
+	u := newUser(t)
+	e := u.openFlow(peopleFlow)
+	u.RightClick(u.header("Out"))
+	u.tap("Preview Output")
+	u.waitToSee("Out · 2 rows")
+	if got := e.view.Counts[canvas.Anchor{Object: "People"}]; got != "3" || u.read("out.csv") != "" {
+		t.Errorf("the first link counts %q, and the destination holds %q", got, u.read("out.csv"))
+	}
+	e.commit("Properties", e.flow().WithSettings("Later", dataflow.Value{}.With("condition", dataflow.Text("id > 2"))))
+	u.waitToSee("Out · 1 row")
+	e.view.TakeFocus()
+	u.press(fyne.KeyDelete)
+	if u.sees("Cy") {
+		t.Error("the rows of a deleted object are still shown")
+	}
+}
+
+func TestRunAsksForParametersWithoutAValue(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(strings.NewReplacer("objects:", "parameters:\n  - {name: who}\nobjects:", "id > 1", `"name = ${who}"`).Replace(peopleFlow))
+	u.press(fyne.KeyF5)
+	u.typeText("Bo")
+	u.press(fyne.KeyReturn)
+	u.waitToSee("Finished")
+	if got := u.read("out.csv"); got != "id,name\n2,Bo\n" {
+		t.Errorf("wrote %q", got)
+	}
+}
