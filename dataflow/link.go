@@ -106,3 +106,36 @@ func (f *Flow) acyclic() (*Flow, error) {
 	}
 	return f, nil
 }
+
+// RenameOutput makes all that read an output of an object read it under a new name.
+func (f *Flow) RenameOutput(port Port, to string) *Flow {
+	for _, object := range f.Objects {
+		if !slices.Contains(object.Sources(), port) {
+			continue
+		}
+		f = f.change(object.Name, func(o *Object) {
+			for i := range o.From {
+				if o.From[i].From == port {
+					o.From[i].From.Output = to
+				}
+			}
+		})
+	}
+	return f
+}
+
+// RenameInput moves the link and the mappings of an object's input to a new name.
+func (f *Flow) RenameInput(object, input, to string) *Flow {
+	return f.change(object, func(o *Object) {
+		for i := range o.From {
+			if o.From[i].Input == input {
+				o.From[i].Input = to
+			}
+		}
+		for i := range o.Map {
+			if o.Map[i].Input == input {
+				o.Map[i].Input = to
+			}
+		}
+	})
+}

@@ -46,7 +46,7 @@ func load(ctx context.Context, path string, options job.Options) (*job.Job, erro
 	if err != nil {
 		return nil, err
 	}
-	options.Folder = filepath.Dir(path)
+	options.Folder, options.Path = filepath.Dir(path), path
 	return job.Check(ctx, flow, options), nil
 }
 
@@ -57,7 +57,7 @@ func (c console) fail(ctx context.Context, path string, err error) error {
 	case err == nil:
 		return nil
 	case ctx.Err() != nil:
-		c.tell("Stopped. Nothing was written.")
+		c.tell("Stopped.")
 		return exit(interrupted)
 	case errors.As(err, &problems):
 		for _, problem := range problems {

@@ -43,16 +43,19 @@ func displayOptions(cmd *cobra.Command) *display {
 }
 
 func (c console) previewCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "preview FLOW OBJECT[/PORT]", Short: "Show the records of one output, and write nothing", Args: cobra.ExactArgs(2)}
+	cmd := &cobra.Command{Use: "preview FLOW OBJECT[/PORT]", Short: "Show the records of one output, and write nothing. \"Sub > Object\" is one inside a subflow", Args: cobra.ExactArgs(2)}
 	options, d := flowOptions(cmd), displayOptions(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		ctx, stop := interruptible()
 		defer stop()
 		port := dataflow.ParsePort(args[1])
-		options.Only = port.Object
-		j, err := load(ctx, args[0], *options)
+		options.Folder, options.Path = filepath.Dir(args[0]), args[0]
+		flow, err := dataflow.Load(args[0])
 		if err == nil {
-			err = c.show(ctx, j, port, *d)
+			flow, *options, port.Object, err = job.Inside(ctx, flow, *options, port.Object)
+		}
+		if options.Only = port.Object; err == nil {
+			err = c.show(ctx, job.Check(ctx, flow, *options), port, *d)
 		}
 		return c.fail(ctx, args[0], err)
 	}

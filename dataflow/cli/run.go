@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
@@ -23,6 +24,7 @@ func (c console) runCommand() *cobra.Command {
 	options := flowOptions(cmd)
 	reportPath := cmd.Flags().String("report", "", "write what happened as JSON to `FILE`, also after a failure")
 	dryRun := cmd.Flags().Bool("dry-run", false, "read, compute and count everything, but write nothing")
+	track := cmd.Flags().Bool("track", false, "end with the tracking log: each port's records, bytes and rates, and each phase's time and memory")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if *reportPath != "" {
 			if err := staged.Probe(*reportPath); err != nil {
@@ -34,15 +36,15 @@ func (c console) runCommand() *cobra.Command {
 		defer stop()
 		j, err := load(ctx, args[0], *options)
 		if err != nil {
-			return c.finish(ctx, args[0], job.Unstarted(ctx, err), err, *reportPath)
+			return c.finish(ctx, args[0], job.Unstarted(ctx, err), err, *reportPath, false)
 		}
 		if *reportPath != "" && slices.ContainsFunc(append(j.Files(), args[0]), sameFile(*reportPath)) {
 			return fmt.Errorf("the report would replace %s, which the run needs", *reportPath)
 		}
 		progress, clear := c.progressBar()
-		report, err := j.Run(ctx, job.RunOptions{DryRun: *dryRun, Progress: progress})
+		report, err := j.Run(ctx, job.RunOptions{DryRun: *dryRun, Weigh: *track || *reportPath != "", Progress: progress})
 		clear()
-		return c.finish(ctx, args[0], report, err, *reportPath)
+		return c.finish(ctx, args[0], report, err, *reportPath, *track)
 	}
 	return cmd
 }
@@ -51,18 +53,18 @@ func sameFile(path string) func(string) bool {
 	return func(other string) bool { return staged.Resolve(other) == staged.Resolve(path) }
 }
 
-func (c console) finish(ctx context.Context, path string, report *job.Report, err error, reportPath string) error {
+func (c console) finish(ctx context.Context, path string, report *job.Report, err error, reportPath string, track bool) error {
 	const mostMessages = 20
 	if len(report.Ports) > 0 {
 		c.tellMessages(report, err, mostMessages)
 	}
 	status := c.fail(ctx, path, err)
-	switch report.Status {
-	case job.Succeeded:
-		c.summarize(report)
-	case job.Failed:
-		c.tell("The run failed. Nothing was written.")
+	if track && len(report.Phases) > 0 {
+		c.track(report)
+	} else if report.Status == job.Succeeded {
+		c.listCounts(report)
 	}
+	c.conclude(report)
 	if reportPath == "" {
 		return status
 	}
@@ -77,7 +79,7 @@ func (c console) finish(ctx context.Context, path string, report *job.Report, er
 	return status
 }
 
-func (c console) summarize(report *job.Report) {
+func (c console) listCounts(report *job.Report) {
 	files := map[string]string{}
 	for _, file := range report.Inputs {
 		files[file.Object] = "from " + file.Path
@@ -97,14 +99,44 @@ func (c console) summarize(report *job.Report) {
 		}
 	}
 	table.Flush()
+}
 
-	outcome := "Done in %s: %s."
-	if report.DryRun {
-		outcome = "Dry run done in %s: %s. Nothing was written."
-	} else if len(report.Outputs) == 0 {
-		outcome = "Done in %s: %s. The flow has no destination, so nothing was written."
+func (c console) track(report *job.Report) {
+	table := tabwriter.NewWriter(c.err, 0, 0, 2, ' ', tabwriter.AlignRight)
+	widest := len("Port")
+	for _, count := range report.Ports {
+		widest = max(widest, utf8.RuneCountInString(count.Object+"/"+count.Output))
 	}
-	c.tell(outcome, elapsed(report), tallies(report))
+	for _, phase := range report.Phases {
+		fmt.Fprintf(table, "Phase %d: %s, %.3f s, %s of memory\n", phase.Number, phase.Status, phase.Seconds, humanize.Bytes(uint64(phase.Memory)))
+		fmt.Fprintf(table, "%-*s\tRecords\tBytes\tRecords/s\tBytes/s\t\n", widest, "Port")
+		for _, n := range report.Ports {
+			if n.Phase == phase.Number {
+				fmt.Fprintf(table, "%-*s\t%s\t%s\t%s\t%s\t\n", widest, dataflow.Port{Object: n.Object, Output: n.Output},
+					humanize.Comma(n.Records), humanize.Bytes(uint64(n.Bytes)), humanize.Comma(n.RecordsPerSecond), humanize.Bytes(uint64(n.BytesPerSecond)))
+			}
+		}
+	}
+	table.Flush()
+}
+
+func (c console) conclude(report *job.Report) {
+	written := "Nothing was written."
+	if paths := report.Written(); len(paths) > 0 {
+		written = "Only earlier phases wrote their files: " + strings.Join(paths, ", ") + "."
+	}
+	switch {
+	case report.Status == job.Failed:
+		c.tell("The run failed. %s", written)
+	case report.Status == job.Cancelled:
+		c.tell("%s", written)
+	case report.DryRun:
+		c.tell("Dry run done in %s: %s. %s", elapsed(report), tallies(report), written)
+	case len(report.Outputs) == 0:
+		c.tell("Done in %s: %s. The flow has no file to write.", elapsed(report), tallies(report))
+	default:
+		c.tell("Done in %s: %s.", elapsed(report), tallies(report))
+	}
 }
 
 func elapsed(report *job.Report) time.Duration {
@@ -133,8 +165,13 @@ func (c console) progressBar() (update func(*job.Report), clear func()) {
 		if report.Seconds < 0.3 {
 			return
 		}
-		if bar == nil {
-			bar = progressbar.NewOptions(steps, progressbar.OptionSetWriter(c.err), progressbar.OptionSetWidth(30), progressbar.OptionSetPredictTime(false))
+		if reading := report.Progress < 1; bar == nil || !reading && bar.GetMax() > 0 {
+			// Once the sources are read, what is left is not known, and the bar gives way to a spinner.
+			if bar != nil {
+				_ = bar.Clear()
+			}
+			bar = progressbar.NewOptions(map[bool]int{true: steps, false: -1}[reading], progressbar.OptionSetSpinnerChangeInterval(0),
+				progressbar.OptionSetWriter(c.err), progressbar.OptionSetWidth(30), progressbar.OptionSetPredictTime(false))
 		}
 		var read, written int64
 		for _, file := range report.Inputs {

@@ -24,7 +24,7 @@ type assertion struct {
 	Most      *int       `key:"max_records" label:"At most this many records" help:"Left out, any number."`
 	Each      Expression `key:"each" label:"Must hold for each record" help:"An expression on a record's fields."`
 	Totals    []measure  `key:"totals" label:"Totals" section:"Totals" help:"As the fields of an aggregate. With group-by, the condition must hold for each group."`
-	Condition Expression `key:"condition" label:"Must hold for the totals" help:"An expression on the totals and on records, their count."`
+	Condition Expression `key:"condition" label:"Must hold for the totals" input:"totals" help:"An expression on the totals and on records, their count."`
 	Message   string     `key:"message" label:"Message" help:"Words to put before the cause of a failure."`
 	textOrder
 }

@@ -29,14 +29,14 @@ type dataGenerator struct {
 }
 
 type generatedField struct {
-	Name       string     `key:"name" label:"Name" required:"true" help:"The field's name."`
+	Name       string     `key:"name" label:"Name" required:"true" defines:"true" help:"The field's name."`
 	Method     generation `key:"method" label:"Values" default:"sequence" help:"How its values are made. A sequence and a random value go in steps of 1, of a decimal's last place, of a day for dates, or of a second for times."`
 	Type       *typeName  `key:"type" label:"Type" when:"method!=expression" help:"Left out, integer; or for one-of, text."`
 	Scale      *int       `key:"scale" label:"Scale" when:"type=decimal" help:"The places of a decimal."`
 	From       string     `key:"from" label:"From" default:"1" when:"method=sequence,random" help:"The first or least value."`
 	To         string     `key:"to" label:"To" required:"true" when:"method=random" help:"The greatest value."`
 	Values     []string   `key:"values" label:"One of" required:"true" when:"method=one-of" help:"Each is as likely as the others."`
-	Expression Expression `key:"expression" label:"Expression" required:"true" when:"method=expression" help:"It can use the fields above it, and $Row, the record's number from 1."`
+	Expression Expression `key:"expression" label:"Expression" names:"$Row" required:"true" when:"method=expression" help:"It can use the fields above it, and $Row, the record's number from 1."`
 	Nulls      string     `key:"nulls" label:"Share of nulls" help:"Each value's chance of being null, from 0 to 1."`
 }
 

@@ -36,8 +36,8 @@ type mergeField struct {
 	Field      FieldName    `key:"field" label:"Field" required:"true" help:"The field."`
 	Survivor   survivorType `key:"survivor" label:"Survivor type" default:"first" help:"Which value is kept. first and last may be null; the others pass over nulls."`
 	Precedence []string     `key:"precedence" label:"Precedence" help:"Versions to take before all others, in this order."`
-	Condition  Expression   `key:"condition" label:"Condition" help:"Only records that meet it count for this field. $FieldValue is the field."`
-	Expression Expression   `key:"expression" label:"Expression" help:"What each record gives in place of the field. $FieldValue is the field."`
+	Condition  Expression   `key:"condition" label:"Condition" names:"$FieldValue" help:"Only records that meet it count for this field. $FieldValue is the field."`
+	Expression Expression   `key:"expression" label:"Expression" names:"$FieldValue" help:"What each record gives in place of the field. $FieldValue is the field."`
 }
 
 type survivorType string

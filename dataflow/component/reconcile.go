@@ -34,7 +34,7 @@ type reconcile struct {
 type reconcileField struct {
 	Field      FieldName     `key:"field" label:"Field" required:"true" help:"A field that both inputs have."`
 	Survivor   survivorValue `key:"survivor" label:"Survivor value" default:"second" help:"Which value is kept."`
-	Expression Expression    `key:"expression" label:"Expression" required:"true" when:"survivor=expression" help:"The value. $First and $Second are this field's, and name_1 and name_2 any field's."`
+	Expression Expression    `key:"expression" label:"Expression" names:"$First,$Second" required:"true" when:"survivor=expression" help:"The value. $First and $Second are this field's, and name_1 and name_2 any field's."`
 }
 
 type (

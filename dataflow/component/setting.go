@@ -17,10 +17,12 @@ import (
 //	default   the value of a setting that is left out, as it would be written
 //	required  "true" if it must be given
 //	when      "type=decimal,float" or "type!=cross": shown only while that neighbour has such a value
-//	input     for a field name: whose fields, if the kind has several inputs
+//	input     for a field name or an expression: the input or table whose fields it uses, if not the first input
 //	section   a heading that it stands under, with those that follow
 //	fill      for a list, or a table's first column: the neighbour that names the field whose distinct values can fill it
 //	long      "true" for text of several lines
+//	names     for an expression: the names that it can use besides fields, between commas
+//	defines   "true" for the column of a table whose text the rows' expressions can use as a name
 //
 // The field's Go type picks the Editor. A struct that is embedded adds its fields.
 type Setting struct {
@@ -31,6 +33,10 @@ type Setting struct {
 	Input            string
 	Section          string
 	Fill             string
+	Names            []string
+	Defines          bool
+	// EmptyDiffers says that empty text is not the same as a TextEditor's setting left out.
+	EmptyDiffers bool
 	// Choices are the values that a ChoiceEditor or a ChoicesEditor allows, or
 	// those that a TextEditor suggests.
 	Choices []Choice
@@ -95,7 +101,8 @@ func settingsOf(t reflect.Type) []Setting {
 		s := Setting{
 			Key: tag.Get("key"), Label: tag.Get("label"), Help: tag.Get("help"), Default: tag.Get("default"),
 			Required: tag.Get("required") != "", Input: tag.Get("input"), Section: tag.Get("section"),
-			Fill: tag.Get("fill"), when: tag.Get("when"), index: field.Index,
+			Names: strings.FieldsFunc(tag.Get("names"), func(r rune) bool { return r == ',' }), Defines: tag.Get("defines") != "",
+			Fill: tag.Get("fill"), EmptyDiffers: field.Type == reflect.TypeFor[*string](), when: tag.Get("when"), index: field.Index,
 		}
 		s.pickEditor(field.Type)
 		if tag.Get("long") != "" {

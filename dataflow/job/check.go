@@ -3,12 +3,13 @@ package job
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
+	"strings"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
-	"sluice/dataflow/plan"
 	"sluice/dataflow/staged"
 )
 
@@ -18,6 +19,55 @@ type checker struct {
 	written map[string]*dataflow.Object
 	// diverted has the objects whose errors output is read.
 	diverted map[string]bool
+	phases   map[string]int
+	// firstPhase is that of the calling object, and calls the files of the flows that led here.
+	firstPhase int
+	calls      []string
+}
+
+func newChecker(flow *dataflow.Flow, options Options, all *shared, env *component.Environment) *checker {
+	c := &checker{
+		Job:     &Job{Flow: flow, options: options, env: env, shared: all, objects: map[string]*Object{}},
+		written: map[string]*dataflow.Object{}, diverted: map[string]bool{},
+	}
+	env.Folder, env.Bindings, env.Subflows = options.Folder, options.Bindings, c
+	if options.Path != "" {
+		c.calls = []string{staged.Resolve(options.Path)}
+	}
+	for _, object := range flow.Objects {
+		c.written[object.Name] = object
+		for _, port := range object.Sources() {
+			c.diverted[port.Object] = c.diverted[port.Object] || port.Output == component.ErrorsOutput
+		}
+	}
+	return c
+}
+
+// checkObjects goes phase by phase, so that a source knows what an earlier phase writes.
+func (c *checker) checkObjects() {
+	c.Problems = slices.Concat(c.Problems, Vet(c.Flow), c.settleParameters(), c.checkBindings())
+	c.settlePhases()
+	last := math.MaxInt
+	if only := c.options.Only; only != "" {
+		last = c.phases[only]
+	}
+	for _, object := range slices.SortedStableFunc(slices.Values(c.Flow.Objects), func(a, b *dataflow.Object) int {
+		return c.phases[a.Name] - c.phases[b.Name]
+	}) {
+		kind := component.Find(object.Kind)
+		writesEarlier := c.phases[object.Name] < last && kind != nil && kind.Group == component.Destinations
+		if c.options.Only == "" || c.options.Only == object.Name || writesEarlier {
+			c.object(object.Name)
+		}
+	}
+}
+
+func (c *checker) gatherProblems() {
+	for _, object := range c.Flow.Objects {
+		if o := c.objects[object.Name]; o != nil {
+			c.Problems = append(c.Problems, o.Problems...)
+		}
+	}
 }
 
 // object checks an object once, and returns what it found.
@@ -26,35 +76,50 @@ func (c *checker) object(name string) *Object {
 		return o
 	}
 	written := c.written[name]
-	o := &Object{Name: name, Kind: component.Find(written.Kind), inputs: map[string]component.Stream{}}
+	o := &Object{Name: name, Kind: component.Find(written.Kind), Phase: c.phases[name], inputs: map[string]component.Stream{}}
 	if c.objects[name] = o; o.Kind == nil {
 		return o
 	}
-	o.Summary = o.Kind.Summary(written.Settings)
+	o.Summary, o.Ports = o.Kind.Summary(written.Settings), o.Kind.Ports(c.env, written)
 	c.checkInputNames(o, written)
-	for _, input := range o.Kind.Inputs {
-		o.inputs[input] = c.feed(o, input)
+	for i, input := range o.Ports.Inputs {
+		c.feed(o, input, i == 0)
+	}
+	for _, input := range slices.Concat(o.Ports.Inputs, o.Ports.Groups) {
 		o.Inputs = append(o.Inputs, fieldsOf(input, o.inputs[input]))
 	}
-	lowered := c.lower(o, o.inputs)
+	lowered := c.lower(o, o.mainInput())
 	o.Problems = append(o.Problems, lowered.Problems...)
 	o.Unshaped, o.Proposed, o.Offers = lowered.Unshaped, lowered.Proposed, lowered.Offers
 	c.Sampled = c.Sampled || lowered.Sampled
-	for _, output := range o.Kind.AllOutputs() {
+	for _, output := range o.Ports.Outputs {
 		o.Outputs = append(o.Outputs, fieldsOf(output, lowered.Outputs[output]))
 	}
 	return o
 }
 
-// lower lowers an object on some inputs, unless that was done already.
-func (c *checker) lower(o *Object, inputs map[string]component.Stream) *component.Lowered {
+func (o *Object) mainInput() component.Stream {
+	if len(o.Ports.Inputs) == 0 {
+		return component.Stream{}
+	}
+	return o.inputs[o.Ports.Inputs[0]]
+}
+
+// lower lowers an object with some records at its first input, unless that was done already.
+func (c *checker) lower(o *Object, main component.Stream) *component.Lowered {
 	for _, done := range o.lowerings {
-		if done.input == inputs[""].Port {
+		if done.input == main.Port {
 			return done.Lowered
 		}
 	}
-	lowered := o.Kind.Lower(c.env, c.written[o.Name], inputs, c.diverted[o.Name])
-	o.lowerings = append(o.lowerings, lowering{inputs[""].Port, lowered})
+	inputs := maps.Clone(o.inputs)
+	if len(o.Ports.Inputs) > 0 {
+		inputs[o.Ports.Inputs[0]] = main
+	}
+	lowered := o.Kind.Lower(c.env, component.Request{
+		Object: c.written[o.Name], Ports: o.Ports, Inputs: inputs, ErrorsLinked: c.diverted[o.Name], Phase: o.Phase,
+	})
+	o.lowerings = append(o.lowerings, lowering{main.Port, lowered})
 	return lowered
 }
 
@@ -69,10 +134,12 @@ func (o *Object) problem(setting string, line int, cause string, args ...any) {
 
 func (c *checker) checkInputNames(o *Object, written *dataflow.Object) {
 	check := func(setting, input string, line int) {
-		switch inputs := o.Kind.Inputs; {
-		case slices.Contains(inputs, input):
+		switch inputs, groups := o.Ports.Inputs, o.Ports.Groups; {
+		case slices.Contains(inputs, input), setting == "map" && slices.Contains(groups, input):
 		case len(inputs) == 0:
-			o.problem(setting, line, "a source has no input")
+			o.problem(setting, line, "it has no input")
+		case len(groups) > 0 && setting == "map":
+			o.problem(setting, line, "%s", component.Unknown("mapping group", input, groups))
 		case inputs[0] == "":
 			o.problem(setting, line, "there is no input %s; this kind has only one, which needs no name", column.Quote(input))
 		case input == "" && setting == "from":
@@ -99,14 +166,27 @@ func (c *checker) source(reader *Object, port dataflow.Port, setting string, lin
 	}
 	switch o := c.object(port.Object); {
 	case o.Kind == nil || len(o.lowerings) == 0:
-	case !slices.Contains(o.Kind.AllOutputs(), port.Output):
-		reader.problem(setting, line, "%s: %s", o.Name, component.Unknown("output", port.Output, o.Kind.AllOutputs()[1:]))
+	case !slices.Contains(o.Ports.Outputs, port.Output):
+		if !o.lowerings[0].Failed() || o.Kind.MorePorts == "" { // or its own problem may hide the output
+			reader.problem(setting, line, "%s", o.lacks(port.Output))
+		}
+	case o.Phase > reader.Phase:
+		reader.problem("phase", line, "it runs in phase %d, before %s, which it reads, in phase %d", reader.Phase, o.Name, o.Phase)
 	case o.Kind.Group == component.Destinations && port.Output == "":
 		reader.problem(setting, line, "%s is a destination, and hands nothing on; link to what feeds it", o.Name)
 	default:
 		return o
 	}
 	return nil
+}
+
+// lacks words an output that the object does not have.
+func (o *Object) lacks(output string) string {
+	named := slices.DeleteFunc(slices.Clone(o.Ports.Outputs), func(name string) bool { return name == "" })
+	if output == "" {
+		return fmt.Sprintf("%s has no main output; name one, as in %[1]s/%s", o.Name, named[0])
+	}
+	return o.Name + ": " + component.Unknown("output", output, named)
 }
 
 func (c *checker) checkBindings() []Problem {
@@ -118,28 +198,43 @@ func (c *checker) checkBindings() []Problem {
 	}
 	var problems []Problem
 	for _, name := range slices.Sorted(maps.Keys(c.options.Bindings)) {
-		if !slices.Contains(bindable, name) {
+		outer, _, _ := strings.Cut(name, component.PathSeparator)
+		if inSubflow := c.written[outer] != nil && c.written[outer].Kind == "subflow"; !inSubflow && !slices.Contains(bindable, name) {
 			problems = append(problems, Problem{Level: component.Invalid, Cause: "cannot bind a file: " + component.Unknown("source or destination", name, bindable)})
 		}
 	}
 	return problems
 }
 
-// checkTargets finds the files that cannot be written, or would be written twice.
+// checkTargets finds the files that cannot be written, or would be written twice in a phase.
 func (c *checker) checkTargets() {
-	writers := map[string]string{}
-	for _, object := range c.Flow.Objects {
-		o := c.objects[object.Name]
-		if len(o.lowerings) == 0 || o.lowerings[0].File == nil || o.Kind.Group != component.Destinations {
-			continue
-		}
-		path, line := o.lowerings[0].File.Op.(plan.Write).Path, object.Settings.Get("path").Line
-		if err := staged.Probe(path); err != nil {
-			o.Problems = append(o.Problems, Problem{Level: component.Unwritable, Object: o.Name, Setting: "path", Line: line, Cause: fmt.Sprintf("cannot write %s: %v", path, err)})
-		}
-		if other, taken := writers[staged.Resolve(path)]; taken {
-			o.problem("path", line, "%s writes %s too, and one would replace the other", other, path)
-		}
-		writers[staged.Resolve(path)] = o.Name
+	type target struct {
+		path  string
+		phase int
 	}
+	writers := map[target]string{}
+	c.each(func(owner *Job, o *Object) {
+		path, writes := o.file()
+		if !writes || o.Kind.Group != component.Destinations {
+			return
+		}
+		p := Problem{Level: component.Unwritable, Object: o.Name, Setting: "path", Line: owner.Flow.Object(o.Name).Settings.Get("path").Line}
+		here := target{staged.Resolve(path), o.lowerings[0].File.Phase}
+		_, isSubflow := c.shared.loaded[here.path]
+		switch err := staged.Probe(path); {
+		case err != nil:
+			p.Cause = fmt.Sprintf("cannot write %s: %v", path, err)
+		case writers[here] != "":
+			p.Level, p.Cause = component.Invalid, fmt.Sprintf("%s writes %s too, and one would replace the other; give one a later phase", writers[here], path)
+		case isSubflow || slices.Contains(c.calls, here.path):
+			p.Level, p.Cause = component.Invalid, fmt.Sprintf("it would replace the flow %s", path)
+		}
+		if writers[here] = owner.env.Prefix + o.Name; p.Cause == "" {
+			return
+		}
+		if outer, inside, nested := strings.Cut(writers[here], component.PathSeparator); nested && owner != c.Job {
+			p.Object, p.Inside, p.Line = outer, inside, c.written[outer].Line
+		}
+		c.objects[p.Object].Problems = append(c.objects[p.Object].Problems, p)
+	})
 }

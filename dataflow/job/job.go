@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -20,7 +21,9 @@ import (
 type Options struct {
 	// Folder is where the flow's relative paths start.
 	Folder string
-	// Parameters overrides defaults, and Bindings the paths of sources and destinations.
+	// Path is the flow's own file, if it has one. No destination may replace it.
+	Path string
+	// Parameters overrides defaults and variables, and Bindings the paths of sources and destinations.
 	Parameters, Bindings map[string]string
 	// Only limits the check to one object and those that it reads. Such a job cannot Run.
 	Only string
@@ -29,6 +32,8 @@ type Options struct {
 	Sample bool
 	// Proposals, if set, remembers layouts from one check to the next.
 	Proposals *component.Proposals
+	// Caller, if set, gives a subflow the records and parameters of one of its calls.
+	Caller *Caller
 	// Threads and BlockSize are the engine's. Zero is its default.
 	Threads, BlockSize int
 }
@@ -46,7 +51,10 @@ type Job struct {
 
 	options Options
 	env     *component.Environment
+	shared  *shared
 	objects map[string]*Object
+	// diverts names the object whose errors output counts as linked, for a preview of it.
+	diverts string
 	started time.Time
 	checked time.Duration
 }
@@ -56,9 +64,11 @@ type Object struct {
 	Name    string
 	Kind    *component.Kind // nil if it is not known
 	Summary string
-	// Inputs are the fields that arrive, after any map, for each of Kind.Inputs.
+	Phase   int
+	Ports   component.Ports
+	// Inputs are the fields that arrive, after any map, for each of Ports.Inputs and then of Ports.Groups.
 	Inputs []Fields
-	// Outputs are the fields handed on, for each of Kind.AllOutputs.
+	// Outputs are the fields handed on, for each of Ports.Outputs.
 	Outputs []Fields
 	// Unshaped is the fields that it would hand on if it had no layout. A source
 	// has none: without a layout, it proposes one.
@@ -73,6 +83,9 @@ type Object struct {
 	// lowerings has the object on its own input first, and then beside any links.
 	lowerings []lowering
 	inputs    map[string]component.Stream
+	// call and called are a subflow object's use of its flow, and that flow checked.
+	call   *component.Call
+	called *Job
 }
 
 // Fields are those of one input or output.
@@ -99,34 +112,21 @@ func check(ctx context.Context, flow *dataflow.Flow, options Options, diverted s
 	if options.Proposals == nil {
 		options.Proposals = new(component.Proposals)
 	}
-	j := &Job{Flow: flow, options: options, objects: map[string]*Object{}, started: time.Now()}
-	j.env = &component.Environment{
-		Context: ctx, Folder: options.Folder, Bindings: options.Bindings, Now: j.started,
-		Sample: options.Sample, Proposals: options.Proposals,
+	started := time.Now()
+	c := newChecker(flow, options, &shared{loaded: map[string]loadedFlow{}}, &component.Environment{
+		Context: ctx, Now: started, Sample: options.Sample, Proposals: options.Proposals, Written: map[string]component.Written{},
+	})
+	c.started, c.diverts, c.diverted[diverted] = started, diverted, true
+	if options.Caller != nil {
+		c.answer(ctx, *options.Caller)
 	}
-	c := checker{Job: j, written: map[string]*dataflow.Object{}, diverted: map[string]bool{diverted: true}}
-	for _, object := range flow.Objects {
-		c.written[object.Name] = object
-		for _, port := range object.Sources() {
-			c.diverted[port.Object] = c.diverted[port.Object] || port.Output == component.ErrorsOutput
-		}
-	}
-	j.Problems = slices.Concat(Vet(flow), j.settleParameters(), c.checkBindings())
-	for _, object := range flow.Objects {
-		if options.Only == "" || options.Only == object.Name {
-			c.object(object.Name)
-		}
-	}
+	c.checkObjects()
 	if options.Only == "" {
 		c.checkTargets()
 	}
-	for _, object := range flow.Objects {
-		if o := j.objects[object.Name]; o != nil {
-			j.Problems = append(j.Problems, o.Problems...)
-		}
-	}
-	j.checked = time.Since(j.started)
-	return j
+	c.gatherProblems()
+	c.checked = time.Since(started)
+	return c.Job
 }
 
 // Vet returns the kinds and settings of a flow that are not known, for which a
@@ -152,8 +152,30 @@ func Vet(flow *dataflow.Flow) []Problem {
 // Object returns what is known of an object, or nil if it was not checked.
 func (j *Job) Object(name string) *Object { return j.objects[name] }
 
-// Input returns the fields of one input.
-func (o *Object) Input(name string) Fields { return fieldsNamed(o.Inputs, name) }
+// Input returns the fields that a setting can name, by its Setting.Input: those of
+// an input or of a table that the object reads by itself. "" is the first input.
+func (o *Object) Input(name string) Fields {
+	if len(o.lowerings) > 0 {
+		if table, ok := o.lowerings[0].Tables[name]; ok {
+			return fieldsOf(name, table)
+		}
+	}
+	if name == "" && len(o.Inputs) > 0 {
+		return o.Inputs[0]
+	}
+	return fieldsNamed(o.Inputs, name)
+}
+
+// each visits the job's objects in the flow's order, and those of a subflow after the object that calls it.
+func (j *Job) each(visit func(*Job, *Object)) {
+	for _, object := range j.Flow.Objects {
+		if o := j.objects[object.Name]; o != nil && len(o.lowerings) > 0 {
+			if visit(j, o); o.called != nil {
+				o.called.each(visit)
+			}
+		}
+	}
+}
 
 // Output returns the fields of one output.
 func (o *Object) Output(name string) Fields { return fieldsNamed(o.Outputs, name) }
@@ -199,10 +221,23 @@ func (j *Job) blocking(matters func(Problem) bool) error {
 
 // Files lists the paths that the job reads or writes.
 func (j *Job) Files() []string {
-	var paths []string
-	report := j.refused(context.Background(), nil)
-	for _, file := range slices.Concat(report.Inputs, report.Outputs) {
-		paths = append(paths, file.Path)
-	}
+	paths := slices.Collect(maps.Keys(j.shared.loaded))
+	j.each(func(_ *Job, o *Object) {
+		if path, ok := o.file(); ok {
+			paths = append(paths, path)
+		}
+	})
 	return paths
+}
+
+func (o *Object) file() (path string, ok bool) {
+	if node := o.lowerings[0].File; node != nil {
+		switch op := node.Op.(type) {
+		case plan.Scan:
+			return op.Path, true
+		case plan.Write:
+			return op.Path, true
+		}
+	}
+	return "", false
 }

@@ -20,35 +20,44 @@ type trunk struct {
 	port   plan.Port
 	// views has the fields of each port that the trunk has passed.
 	views map[dataflow.Port][]component.Field
+	// repeater is the object beside the link that may repeat its records.
+	repeater string
 }
 
-// feed returns the records that arrive at an input.
-func (c *checker) feed(o *Object, input string) component.Stream {
+// feed works out the records that arrive at an input and, with the first, at the mapping groups.
+func (c *checker) feed(o *Object, input string, first bool) {
 	written := c.written[o.Name]
 	t := trunk{checker: c, reader: o, views: map[dataflow.Port][]component.Field{{}: nil}}
 	switch link, linked := written.Link(input); {
 	case linked:
-		from := c.source(o, link.From, "from", link.Line)
-		if from == nil {
-			return component.Stream{}
+		if from := c.source(o, link.From, "from", link.Line); from != nil {
+			s := from.lowerings[0].Outputs[link.From.Output]
+			t.root, t.port, t.views[link.From] = link.From, s.Port, s.Fields
 		}
-		s := from.lowerings[0].Outputs[link.From.Output]
-		t.root, t.port, t.views[link.From] = link.From, s.Port, s.Fields
-	case o.Kind.RecordLevel:
-		t.port = plan.New(plan.Single{}).Port(0)
+	case o.Kind.RecordLevel && first:
+		t.port = plan.New(plan.Series{Count: 1}).Port(0)
+		t.port.Node.Phase = o.Phase
 	case input == "":
 		o.problem("from", written.Line, "nothing is linked to it")
 	default:
 		o.problem("from", written.Line, "nothing is linked to its %s input", input)
 	}
 	if t.port.Node == nil {
-		return component.Stream{}
+		return
 	}
-	return t.mapped(o, input, t.root)
+	s := t.mapped(o, input, t.root, t.views[t.root])
+	if first {
+		for _, group := range o.Ports.Groups {
+			o.inputs[group] = t.mapped(o, group, t.root, nil)
+		}
+	}
+	if s.Known() {
+		o.inputs[input] = s.At(t.port)
+	}
 }
 
-// mapped applies an object's map, if it has one, to the fields of its link.
-func (t *trunk) mapped(o *Object, input string, link dataflow.Port) component.Stream {
+// mapped returns the fields that an object's map gives an input, or else the unmapped ones.
+func (t *trunk) mapped(o *Object, input string, link dataflow.Port, unmapped []component.Field) component.Stream {
 	var fields []component.Field
 	mapped, known := false, true
 	for _, mapping := range t.written[o.Name].Map {
@@ -64,7 +73,7 @@ func (t *trunk) mapped(o *Object, input string, link dataflow.Port) component.St
 	if !known {
 		return component.Stream{}
 	} else if !mapped {
-		fields = t.views[link]
+		fields = unmapped
 	}
 	return component.Stream{Port: t.port, Fields: fields}
 }
@@ -101,11 +110,19 @@ func (t *trunk) pass(port dataflow.Port, line int) bool {
 			port, cmp.Or(t.root.String(), "nothing"))
 		return false
 	}
-	link, _ := t.written[beside.Name].Link("")
+	input := beside.Ports.Inputs[0]
+	link, _ := t.written[beside.Name].Link(input)
 	if !t.pass(link.From, line) {
 		return false
 	}
-	out := t.lower(beside, map[string]component.Stream{"": t.mapped(beside, "", link.From)}).Outputs[""]
+	lowered := t.lower(beside, t.mapped(beside, input, link.From, t.views[link.From]))
+	if lowered.Repeats && t.repeater != "" {
+		t.reader.problem("map", line, "%s and %s both return all matches, and only one such lookup may stand beside a link; put them in line", t.repeater, beside.Name)
+		return false
+	} else if lowered.Repeats {
+		t.repeater = beside.Name
+	}
+	out := lowered.Outputs[""]
 	if out.Known() {
 		t.port, t.views[port] = out.Port, out.Fields
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
@@ -35,10 +36,29 @@ func (j *Job) settleParameters() []Problem {
 			problems = append(problems, Problem{Level: component.Invalid, Line: p.Line, Cause: fmt.Sprintf("parameter %s: %v", p.Name, err)})
 		}
 	}
-	declared := slices.Sorted(maps.Keys(j.env.Parameters))
+	return append(problems, j.settleVariables()...)
+}
+
+// settleVariables takes the given values that are for no parameter.
+func (j *Job) settleVariables() (problems []Problem) {
+	j.env.Variables = map[string]string{}
+	owners := map[string][]string{}
+	for _, object := range j.Flow.Objects {
+		for _, name := range component.VariablesOf(object) {
+			full := object.Name + "." + name
+			owners[name], owners[full] = append(owners[name], full), []string{full}
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(j.options.Parameters)) {
-		if !slices.Contains(declared, name) {
-			problems = append(problems, Problem{Level: component.Invalid, Cause: component.Unknown("parameter", name, declared)})
+		switch _, declared := j.env.Parameters[name]; {
+		case declared:
+		case len(owners[name]) == 1:
+			j.env.Variables[owners[name][0]] = j.options.Parameters[name]
+		case len(owners[name]) > 1:
+			problems = append(problems, Problem{Level: component.Invalid, Cause: fmt.Sprintf("several variables are named %s; say which: %s", name, strings.Join(owners[name], ", "))})
+		default:
+			known := slices.Concat(slices.Sorted(maps.Keys(j.env.Parameters)), slices.Sorted(maps.Keys(owners)))
+			problems = append(problems, Problem{Level: component.Invalid, Cause: component.Unknown("parameter", name, known)})
 		}
 	}
 	return problems

@@ -2,10 +2,9 @@ package job
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"maps"
 	"slices"
+	"strings"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
@@ -33,26 +32,39 @@ func (j *Job) Preview(ctx context.Context, port dataflow.Port, view View) (*Repo
 		return j.refused(ctx, err), err
 	}
 	s, ok := j.objects[port.Object].lowerings[0].Outputs[port.Output]
-	if !ok { // the errors output, as it would be if it were linked
+	if !ok && (port.Output != component.ErrorsOutput || j.diverts == port.Object) {
+		err := Problems{{Level: component.Invalid, Object: port.Object, Cause: "it has no records to show at this output"}}
+		return j.refused(ctx, err), err
+	} else if !ok { // the errors output, as it would be if it were linked
 		options := j.options
 		options.Only = port.Object
 		return check(ctx, withoutKeepErrors(j.Flow, port.Object), options, port.Object).Preview(ctx, port, view)
 	}
-	return j.view(ctx, port.Object, s, view)
+	return j.view(ctx, port.Object, s, view, j.checksOf(j.Flow.Upstream(port.Object))...)
+}
+
+// checksOf lists the checks of some objects, and of the subflows that they call.
+func (j *Job) checksOf(objects map[string]bool) (checks []*plan.Node) {
+	j.each(func(owner *Job, o *Object) {
+		if outer, _, _ := strings.Cut(owner.env.Prefix+o.Name, component.PathSeparator); objects[outer] {
+			checks = append(checks, o.lowerings[0].Checks...)
+		}
+	})
+	return checks
 }
 
 func withoutKeepErrors(flow *dataflow.Flow, object string) *dataflow.Flow {
 	return flow.WithSettings(object, flow.Object(object).Settings.With("keep_errors", dataflow.Value{}))
 }
 
-func (j *Job) view(ctx context.Context, object string, s component.Stream, view View) (*Report, error) {
+func (j *Job) view(ctx context.Context, object string, s component.Stream, view View, checks ...*plan.Node) (*Report, error) {
 	target := view.Target(s.Layout())
 	if view.Limit > 0 {
 		target = limited{target, view.Limit}
 	}
 	write := plan.New(plan.Write{Target: target, Columns: s.Columns(), Stream: view.Stream}, s.Port)
 	write.Object = object
-	return j.execute(ctx, []*plan.Node{write}, engine.Options{Preview: true}, view.Progress)
+	return j.execute(ctx, append(checks, write), engine.Options{Preview: true}, view.Progress)
 }
 
 // previewable returns the Problems of a port's object, of those that it reads, and of the flow as a whole.
@@ -69,8 +81,8 @@ func (j *Job) previewable(port dataflow.Port) error {
 	if err := j.blockingAmong(j.Flow.Upstream(port.Object)); err != nil {
 		return err
 	}
-	if outputs := o.Kind.AllOutputs(); !slices.Contains(outputs, port.Output) {
-		return refuse(port.Object + ": " + component.Unknown("output", port.Output, outputs[1:]))
+	if !slices.Contains(o.Ports.Outputs, port.Output) {
+		return refuse(o.lacks(port.Output))
 	}
 	return nil
 }
@@ -79,33 +91,6 @@ func (j *Job) blockingAmong(objects map[string]bool) error {
 	return j.blocking(func(p Problem) bool {
 		return p.Level == component.Refused || p.Level != component.Unwritable && (p.Object == "" || objects[p.Object])
 	})
-}
-
-// ProposeType reads all values of a field that arrives at an object, and returns
-// the type and format that lose nothing. A doubt says why it stays text.
-func (j *Job) ProposeType(ctx context.Context, object, field string) (proposed column.Field, doubt string, err error) {
-	upstream := maps.Clone(j.Flow.Upstream(object))
-	delete(upstream, object)
-	if err := j.blockingAmong(upstream); err != nil {
-		return proposed, "", err
-	}
-	s := j.objects[object].inputs[""]
-	found, ok := s.Find(field)
-	if !ok {
-		return proposed, "", fmt.Errorf("no field %s arrives at %s", column.Quote(field), object)
-	}
-	s.Fields = []component.Field{found}
-	var guess format.Guess
-	_, err = j.view(ctx, object, s, View{Target: func(column.Layout) format.Target {
-		return watcher(func(a *column.Arena, b *column.Batch) error {
-			if guess.Add(a, column.Spelling{}.Write(a, b.Columns[0])); guess.IsText() {
-				return engine.ErrEnough
-			}
-			return nil
-		})
-	}})
-	proposed, doubt = guess.Field(field)
-	return proposed, doubt, err
 }
 
 // A watcher is a target that writes nothing, and is shown each batch in order.

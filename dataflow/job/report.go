@@ -3,6 +3,8 @@ package job
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"sluice/dataflow"
@@ -17,6 +19,7 @@ type Status string
 
 // The statuses.
 const (
+	Waiting   Status = "not started" // of a phase
 	Running   Status = "running"
 	Succeeded Status = "succeeded"
 	Failed    Status = "failed"
@@ -32,7 +35,8 @@ type Report struct {
 	Inputs     []File            `json:"inputs"`
 	Outputs    []File            `json:"outputs"`
 	// Ports has the count of every output that was run, in the flow's order.
-	Ports []Count `json:"ports"`
+	Ports  []Count `json:"ports"`
+	Phases []Phase `json:"phases"`
 
 	Errors         int64 `json:"errors"`
 	Warnings       int64 `json:"warnings"`
@@ -57,15 +61,42 @@ type File struct {
 	Object  string `json:"object"`
 	Path    string `json:"path"`
 	Records int64  `json:"records"`
+	Phase   int    `json:"phase"`
 	// Written says that an output is in place.
 	Written *bool `json:"written,omitempty"`
 }
 
-// A Count is the records of one output. The main one has no name.
+// A Count is the records of one output. The main one has no name. An object in
+// a subflow has its whole path as its name.
 type Count struct {
 	Object  string `json:"object"`
 	Output  string `json:"output"`
+	Phase   int    `json:"phase"`
 	Records int64  `json:"records"`
+	// Bytes is the size of those of the values that are read later, if the run weighs them.
+	Bytes int64 `json:"bytes"`
+	// The rates are over the time of the whole phase.
+	RecordsPerSecond int64 `json:"records_per_second"`
+	BytesPerSecond   int64 `json:"bytes_per_second"`
+}
+
+// A Phase is how one phase of a run went.
+type Phase struct {
+	Number  int     `json:"phase"`
+	Status  Status  `json:"status"`
+	Seconds float64 `json:"seconds"`
+	// Memory is the most bytes that the whole program was seen to hold during it.
+	Memory int64 `json:"memory"`
+}
+
+// Written lists the files that are in place, which after a failure are those of earlier phases.
+func (r *Report) Written() (paths []string) {
+	for _, output := range r.Outputs {
+		if *output.Written {
+			paths = append(paths, output.Path)
+		}
+	}
+	return paths
 }
 
 // Count returns the records of a port, if it was run.
@@ -87,13 +118,15 @@ func (r *Report) end(ctx context.Context, err error) {
 	switch {
 	case err == nil:
 		r.Status = Succeeded
-		for _, output := range r.Outputs {
-			*output.Written = !r.DryRun
-		}
 	case ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.As(err, new(Problems))):
 		r.Status = Cancelled
 	default:
 		r.Status, r.Error = Failed, err.Error()
+	}
+	for i, phase := range r.Phases {
+		if phase.Status == Failed {
+			r.Phases[i].Status = r.Status
+		}
 	}
 }
 
@@ -109,7 +142,7 @@ func (r reporter) report(result *engine.Result) *Report {
 	now := time.Now()
 	report := &Report{
 		Status: Running, DryRun: r.dryRun, Parameters: map[string]string{},
-		Inputs: []File{}, Outputs: []File{}, Ports: []Count{}, Messages: []column.Message{},
+		Inputs: []File{}, Outputs: []File{}, Ports: []Count{}, Phases: []Phase{}, Messages: []column.Message{},
 		Errors: result.Errors, Warnings: result.Warnings, SkippedRecords: result.Skipped, BlankLines: result.Blank,
 		Started: r.started, Finished: now, CheckSeconds: r.checked.Seconds(), Seconds: (r.checked + now.Sub(r.began)).Seconds(),
 		Progress: result.Progress, Complete: result.Complete,
@@ -121,10 +154,15 @@ func (r reporter) report(result *engine.Result) *Report {
 	}
 	ran := map[string]bool{}
 	for _, node := range r.nodes {
-		ran[node.Object] = true
+		outer, _, _ := strings.Cut(node.Object, component.PathSeparator)
+		ran[outer], ran[node.Object] = true, true
 	}
 	for _, p := range r.Problems {
 		message := column.Message{Object: p.Object, Cause: p.Detail()}
+		if p.Inside != "" {
+			message.Object += component.PathSeparator + p.Inside
+			message.Cause = strings.TrimPrefix(message.Cause, p.Inside+": ")
+		}
 		switch {
 		case r.nodes != nil && (p.Level != component.Notice || !ran[p.Object]):
 			continue // it is not in the way of this preview
@@ -137,50 +175,72 @@ func (r reporter) report(result *engine.Result) *Report {
 		report.Messages = append(report.Messages, message)
 	}
 	report.Messages = append(report.Messages, result.Messages...)
-	for _, object := range r.Flow.Objects {
-		if o := r.objects[object.Name]; o != nil && o.Kind != nil {
-			report.Ports = append(report.Ports, o.counts(result)...)
+	for _, phase := range result.Phases {
+		status := Waiting
+		switch {
+		case phase.Ended && phase.Succeeded:
+			status = Succeeded
+		case phase.Ended:
+			status = Failed
+		case !phase.Started.IsZero():
+			status = Running
 		}
+		report.Phases = append(report.Phases, Phase{phase.Number, status, phase.Elapsed.Seconds(), phase.Memory})
 	}
-	r.listFiles(report, result)
+	r.each(func(owner *Job, o *Object) {
+		for _, count := range o.counts(result) {
+			if count.Object = owner.env.Prefix + o.Name; report.phase(count.Phase).Seconds > 0 {
+				seconds := report.phase(count.Phase).Seconds
+				count.RecordsPerSecond, count.BytesPerSecond = int64(float64(count.Records)/seconds), int64(float64(count.Bytes)/seconds)
+			}
+			report.Ports = append(report.Ports, count)
+		}
+		r.listFile(report, result, o)
+	})
 	return report
 }
 
-func (r reporter) listFiles(report *Report, result *engine.Result) {
-	nodes := r.nodes
-	if nodes == nil { // those that it would have read and written
-		for _, object := range r.Flow.Objects {
-			if o := r.objects[object.Name]; o != nil && len(o.lowerings) > 0 && o.lowerings[0].File != nil {
-				nodes = append(nodes, o.lowerings[0].File)
-			}
+func (r *Report) phase(number int) Phase {
+	if i := slices.IndexFunc(r.Phases, func(p Phase) bool { return p.Number == number }); i >= 0 {
+		return r.Phases[i]
+	}
+	return Phase{}
+}
+
+// listFile adds an object's file, if it was used or, where nothing ran, would have been.
+func (r reporter) listFile(report *Report, result *engine.Result, o *Object) {
+	path, hasFile := o.file()
+	if !hasFile {
+		return
+	}
+	file, used := File{Object: o.lowerings[0].File.Object, Path: path, Phase: o.lowerings[0].File.Phase}, r.nodes == nil
+	for _, lowered := range o.lowerings {
+		if lowered.File == nil {
+			continue
+		} else if records, ran := result.Counts[lowered.File.Port(0)]; ran {
+			file.Records, used = records, true
 		}
 	}
-	for _, node := range nodes {
-		file := File{Object: node.Object, Records: result.Counts[node.Port(0)]}
-		switch op := node.Op.(type) {
-		case plan.Scan:
-			file.Path = op.Path
-			report.Inputs = append(report.Inputs, file)
-		case plan.Write:
-			if file.Path, file.Written = op.Path, new(bool); op.Path != "" {
-				report.Outputs = append(report.Outputs, file)
-			}
-		}
+	if used && o.Kind.Group == component.Destinations {
+		file.Written = new(report.phase(file.Phase).Status == Succeeded && !r.dryRun)
+		report.Outputs = append(report.Outputs, file)
+	} else if used {
+		report.Inputs = append(report.Inputs, file)
 	}
 }
 
 func (o *Object) counts(result *engine.Result) []Count {
 	var counts []Count
-	for _, output := range o.Kind.AllOutputs() {
+	for _, output := range o.Ports.Outputs {
 		for _, lowered := range o.lowerings {
 			ports := []plan.Port{lowered.Outputs[output].Port}
 			if output == component.ErrorsOutput {
 				ports = lowered.Caught
 			}
-			count, ran := Count{Object: o.Name, Output: output}, false
+			count, ran := Count{Output: output, Phase: o.Phase}, false
 			for _, port := range ports {
 				records, ok := result.Counts[port]
-				count.Records, ran = count.Records+records, ran || ok
+				count.Records, count.Bytes, ran = count.Records+records, count.Bytes+result.Bytes[port], ran || ok
 			}
 			if ran {
 				counts = append(counts, count)

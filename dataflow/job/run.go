@@ -3,8 +3,11 @@ package job
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
+	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/engine"
 	"sluice/dataflow/plan"
@@ -14,11 +17,13 @@ import (
 type RunOptions struct {
 	// DryRun reads, computes and counts everything, and has no effects.
 	DryRun bool
+	// Weigh also counts the bytes of each port.
+	Weigh bool
 	// Progress gets a report a few times a second, on another goroutine.
 	Progress func(*Report)
 }
 
-// Run runs the whole flow. Its files are written only if all of it succeeds.
+// Run runs the whole flow. A phase's files are written only if all of that phase succeeds.
 // There is always a report. The error is Problems, a column.Message or the context's.
 func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	err := j.Err()
@@ -28,25 +33,55 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	if err != nil {
 		return j.refused(ctx, err), err
 	}
-	return j.execute(ctx, j.ends(), engine.Options{DryRun: options.DryRun}, options.Progress)
+	ends := j.ends()
+	stop, awaiting := j.firstAwaited()
+	if !options.DryRun || awaiting == "" {
+		return j.execute(ctx, ends, engine.Options{DryRun: options.DryRun, Weigh: options.Weigh}, options.Progress)
+	}
+	ends = slices.DeleteFunc(ends, func(n *plan.Node) bool { return n.Phase >= stop })
+	report, err := j.execute(ctx, ends, engine.Options{DryRun: true, Weigh: options.Weigh}, options.Progress)
+	report.Warnings++
+	report.Messages = append(report.Messages, column.Message{
+		Severity: column.Warning, Object: awaiting, Cause: fmt.Sprintf("it reads what an earlier phase writes, so the dry run ends before phase %d", stop),
+	})
+	return report, err
 }
 
-// ends lists the writes, and the outputs of the objects that nothing reads.
+// firstAwaited returns the first phase in which an object reads what an earlier one writes.
+func (j *Job) firstAwaited() (phase int, object string) {
+	j.each(func(owner *Job, o *Object) {
+		if o.lowerings[0].Awaits && (object == "" || o.Phase < phase) {
+			phase, object = o.Phase, owner.env.Prefix+o.Name
+		}
+	})
+	return phase, object
+}
+
+// ends lists what a run executes: every object. A record-level one that is read
+// runs as part of its readers, as it may stand beside their links.
 func (j *Job) ends() []*plan.Node {
-	read := map[string]bool{}
-	for _, object := range j.Flow.Objects {
-		for _, port := range object.Sources() {
-			read[port.Object] = read[port.Object] || port.Output == ""
-		}
+	type name struct {
+		*Job
+		object string
 	}
+	read := map[name]bool{}
+	j.each(func(owner *Job, o *Object) {
+		for _, port := range owner.Flow.Object(o.Name).Sources() {
+			read[name{owner, port.Object}] = true
+		}
+	})
 	var ends []*plan.Node
-	for _, object := range j.Flow.Objects {
-		if o := j.objects[object.Name]; o.Kind.Group == component.Destinations {
-			ends = append(ends, o.lowerings[0].File)
-		} else if !read[object.Name] {
-			ends = append(ends, o.lowerings[0].Outputs[""].Port.Node)
+	j.each(func(owner *Job, o *Object) {
+		lowered := o.lowerings[0]
+		if ends = append(ends, lowered.Checks...); o.Kind.Group == component.Destinations && lowered.File != nil {
+			ends = append(ends, lowered.File)
 		}
-	}
+		for _, output := range o.Ports.Outputs {
+			if s := lowered.Outputs[output]; s.Known() && output != component.ErrorsOutput && (!o.Kind.RecordLevel || !read[name{owner, o.Name}]) {
+				ends = append(ends, s.Port.Node)
+			}
+		}
+	})
 	return ends
 }
 

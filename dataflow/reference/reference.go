@@ -4,6 +4,7 @@ package reference
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -42,21 +43,39 @@ func Kind(kind *component.Kind) string {
 	if len(kind.Inputs) > 1 {
 		fmt.Fprintf(&b, "Inputs: %s. ", codes(kind.Inputs))
 	}
-	fmt.Fprintf(&b, "Named outputs: %s.\n\n", codes(kind.AllOutputs()[1:]))
-	writeSettings(&b, kind.Settings)
+	fmt.Fprintf(&b, "Named outputs: %s.", codes(slices.Concat(kind.Outputs, []string{component.ErrorsOutput})))
+	for _, note := range []struct {
+		applies bool
+		text    string
+	}{{kind.NoMain, "It has no main output."}, {kind.MorePorts != "", kind.MorePorts}, {kind.RecordLevel, "It may stand beside a link."}} {
+		if note.applies {
+			b.WriteString(" " + note.text)
+		}
+	}
+	b.WriteString("\n\n")
+	if len(kind.Settings) > 0 {
+		writeSettings(&b, kind.Settings)
+	}
 
 	b.WriteString("\n**Example**\n")
 	for i, input := range kind.Example.Inputs {
 		title := "Input"
-		if kind.Group == component.Sources {
+		if kind.Group == component.Sources && len(kind.Extensions) > 0 {
 			title = "File"
 		} else if len(kind.Inputs) > 1 {
 			title += " `" + kind.Inputs[i] + "`"
 		}
 		writeBlock(&b, title, "", input)
 	}
+	for _, name := range slices.Sorted(maps.Keys(kind.Example.Files)) {
+		writeBlock(&b, "File `"+name+"`", "", kind.Example.Files[name])
+	}
 	writeBlock(&b, "Settings", "yaml", kind.Example.Settings)
-	writeBlock(&b, "Result", "", kind.Example.Result)
+	if kind.Example.Output == "" {
+		writeBlock(&b, "Result", "", kind.Example.Result)
+	} else {
+		writeBlock(&b, "Output `"+kind.Example.Output+"`", "", kind.Example.Result)
+	}
 	return b.String()
 }
 

@@ -1,0 +1,159 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sluice/dataflow"
+	"sluice/dataflow/component"
+	"sluice/dataflow/staged"
+)
+
+// A flow that calls itself is refused, but flows that each call the next twice multiply too.
+const (
+	deepestCall       = 50
+	mostCalledObjects = 100_000
+)
+
+// shared is what a flow's check has in common with those of its subflows.
+type shared struct {
+	loaded  map[string]loadedFlow // by staged.Resolve
+	objects int
+}
+
+type loadedFlow struct {
+	flow *dataflow.Flow
+	err  error
+}
+
+// Load reads a subflow's file, once for the whole check.
+func (c *checker) Load(path string) (*dataflow.Flow, error) {
+	key := staged.Resolve(path)
+	found, ok := c.shared.loaded[key]
+	if !ok {
+		if found.flow, found.err = dataflow.Load(path); errors.As(found.err, new(*dataflow.Error)) {
+			found.err = fmt.Errorf("%s: %w", path, found.err)
+		}
+		c.shared.loaded[key] = found
+	}
+	return found.flow, found.err
+}
+
+// Call checks a subflow on the records of the object that calls it.
+func (c *checker) Call(call component.Call) (map[string]component.Stream, []Problem) {
+	flow, _ := c.Load(call.Path)
+	o, file := c.objects[call.Object], staged.Resolve(call.Path)
+	o.call = &call
+	refuse := func(cause string, args ...any) []Problem {
+		return []Problem{{Level: component.Invalid, Setting: "path", Cause: fmt.Sprintf(cause, args...)}}
+	}
+	if c.shared.objects += len(flow.Objects) + 1; slices.Contains(c.calls, file) {
+		return nil, refuse("%s would call itself, and a subflow cannot be recursive", filepath.Base(call.Path))
+	} else if len(c.calls) >= deepestCall || c.shared.objects > mostCalledObjects {
+		return nil, refuse("subflows nest more than %d deep, or come to more than %d objects", deepestCall, mostCalledObjects)
+	}
+	env := *c.env
+	env.Prefix, env.Arrivals = c.env.Prefix+call.Object+component.PathSeparator, call.Arrivals
+	inner := newChecker(flow, Options{Folder: filepath.Dir(call.Path), Parameters: call.Parameters, Bindings: bindingsInside(c.options.Bindings, call.Object)}, c.shared, &env)
+	inner.calls, inner.firstPhase = append(slices.Clip(c.calls), file), call.Phase
+	inner.checkObjects()
+	inner.gatherProblems()
+	o.called, c.Sampled = inner.Job, c.Sampled || inner.Sampled
+
+	outputs := map[string]component.Stream{}
+	for name, object := range inner.objects {
+		if object.Kind != nil && object.Kind.Name == component.SubflowOutput {
+			outputs[name] = object.lowerings[0].Outputs[""]
+		}
+	}
+	problems := slices.Clone(inner.Problems)
+	for i, p := range problems {
+		if p.Inside != "" {
+			p.Inside = p.Object + component.PathSeparator + p.Inside
+		} else if p.Inside = p.Object; p.Line > 0 {
+			p.Cause += fmt.Sprintf(" (%s line %d)", filepath.Base(call.Path), p.Line)
+		}
+		p.Level, p.Line = min(p.Level, component.Invalid), c.written[call.Object].Line
+		problems[i] = p
+	}
+	return outputs, problems
+}
+
+// bindingsInside returns the bindings that are for the objects of a subflow, under their names there.
+func bindingsInside(bindings map[string]string, object string) map[string]string {
+	inside := map[string]string{}
+	for name, path := range bindings {
+		if rest, ok := strings.CutPrefix(name, object+component.PathSeparator); ok {
+			inside[rest] = path
+		}
+	}
+	return inside
+}
+
+// A Caller is a subflow object in a flow.
+type Caller struct {
+	Flow    *dataflow.Flow
+	Options Options
+	Object  string
+}
+
+// call checks the caller as far as its call.
+func (caller Caller) call(ctx context.Context) (*Job, *component.Call, error) {
+	caller.Options.Only = caller.Object
+	j := Check(ctx, caller.Flow, caller.Options)
+	o := j.objects[caller.Object]
+	if o == nil || o.Kind == nil || o.Kind.Name != "subflow" {
+		return nil, nil, Problems{{Level: component.Invalid, Cause: fmt.Sprintf("there is no subflow object %q", caller.Object)}}
+	}
+	upstream := caller.Flow.Upstream(caller.Object)
+	if o.call != nil { // its own problems are those of the subflow as it was saved
+		upstream = maps.Clone(upstream)
+		delete(upstream, caller.Object)
+	}
+	return j, o.call, j.blockingAmong(upstream)
+}
+
+// answer gives a subflow that is checked by itself the records and parameters of a call.
+func (c *checker) answer(ctx context.Context, caller Caller) {
+	j, call, err := caller.call(ctx)
+	if err != nil || call == nil {
+		c.Problems = []Problem{{Level: component.Invalid, Cause: fmt.Sprintf("the flow that calls this one has a problem: %v", err)}}
+		return
+	}
+	given := maps.Clone(call.Parameters)
+	maps.Copy(given, c.options.Parameters)
+	c.options.Parameters, c.env.Arrivals, c.Sampled = given, call.Arrivals, j.Sampled
+}
+
+// Inside follows a path such as "Outer > Inner > Object" into subflows. It
+// returns the flow that holds the last object, the options to check it with, and that object's name.
+func Inside(ctx context.Context, flow *dataflow.Flow, options Options, path string) (*dataflow.Flow, Options, string, error) {
+	outer, rest, nested := strings.Cut(path, component.PathSeparator)
+	if !nested || flow.Object(path) != nil {
+		return flow, options, path, nil
+	}
+	inner, options, err := Enter(ctx, Caller{flow, options, outer})
+	if err != nil {
+		return flow, options, path, err
+	}
+	return Inside(ctx, inner, options, rest)
+}
+
+// Enter loads the flow that an object calls, and returns the options with which
+// it gets that call's records. Its file is their Path.
+func Enter(ctx context.Context, caller Caller) (*dataflow.Flow, Options, error) {
+	_, call, err := caller.call(ctx)
+	if call == nil {
+		return nil, Options{}, err
+	}
+	options := caller.Options
+	options.Folder, options.Path, options.Caller = filepath.Dir(call.Path), call.Path, &caller
+	options.Parameters, options.Bindings, options.Only = nil, bindingsInside(options.Bindings, caller.Object), ""
+	flow, err := dataflow.Load(call.Path)
+	return flow, options, err
+}
