@@ -15,13 +15,19 @@ var (
 	logo []byte
 )
 
+// IconSize is the size that icons are drawn for.
+const IconSize = 16
+
 // Logo is the program's icon.
 var Logo fyne.Resource = fyne.NewStaticResource("sluice.svg", logo)
 
 // Icon returns a drawing from the folder icons, in a tone that follows the
 // theme. A component's icon has the name of its kind. A name without a drawing
 // gets that of "object". Icons compare equal if their name and tone do.
-func Icon(name string, tone Tone) fyne.Resource { return icon{name, tone} }
+func Icon(name string, tone Tone) fyne.Resource { return IconAt(name, tone, IconSize) }
+
+// IconAt is Icon for another size than IconSize.
+func IconAt(name string, tone Tone, size float32) fyne.Resource { return icon{name, tone, size} }
 
 // HasIcon reports whether there is a drawing of that name.
 func HasIcon(name string) bool {
@@ -32,20 +38,32 @@ func HasIcon(name string) bool {
 type icon struct {
 	name string
 	tone Tone
+	size float32
 }
 
-// Name holds the colour, because Fyne caches drawings by name.
-func (i icon) Name() string { return i.name + i.hex() + ".svg" }
+// Name holds the pen, because Fyne caches drawings by name.
+func (i icon) Name() string { return i.name + " " + i.pen() + ".svg" }
 
 func (i icon) Content() []byte {
 	drawing, err := icons.ReadFile("icons/" + i.name + ".svg")
 	if err != nil {
-		return icon{"object", i.tone}.Content()
+		return IconAt("object", i.tone, i.size).Content()
 	}
-	return bytes.ReplaceAll(drawing, []byte("currentColor"), []byte(i.hex()))
+	return bytes.ReplaceAll(drawing, []byte(drawnPen), []byte(i.pen()))
 }
 
-func (i icon) hex() string {
-	value := i.tone.Color()
-	return fmt.Sprintf("#%02x%02x%02x", value.R, value.G, value.B)
+// Every drawing is made with this pen.
+const (
+	drawnPen   = `stroke="currentColor" stroke-width="1.4"`
+	drawnWidth = 1.4
+)
+
+// pen has its width in the screen's pixels, because Fyne scales a drawing but not its strokes.
+func (i icon) pen() string {
+	value, width := i.tone.Color(), drawnWidth*i.size/IconSize
+	if windows := fyne.CurrentApp().Driver().AllWindows(); len(windows) > 0 {
+		pixels, _ := windows[0].Canvas().PixelCoordinateForPosition(fyne.NewPos(100, 0))
+		width *= float32(pixels) / 100
+	}
+	return fmt.Sprintf(`stroke="#%02x%02x%02x" stroke-width="%.1f"`, value.R, value.G, value.B, max(width, 1))
 }

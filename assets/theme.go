@@ -76,7 +76,7 @@ func (t Theme) Color(name fyne.ThemeColorName, desktop fyne.ThemeVariant) color.
 	case theme.ColorNameSelection:
 		return withAlpha(Accent.in(dark), 0x40)
 	case theme.ColorNameShadow: // stronger than ours, since it is the only edge of a menu
-		return withAlpha(Shadow.in(dark), 0x60)
+		return withAlpha(Shadow.in(dark), 0x44)
 	}
 	if dark {
 		return theme.DefaultTheme().Color(name, theme.VariantDark)

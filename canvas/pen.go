@@ -116,7 +116,7 @@ func (p *pen) icon(name string, tone assets.Tone, centre Point, size float32) {
 	icon, at := p.icons[key].next(), p.camera.ToScreen(centre)
 	kit.Place(icon, round(at.X-key.size/2), round(at.Y-key.size/2), key.size, key.size)
 	if icon.Resource == nil {
-		icon.Resource = assets.Icon(name, tone)
+		icon.Resource = assets.IconAt(name, tone, key.size)
 		icon.Refresh()
 	}
 	p.objects = append(p.objects, icon)

@@ -27,7 +27,7 @@ type user struct {
 func newUser(t *testing.T) *user {
 	app := kittest.NewApp(t)
 	u := &user{designer: newDesigner(app), T: t, app: app, folder: t.TempDir()}
-	u.Pointer.Canvas = u.window.Canvas()
+	u.Canvas = u.window.Canvas()
 	t.Chdir(u.folder)
 	t.Cleanup(func() {
 		for _, e := range u.editors {

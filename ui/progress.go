@@ -146,7 +146,8 @@ func (p *progress) showResults(report *job.Report) {
 }
 
 func (p *progress) writtenFile(file job.File) fyne.CanvasObject {
-	open := kit.NewButton(filepath.Base(file.Path), kit.Linked, func() { p.editor.openOutside(file.Path) }).WithIcon("file")
+	name := kit.Fit(filepath.Base(file.Path), 260, assets.TextSize, fyne.TextStyle{})
+	open := kit.NewButton(name, kit.Linked, func() { p.editor.openOutside(file.Path) }).WithIcon("file")
 	folder := kit.NewButton("Show folder", kit.Linked, func() { p.editor.openOutside(filepath.Dir(file.Path)) })
 	about := kit.NewText(kit.Count(file.Records, "record")+"  ·  "+filepath.Dir(file.Path), assets.Muted).Shrinking()
 	return kit.Row(6, open, kit.Grow(about), folder)

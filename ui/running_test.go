@@ -40,7 +40,7 @@ func TestAFailedRunNamesThePlaceAndWritesNothing(t *testing.T) {
 
 func TestProblemsKeepAFlowFromRunningAndLeadToTheirObject(t *testing.T) {
 	u := newUser(t)
-	e := u.openFlow(strings.Replace(peopleFlow, "id > 1", "nmae = 1", 1))
+	e := u.openFlow(strings.Replace(peopleFlow, "id > 1", "names = 1", 1))
 	u.run("so it did not run")
 	u.waitToSee(`did you mean`)
 	u.tap("Later") // the last one on the screen is the problem's

@@ -92,7 +92,7 @@ func paint(rectangle *canvas.Rectangle, fill, stroke assets.Tone, radius float32
 }
 
 // IconSize is the size that icons are drawn for.
-const IconSize = 16
+const IconSize = assets.IconSize
 
 // NewIcon shows one of the icons of package assets at its own size.
 func NewIcon(name string, tone assets.Tone) *canvas.Image {

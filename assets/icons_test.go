@@ -1,0 +1,22 @@
+package assets
+
+import (
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2/test"
+)
+
+func TestEveryIconTakesTheThemesColourAndItsSize(t *testing.T) {
+	test.NewTempApp(t).Settings().SetTheme(Dark)
+	files, err := icons.ReadDir("icons")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no icons: %v", err)
+	}
+	for _, file := range files {
+		drawing := string(IconAt(strings.TrimSuffix(file.Name(), ".svg"), Ink, 2*IconSize).Content())
+		if !strings.Contains(drawing, `stroke="#e6e9f0" stroke-width="2.8"`) {
+			t.Errorf("%s is not drawn with %s", file.Name(), drawnPen)
+		}
+	}
+}
