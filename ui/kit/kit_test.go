@@ -23,7 +23,7 @@ func TestOnlyTheLatestRequestAnswers(t *testing.T) {
 		close(posted)
 	})
 	<-posted // the answer is on its way when the next request comes
-	kit.Request(&latest, func(context.Context) (string, error) { return "second", nil }, func(answer string, _ error) { answers = append(answers, answer) })
+	latest.Go(func(_ context.Context, post func(func())) { post(func() { answers = append(answers, "second") }) })
 	app.WaitFor("an answer", func() bool { return len(answers) > 0 })
 	if !slices.Equal(answers, []string{"second"}) {
 		t.Errorf("answers: %q", answers)

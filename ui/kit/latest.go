@@ -36,11 +36,3 @@ func (l *Latest) Cancel() {
 		l.cancel()
 	}
 }
-
-// Request is Go for work that has one answer.
-func Request[T any](l *Latest, work func(context.Context) (T, error), done func(T, error)) {
-	l.Go(func(ctx context.Context, post func(func())) {
-		result, err := work(ctx)
-		post(func() { done(result, err) })
-	})
-}
