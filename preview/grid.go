@@ -118,9 +118,11 @@ func (g *Grid) fitted(i, from int, widest float32) float32 {
 	name, note := g.heading(i)
 	width := measure(name, assets.TextSize, bold) + cellPadding + measure(note, assets.CaptionSize, plain)
 	longest := ""
-	for row := from; row < min(from+fittedRows, g.table.Len()); row++ {
-		if text := g.text(g.table.Record(row), i); len(text) > len(longest) {
-			longest = text
+	for n := range min(fittedRows, g.table.Len()-from) { // the first rows, and as many from all over the table
+		for _, row := range [...]int{from + n, g.table.Len() - 1 - n*max(1, g.table.Len()/fittedRows)} {
+			if text := g.text(g.table.Record(row), i); len(text) > len(longest) {
+				longest = text
+			}
 		}
 	}
 	// The longest text need not be the widest, so there is a little to spare.

@@ -83,7 +83,9 @@ func (w *wizard) showCheck(checked *job.Job) {
 	if !d.isSource() {
 		d.offered = component.LayoutValue(w.found.Unshaped)
 	} else if d.settings.Get(layoutKey).IsAbsent() {
-		d.offered = w.proposed.Get(layoutKey)
+		if d.offered = w.proposed.Get(layoutKey); d.offered.IsAbsent() {
+			d.offered = d.released
+		}
 		d.confirmed = !checked.Sampled && len(d.offered.Items) > 0
 	}
 	if d.adopt(w.proposed) {
@@ -111,11 +113,11 @@ func (w *wizard) learn() {
 	}
 }
 
-// showResult leaves out of the result what is said beside a setting.
+// showResult leaves out of the result what is said beside a setting, and the warnings of other objects.
 func (w *wizard) showResult(rows job.Rows, report *job.Report, err error) {
 	name := w.draft.object.Name
 	pageOf := func(p job.Problem) int {
-		return slices.IndexFunc(w.pages, func(page *page) bool { return p.Object == name && indexOf(page.settings, p.Setting) >= 0 })
+		return slices.IndexFunc(w.pages, func(page *wizardPage) bool { return p.Object == name && indexOf(page.settings, p.Setting) >= 0 })
 	}
 	w.count.SetText("")
 	w.fault.SetText("")
@@ -129,7 +131,7 @@ func (w *wizard) showResult(rows job.Rows, report *job.Report, err error) {
 		return
 	}
 	report.Messages = slices.DeleteFunc(report.Messages, func(m column.Message) bool {
-		return slices.ContainsFunc(w.problems, func(p job.Problem) bool { return pageOf(p) >= 0 && m.Object == name && m.Cause == p.Detail() })
+		return m.Object != name || slices.ContainsFunc(w.problems, func(p job.Problem) bool { return pageOf(p) >= 0 && m.Cause == p.Detail() })
 	})
 	before := w.result.Grid.Table().Layout()
 	if w.result.SetRows(rows, report, err); err != nil {
@@ -187,7 +189,7 @@ func (w *wizard) releaseLayout() {
 		proposed := job.Check(ctx, flow, options).Object(options.Only).Proposed.Get(layoutKey)
 		post(func() {
 			if proposed.Equal(saved) && d.settings.Get(layoutKey).Equal(saved) {
-				d.offered = saved
+				d.offered, d.released = saved, saved
 				w.set(layoutKey, absent)
 			}
 		})

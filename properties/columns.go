@@ -40,16 +40,16 @@ func (c columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		return gap
 	}
 	spare := size.Width - x - tail
-	for i, s := range settings {
-		if fixed, share := roomOf(s); c.used[i] {
+	for i := range settings {
+		if fixed, share := c.roomOf(i); c.used[i] {
 			spare, shares = spare-fixed-gapAfter(i), shares+share
 		}
 	}
 	inner := min(size.Height, kit.ControlHeight)
 	top, signs := (size.Height-inner)/2, objects[len(settings)+2:]
 	kit.Place(objects[0], 0, top, x, inner)
-	for i, s := range settings {
-		if fixed, share := roomOf(s); c.used[i] {
+	for i := range settings {
+		if fixed, share := c.roomOf(i); c.used[i] {
 			width := fixed + float32(int(max(spare, 0)*share/max(shares, 1)))
 			kit.Place(objects[i+1], x, top, width, inner)
 			if x += width + gapAfter(i); gapAfter(i) == pairGap && len(signs) > 0 {
@@ -62,7 +62,11 @@ func (c columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 }
 
 // roomOf returns the width that a column always has, and its share of the rest.
-func roomOf(s component.Setting) (fixed, share float32) {
+func (c columns) roomOf(column int) (fixed, share float32) {
+	s := c.own.Columns[column]
+	if c.hasParameter[column] && (s.Editor == component.CheckEditor || s.Editor == component.NumberEditor) {
+		return 100, 0
+	}
 	caption := fyne.MeasureText(s.Label, assets.CaptionSize, fyne.TextStyle{Bold: true}).Width + 6
 	switch s.Editor {
 	case component.CheckEditor:

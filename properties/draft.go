@@ -26,6 +26,8 @@ type draft struct {
 	offered dataflow.Value
 	// confirmed says that offered is the proposal for the present settings, from the whole file.
 	confirmed bool
+	// released is a saved layout that has given way to proposals. It comes back while there is none.
+	released dataflow.Value
 	// layoutSeen and leaveOpen decide whether a source's proposal is saved.
 	layoutSeen, leaveOpen bool
 }

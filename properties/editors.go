@@ -202,7 +202,7 @@ func (f *form) orParameter(s slot, e editor) editor {
 		if show(holder.Objects[0], !show(d, component.HasParameter(text))) {
 			e.sync()
 		} else if s.Editor == component.CheckEditor && s.cell == nil {
-			d.set(item{label: s.Label + ": " + text}, assets.Accent)
+			d.set(item{label: text, note: s.Label}, assets.Accent)
 		} else {
 			d.set(item{label: text}, assets.Accent)
 		}

@@ -18,6 +18,7 @@ type entry struct {
 	onKey         func(*fyne.KeyEvent) (used bool)
 	wantsTab      bool
 	shift         bool
+	keyless       bool // no key has been pressed in it since it got the focus
 	visited       bool
 	focused       bool
 	quiet         bool // the text is being changed by the program
@@ -46,6 +47,7 @@ func (e *entry) FocusGained() {
 	e.Entry.FocusGained()
 	e.onFocus()
 	e.setFocused(true)
+	e.keyless = true
 	if !e.visited { // typing goes on at the end; a click then moves the cursor where it wants
 		e.visited = true
 		e.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
@@ -96,8 +98,16 @@ func (e *entry) KeyUp(key *fyne.KeyEvent) {
 	e.Entry.KeyUp(key)
 }
 
+// TypedRune drops the space that pressed a button, if that button has sent the keys here.
+func (e *entry) TypedRune(r rune) {
+	if r != ' ' || !e.keyless {
+		e.Entry.TypedRune(r)
+	}
+	e.keyless = false
+}
+
 func (e *entry) TypedKey(key *fyne.KeyEvent) {
-	switch {
+	switch e.keyless = false; {
 	case e.onKey != nil && e.onKey(key):
 	case key.Name == fyne.KeyEscape, isEnter(key) && !e.MultiLine:
 		kit.PassKey(e, key)

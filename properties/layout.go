@@ -72,6 +72,8 @@ func (l *layoutBuilder) state() string {
 		return "All fields are handed on, whatever arrives. A change here fixes the layout."
 	case !d.confirmed:
 		return fields + ", proposed from the start of the file. Confirming against all of it…"
+	case l.proposed.Get(layoutKey).IsAbsent():
+		return fields + ", as they were saved."
 	case d.leaveOpen:
 		return fields + ". They are proposed from the whole file again at each run."
 	}

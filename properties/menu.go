@@ -80,16 +80,8 @@ func matching(items []item, query string) []item {
 func (m *menu) Tapped(*fyne.PointEvent)          { m.close() }
 func (m *menu) TappedSecondary(*fyne.PointEvent) { m.close() }
 func (m *menu) FocusGained()                     {}
+func (m *menu) FocusLost()                       {}
 func (m *menu) AcceptsTab() bool                 { return true }
-
-// FocusLost takes the keys back from a click that chose nothing.
-func (m *menu) FocusLost() {
-	fyne.Do(func() {
-		if m.surface.Overlays().Top() == m {
-			m.surface.Focus(m)
-		}
-	})
-}
 
 func (m *menu) TypedRune(r rune) {
 	if r != ' ' || len(m.typed) > 0 { // the space that opened it

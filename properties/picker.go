@@ -49,11 +49,11 @@ func PickFile(win fyne.Window, pick Pick, done func(path string)) {
 	submit := func() { p.accept(p.name.Text) }
 	cancel := func() { p.latest.Cancel(); p.modal.Close() }
 	p.modal = kit.ShowModal(win, kit.Column(0,
-		kit.Grow(kit.Inset(18, 20, 12, 20, kit.Column(10,
+		kit.Grow(kit.Inset(18, 20, 8, 20, kit.Column(10,
 			kit.NewText(pick.Title, assets.Ink).Sized(assets.TitleSize).Bold(),
 			kit.Row(4, kit.NewIconButton("arrow-up", func() { p.accept("..") }), kit.NewIconButton("home", func() { p.accept(home) }), kit.Grow(kit.Pad(6, 0, p.place)), all),
 			kit.Grow(kit.NewCard(assets.Surface, kit.Pad(4, 4, p.list))),
-			p.name, p.problem))),
+			p.name, kit.Sized(0, noteLine, p.problem)))),
 		kit.Footer(kit.NewButton("Cancel", kit.Outlined, cancel), kit.NewButton(verb, kit.Primary, submit)),
 	), fyne.NewSize(680, 520))
 	p.modal.OnAccept, p.modal.OnCancel = submit, cancel
@@ -92,7 +92,7 @@ func (p *picker) start() {
 		}
 		files, err := readFolder(folder)
 		post(func() {
-			if p.enter(folder, files, err); folder == filepath.Dir(p.Start) && p.name.Text == "" {
+			if p.enter(folder, files, err); folder == filepath.Dir(p.Start) && strings.TrimSpace(p.name.Text) == "" {
 				p.setName(filepath.Base(p.Start))
 			}
 		})
@@ -132,12 +132,17 @@ func readFolder(folder string) ([]file, error) {
 
 func (p *picker) enter(folder string, files []file, err error) {
 	if err != nil {
-		p.problem.set(err.Error(), assets.Error)
+		p.fail(err)
 		return
 	}
 	p.folder, p.files = folder, files
 	p.place.SetText(folder)
 	p.show()
+}
+
+func (p *picker) fail(err error) {
+	p.problem.set(sentence(err.Error()), assets.Error)
+	p.modal.Refresh()
 }
 
 func (p *picker) fits(path string) bool {
@@ -214,7 +219,7 @@ func (p *picker) end(path string, exists bool, err error) {
 	finish := func() { p.modal.Close(); p.done(path) }
 	switch {
 	case err != nil:
-		p.problem.set(sentence(err.Error()), assets.Error)
+		p.fail(err)
 	case p.Save && exists && filepath.Ext(path) == flowExtension: // a destination is only replaced by a run
 		kit.Ask(p.window, "Replace "+filepath.Base(path)+"?", "That file exists already in "+filepath.Dir(path)+".",
 			kit.Answer{Label: "Cancel", Look: kit.Primary}, kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: finish})

@@ -31,7 +31,7 @@ type wizard struct {
 	done  func(*dataflow.Flow)
 
 	modal      *kit.Modal
-	pages      []*page
+	pages      []*wizardPage
 	page       int
 	stage      *fyne.Container // the page above the result
 	result     *preview.Result
@@ -41,8 +41,8 @@ type wizard struct {
 	firstFocus fyne.Focusable
 }
 
-// A page is built when it is first shown.
-type page struct {
+// A wizardPage is built when it is first shown.
+type wizardPage struct {
 	title    string
 	settings []component.Setting
 	build    func(*form)
@@ -68,12 +68,12 @@ func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Fl
 		w.options.Proposals = new(component.Proposals)
 	}
 	w.proposeType = w.findType
-	settingsPage := func(title string, settings []component.Setting) *page {
-		return &page{title: title, settings: settings, build: func(f *form) {
+	settingsPage := func(title string, settings []component.Setting) *wizardPage {
+		return &wizardPage{title: title, settings: settings, build: func(f *form) {
 			f.addSettings(settings, d.declared, func() dataflow.Value { return d.settings }, w.set)
 		}}
 	}
-	w.pages = []*page{
+	w.pages = []*wizardPage{
 		layoutPage:     {title: "Layout Builder", settings: []component.Setting{component.LayoutSetting}, build: w.layoutPage},
 		ownPage:        settingsPage(d.kind.Page, d.kind.Settings),
 		parametersPage: {title: "Config Parameters", build: w.parametersPage},

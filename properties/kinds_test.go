@@ -1,0 +1,199 @@
+package properties
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/dataflow"
+	"sluice/dataflow/component"
+	"sluice/ui/kit/kittest"
+)
+
+// example makes a flow around a kind's documented example.
+func (r *rig) example(kind *component.Kind) *dataflow.Flow {
+	text := "parameters:\n  - {name: given, default: x}\nobjects:\n"
+	var links []string
+	for i, input := range kind.Inputs {
+		r.write(fmt.Sprintf("in%d.csv", i), kind.Example.Inputs[i])
+		text += fmt.Sprintf("  - {name: In%d, kind: delimited-source, path: in%[1]d.csv}\n", i)
+		links = append(links, fmt.Sprintf("%s: In%d", input, i))
+	}
+	text += "  - name:   It   # as written\n    kind: " + kind.Name + "\n"
+	if len(links) == 1 {
+		text += "    from: In0\n"
+	} else if len(links) > 1 {
+		text += "    from: {" + strings.Join(links, ", ") + "}\n"
+	}
+	flow := r.parse(text + "    " + strings.ReplaceAll(kind.Example.Settings, "\n", "\n    ") + "\n")
+	if path := flow.Object("It").Settings.Get("path").Text; kind.Group == component.Sources && strings.HasSuffix(path, ".csv") {
+		r.write(path, kind.Example.Inputs[0])
+	}
+	return flow
+}
+
+func TestOKWithoutEditsChangesNoByte(t *testing.T) {
+	for _, kind := range component.Kinds() {
+		t.Run(kind.Name, func(t *testing.T) {
+			r := newRig(t)
+			flow := r.example(kind)
+			r.open(flow)
+			if kind.Group == component.Transformations {
+				r.expectResult(kind.Example.Result)
+			}
+			r.click("Next")
+			r.see("A parameter is")
+			r.click("Next")
+			r.see("Comments")
+			if kind.Group != component.Sources { // whose proposal is saved once it has been seen
+				r.click("Layout Builder")
+			}
+			r.click("Help")
+			r.press(fyne.KeyEscape)
+			r.click("OK")
+			if !bytes.Equal(r.edited.Bytes(), flow.Bytes()) || !r.edited.Equal(flow) {
+				t.Errorf("the file became\n%s", r.edited.Bytes())
+			}
+		})
+	}
+}
+
+// applying changes a record's choices so that a setting applies.
+func applying(record dataflow.Value, settings []component.Setting, s component.Setting) dataflow.Value {
+	for _, neighbour := range settings {
+		for _, choice := range neighbour.Choices {
+			if changed := record.With(neighbour.Key, dataflow.Text(choice.Value)); !s.Applies(record, settings) && s.Applies(changed, settings) {
+				return changed
+			}
+		}
+	}
+	return record
+}
+
+// operate sets a setting through its editor as a user would, and returns what that should write.
+func (r *rig) operate(s component.Setting, editor fyne.CanvasObject, before dataflow.Value) dataflow.Value {
+	typed := func(text string) dataflow.Value { r.replace(editor, text); return dataflow.Text(text) }
+	switch s.Editor {
+	case component.TextEditor, component.LongTextEditor, component.PathEditor:
+		return typed("a b")
+	case component.NumberEditor:
+		return typed("7")
+	case component.ExpressionEditor:
+		return typed("1 < 2")
+	case component.TextListEditor:
+		typed(`x, "y,z"`)
+		return listOf([]string{"x", "y,z"})
+	case component.CheckEditor:
+		r.wizard.focus(editor)
+		if r.press(fyne.KeySpace); !before.IsAbsent() {
+			return absent
+		}
+		return dataflow.Text(strconv.FormatBool(s.Default != "true"))
+	case component.ChoiceEditor:
+		choice := s.Choices[len(s.Choices)-1]
+		if hasPictures(s) {
+			r.click(choice.Label)
+		} else {
+			r.choose(editor, choice.Label)
+		}
+		return dataflow.Text(choice.Value)
+	case component.ChoicesEditor:
+		i := slices.IndexFunc(s.Choices, func(c component.Choice) bool { return !slices.Contains(texts(before), c.Value) })
+		r.surface.Focus(focusables(editor)[i])
+		r.press(fyne.KeySpace)
+		return listOf(append(texts(before), s.Choices[i].Value))
+	case component.FieldEditor:
+		name := r.wizard.inputs[s.Input].Layout[1].Name
+		r.choose(editor, name)
+		return dataflow.Text(name)
+	case component.FieldListEditor:
+		r.click("None")
+		r.wizard.focus(editor)
+		r.press(fyne.KeySpace)
+		return listOf([]string{r.surface.Focused().(*check).label})
+	}
+	r.Fatalf("the test cannot operate the editor of %s", s.Key)
+	return absent
+}
+
+func (r *rig) giveParameter(s component.Setting, editor fyne.CanvasObject, _ dataflow.Value) dataflow.Value {
+	r.wizard.focus(editor)
+	if _, isText := r.surface.Focused().(*entry); isText {
+		r.replace(editor, "${given}")
+	} else {
+		r.typeText("$")
+		r.click("${given}")
+	}
+	if !r.shows("${given}") {
+		r.Errorf("%s does not show its parameter: %q", s.Key, kittest.Texts(r.surface))
+	}
+	return dataflow.Text("${given}")
+}
+
+func TestEverySettingIsSetThroughItsEditor(t *testing.T) {
+	for _, kind := range component.Kinds() {
+		t.Run(kind.Name, func(t *testing.T) {
+			r := newRig(t)
+			flow := r.example(kind)
+			pages := map[string][]component.Setting{kind.Page: kind.Settings}
+			if kind.Name == "filter" { // these are the same for every kind
+				pages["General Options"], pages["Layout Builder"] = component.GeneralSettings, []component.Setting{component.LayoutSetting}
+				flow = flow.WithSettings("It", flow.Object("It").Settings.With(layoutKey, dataflow.ListOf(absent.With("name", dataflow.Text("n")))))
+			}
+			for page, settings := range pages {
+				for _, s := range settings {
+					for _, act := range []action{r.operate, r.giveParameter} {
+						r.trySetting(flow, page, settings, s, act)
+					}
+				}
+			}
+		})
+	}
+}
+
+type action func(s component.Setting, editor fyne.CanvasObject, before dataflow.Value) dataflow.Value
+
+func (r *rig) trySetting(flow *dataflow.Flow, page string, settings []component.Setting, s component.Setting, act action) {
+	record := applying(flow.Object("It").Settings, settings, s)
+	open := func(record dataflow.Value) {
+		r.open(flow.WithSettings("It", record))
+		r.wizard.showPage(slices.IndexFunc(r.wizard.pages, func(p *wizardPage) bool { return p.title == page }))
+	}
+	accept := func() dataflow.Value {
+		r.click("OK")
+		return r.parse(strings.TrimPrefix(string(r.edited.Bytes()), "sluice: 1\n")).Object("It").Settings.Get(s.Key)
+	}
+	if s.Editor != component.TableEditor {
+		open(record)
+		if want, got := act(s, r.form().editors[s.Key], record.Get(s.Key)), accept(); !got.Equal(want) {
+			r.Errorf("%s is %+v, want %+v", s.Key, got, want)
+		}
+		return
+	}
+	for i, column := range s.Columns {
+		row := applying(record.Get(s.Key).Items[0], s.Columns, column)
+		open(record.With(s.Key, dataflow.ListOf(row)))
+		if want, got := act(column, r.cell(s.Key, 0, i), row.Get(column.Key)), accept().Items[0].Get(column.Key); !got.Equal(want) {
+			r.Errorf("%s of %s is %+v, want %+v", column.Key, s.Key, got, want)
+		}
+	}
+}
+
+// Later kinds may have lists in the cells of their tables.
+func TestListsWithinATableOpenADialog(t *testing.T) {
+	r := newRig(t, "in.csv", "a,b\n1,2\n")
+	kind := *component.Find("select")
+	kind.Settings = []component.Setting{{Key: "groups", Label: "Groups", Required: true, Editor: component.TableEditor, Columns: component.Find("select").Settings}}
+	flow := r.parse("objects:\n  - {name: In, kind: delimited-source, path: in.csv}\n  - {name: It, kind: select, from: In}")
+	r.openAs(flow, &kind)
+	r.wizard.focus(r.cell("groups", 0, 0))
+	r.press(fyne.KeySpace)
+	r.click("b")
+	r.click("OK")
+	r.accept("groups: [{fields: [b]}]")
+}
