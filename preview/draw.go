@@ -238,6 +238,8 @@ func (p *painter) bar(b bar) {
 	if b.level {
 		x, y, width, height = y, x, height, width
 		p.rect(assets.Surface.Color(), 0, b.across, p.grid.Size().Width, barWidth)
+	} else {
+		p.rect(assets.Surface.Color(), b.across, headerHeight, barWidth, p.grid.Size().Height-headerHeight)
 	}
 	p.rect(assets.Faint.Alpha(0xb0), x, y, width, height).CornerRadius = 3
 }

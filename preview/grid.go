@@ -44,7 +44,7 @@ const (
 	cellPadding   = 12
 	narrowest     = 40
 	widestFitted  = 340
-	messagesWidth = 520
+	widestMessage = 720
 	fittedRows    = 100 // how many rows decide a column's first width
 )
 
@@ -88,7 +88,7 @@ func (g *Grid) SetTable(table Table) {
 	g.table, g.stale = table, false
 	g.widths = make([]float32, len(table.Layout()))
 	if table.Marked() {
-		g.widths = append(g.widths, messagesWidth)
+		g.widths = append(g.widths, 0)
 	}
 	last := g.within(cell{table.Len(), len(g.widths)})
 	g.selected = g.selected && max(g.anchor.row, g.cursor.row) <= last.row && max(g.anchor.column, g.cursor.column) <= last.column
@@ -108,9 +108,13 @@ func (g *Grid) width(i int) float32 {
 		return width
 	}
 	if g.widths[i] == 0 {
-		g.widths[i] = g.fitted(i, 0, widestFitted)
+		if i < len(g.table.Layout()) {
+			g.widths[i] = g.fitted(i, 0, widestFitted)
+		} else {
+			g.widths[i] = max(widestFitted, g.fitted(i, 0, widestMessage)*assets.SmallSize/assets.TextSize)
+		}
 	}
-	return g.widths[i]
+	return float32(int(g.widths[i]))
 }
 
 // fitted returns the width that a column's heading and some of its rows need.
@@ -192,9 +196,23 @@ func (g *Grid) moveTo(c cell, extend bool) {
 		g.anchor = g.cursor
 	}
 	g.selected = true
-	g.top = min(max(g.top, g.cursor.row-g.page()+1), g.cursor.row)
 	g.RevealColumn(g.cursor.column)
-	g.changed()
+	g.changed() // which may take room for the record's messages
+	g.top = min(max(g.top, g.cursor.row-g.page()+1), g.cursor.row)
+	g.Refresh()
+}
+
+// hiddenMessages returns those of the selected record, unless they can be read in full where they are.
+func (g *Grid) hiddenMessages() []column.Message {
+	if !g.selected || !g.table.Marked() {
+		return nil
+	}
+	record, last := g.table.Record(g.cursor.row), len(g.widths)-1
+	start := g.gutter() - g.left + g.edge(last)
+	if start >= g.gutter() && start+2*cellPadding+measure(g.text(record, last), assets.SmallSize, plain) <= g.Size().Width-barWidth {
+		return nil
+	}
+	return record.Messages
 }
 
 // RevealColumn scrolls a column into sight.

@@ -96,6 +96,14 @@ func TestPanelShowsValuesAndMessages(t *testing.T) {
 	r.see("In/errors  ·  1 row", "oops")
 }
 
+func TestMessagesOutOfSightShowBelowTheGrid(t *testing.T) {
+	r := newRig(t, "n,a,b,c,d\nx"+strings.Repeat(","+strings.Repeat("wide ", 20), 4)+"\n")
+	r.start(source + ", header: true, layout: [{name: n, type: integer}, {name: a}, {name: b}, {name: c}, {name: d}]")
+	r.see()
+	r.pointer.Click(r.at("1 error: show"))
+	r.see(`"x" is not an integer`)
+}
+
 func TestPanelHasATabForEachOutput(t *testing.T) {
 	r := newRig(t, "n,word\n1,one\n2,two\n3,three\n")
 	r.start(source, "name: Big, kind: filter, from: In, condition: n > 1")

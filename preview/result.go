@@ -30,13 +30,7 @@ type Result struct {
 func NewResult() *Result {
 	r := &Result{Grid: NewGrid(), hint: kit.NewText("", assets.Muted).Shrinking(), above: kit.Column(0), detail: kit.Column(0)}
 	r.hint.Align = fyne.TextAlignCenter
-	r.Grid.OnSelect = func() {
-		var messages []column.Message
-		if g := r.Grid; g.selected {
-			messages = g.table.Record(g.cursor.row).Messages
-		}
-		r.list(r.detail, &r.selected, messages)
-	}
+	r.Grid.OnSelect = func() { r.list(r.detail, &r.selected, r.Grid.hiddenMessages()) }
 	r.ExtendBaseWidget(r)
 	return r
 }

@@ -131,7 +131,7 @@ func (w *wizard) showResult(rows job.Rows, report *job.Report, err error) {
 		return
 	}
 	report.Messages = slices.DeleteFunc(report.Messages, func(m column.Message) bool {
-		return m.Object != name || slices.ContainsFunc(w.problems, func(p job.Problem) bool { return pageOf(p) >= 0 && m.Cause == p.Detail() })
+		return m.Object != name && m.Severity == column.Warning || slices.ContainsFunc(w.problems, func(p job.Problem) bool { return pageOf(p) >= 0 && m.Cause == p.Detail() })
 	})
 	before := w.result.Grid.Table().Layout()
 	if w.result.SetRows(rows, report, err); err != nil {

@@ -61,10 +61,21 @@ func (c columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	kit.Place(objects[len(settings)+1], size.Width-tail, top, tail, inner)
 }
 
+// crowds reports whether a value needs more room than its column usually has.
+func crowds(s component.Setting, text string) bool {
+	const longText = 16
+	if s.Editor == component.CheckEditor || s.Editor == component.NumberEditor {
+		return component.HasParameter(text)
+	}
+	return s.Editor == component.TextEditor && len(text) > longText
+}
+
 // roomOf returns the width that a column always has, and its share of the rest.
 func (c columns) roomOf(column int) (fixed, share float32) {
 	s := c.own.Columns[column]
-	if c.hasParameter[column] && (s.Editor == component.CheckEditor || s.Editor == component.NumberEditor) {
+	if c.crowded[column] && s.Editor == component.TextEditor {
+		return 60, 3
+	} else if c.crowded[column] {
 		return 100, 0
 	}
 	caption := fyne.MeasureText(s.Label, assets.CaptionSize, fyne.TextStyle{Bold: true}).Width + 6

@@ -64,6 +64,14 @@ func (d *desk) parameterItems() []item {
 	return items
 }
 
+// parametersFor leaves them out where they mean nothing: in a parameter's own name and type.
+func (d *desk) parametersFor(s slot) []item {
+	if s.cell != nil && s.cell.table.own.Key == parameterTable.Key && (s.Key == "name" || s.Key == "type") {
+		return nil
+	}
+	return d.parameterItems()
+}
+
 func reference(parameter string) string { return "${" + parameter + "}" }
 
 func (d *desk) fieldItems(input string) []item {

@@ -68,7 +68,7 @@ func (f *form) nestedEditor(s slot) editor {
 func (f *form) pick(s slot, offered func() offer, shown func(offer) (item, assets.Tone)) editor {
 	all := func() offer {
 		o := offered()
-		o.items, o.current = append(o.items, f.parameterItems()...), s.text()
+		o.items, o.current = append(o.items, f.parametersFor(s)...), s.text()
 		o.choose = func(it item) { s.set(textOrAbsent(it.value)) }
 		return o
 	}
@@ -201,11 +201,9 @@ func (f *form) orParameter(s slot, e editor) editor {
 		text := s.get().Text
 		if show(holder.Objects[0], !show(d, component.HasParameter(text))) {
 			e.sync()
-		} else if s.Editor == component.CheckEditor && s.cell == nil {
-			d.set(item{label: text, note: s.Label}, assets.Accent)
-		} else {
-			d.set(item{label: text}, assets.Accent)
+			return
 		}
+		d.set(item{label: text}, assets.Accent)
 	}}
 }
 

@@ -132,8 +132,10 @@ func (f *form) addSettings(settings, neighbours []component.Setting, record func
 		}
 		at := slot{Setting: s, get: func() dataflow.Value { return record().Get(s.Key) }, store: func(value dataflow.Value) { store(s.Key, value) }}
 		tile := f.labelled(at)
-		tiles.shapes[tile.CanvasObject], grid.Objects = shapeOf(s), append(grid.Objects, tile.CanvasObject)
+		shapes := tiles.shapes
+		grid.Objects = append(grid.Objects, tile.CanvasObject)
 		f.syncs = append(f.syncs, func() {
+			shapes[tile.CanvasObject] = shapeOf(at)
 			if show(tile.CanvasObject, s.Applies(record(), neighbours)) {
 				tile.sync()
 			}
@@ -164,13 +166,16 @@ func (f *form) labelled(s slot) editor {
 	f.editors[s.Key] = e.CanvasObject
 	caption := kit.NewCaption(s.Label).Shrinking()
 	top := kit.Sized(0, captionHeight, caption)
-	top.Hidden = s.Editor == component.CheckEditor || s.Label == s.Section
+	top.Hidden = s.Label == s.Section
 	if s.Editor == component.TableEditor { // which has captions of its own below
 		caption.Tone, caption.TextSize = assets.Ink, assets.TextSize
 		top.Hidden = top.Hidden || len(s.Columns) == 2 && pairs(s.Columns[0], s.Columns[1])
 	}
 	return editor{kit.Column(captionGap, top, e.CanvasObject, problem), func() {
 		e.sync()
+		if s.Editor == component.CheckEditor { // which has its label beside it, unless a parameter stands in for it
+			show(top, component.HasParameter(s.text()))
+		}
 		if !hasBuilder(s) { // which shows them in its status
 			problem.set(word(f.problemsOf(s.Key)))
 		}
@@ -186,14 +191,17 @@ const (
 	ticked // a check box, which has no caption
 )
 
-func shapeOf(s component.Setting) shape {
+func shapeOf(s slot) shape {
 	switch s.Editor {
 	case component.CheckEditor:
+		if component.HasParameter(s.text()) {
+			return narrow
+		}
 		return ticked
 	case component.TextEditor, component.NumberEditor, component.FieldEditor, component.TextListEditor:
 		return narrow
 	case component.ChoiceEditor:
-		if !hasPictures(s) {
+		if !hasPictures(s.Setting) {
 			return narrow
 		}
 	}

@@ -153,7 +153,7 @@ func ShowParameters(win fyne.Window, flow *dataflow.Flow, done func(edited *data
 	f.addParameters(func() *dataflow.Flow { return flow }, &rows, d.sync)
 	var edited *dataflow.Flow
 	f.showAs(dialog{
-		title: "Parameters", verb: "OK", size: fyne.NewSize(860, 480),
+		title: "Parameters", verb: "OK", size: fyne.NewSize(920, 440),
 		edited: func() bool { return parametersDiffer(flow, rows) },
 		valid: func() bool {
 			var err error

@@ -18,7 +18,7 @@ import (
 
 // A rig is a window with a folder of files, and a user at its pointer and keys.
 type rig struct {
-	*testing.T
+	testing.TB
 	app     *kittest.App
 	window  fyne.Window
 	surface fyne.Canvas
@@ -28,8 +28,8 @@ type rig struct {
 	edited *dataflow.Flow
 }
 
-func newRig(t *testing.T, files ...string) *rig {
-	r := &rig{T: t, app: kittest.NewApp(t), folder: t.TempDir()}
+func newRig(t testing.TB, files ...string) *rig {
+	r := &rig{TB: t, app: kittest.NewApp(t), folder: t.TempDir()}
 	r.window = r.app.NewWindow("")
 	r.window.SetContent(container.NewStack())
 	r.window.Resize(fyne.NewSize(1280, 720))

@@ -24,8 +24,8 @@ type table struct {
 	// warn, if set, says what is doubtful about a row.
 	warn func(row dataflow.Value) string
 
-	// For each column: whether it applies to any row, and whether any has a parameter in it.
-	used, hasParameter []bool
+	// For each column: whether it applies to any row, and whether any holds more than its usual width shows.
+	used, crowded []bool
 	doubt              *note
 }
 
@@ -42,7 +42,7 @@ const (
 )
 
 func (f *form) newTable(s slot, tickable bool) *table {
-	t := &table{form: f, own: s, used: make([]bool, len(s.Columns)), hasParameter: make([]bool, len(s.Columns)), doubt: newNote()}
+	t := &table{form: f, own: s, used: make([]bool, len(s.Columns)), crowded: make([]bool, len(s.Columns)), doubt: newNote()}
 	if tickable {
 		t.ticks = []bool{}
 	}
@@ -182,7 +182,7 @@ func (t *table) syncRows() {
 	rows := t.rows()
 	for i, s := range t.own.Columns {
 		t.used[i] = t.ticks != nil || slices.ContainsFunc(rows, func(row dataflow.Value) bool { return s.Applies(row, t.own.Columns) })
-		t.hasParameter[i] = slices.ContainsFunc(rows, func(row dataflow.Value) bool { return component.HasParameter(row.Get(s.Key).Text) })
+		t.crowded[i] = slices.ContainsFunc(rows, func(row dataflow.Value) bool { return crowds(s, row.Get(s.Key).Text) })
 	}
 	if t.ticks != nil && len(t.ticks) != len(rows) {
 		t.ticks = append(t.ticks, make([]bool, len(rows))...)[:len(rows)]

@@ -51,7 +51,7 @@ func (f *form) textEditor(s slot) editor {
 const emptyText = "Empty text"
 
 // suggesting gives an entry a menu of its usual values and the flow's parameters.
-// Without usual values, its arrow shows only while it has the keys.
+// Without usual values, its arrow shows only while it has the keys and room to spare.
 func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 	usual := func() (items []item) {
 		for _, choice := range s.Choices {
@@ -69,7 +69,7 @@ func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 		if s.EmptyDiffers {
 			items = append(items, item{label: emptyText})
 		}
-		return append(items, f.parameterItems()...)
+		return append(items, f.parametersFor(s)...)
 	}
 	open := func() {
 		items := all()
@@ -97,7 +97,7 @@ func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 	arrow := kit.NewTile(kit.Pad(4, 0, kit.NewIcon("chevron-down", assets.Muted)), open)
 	over := kit.Panes(kit.Grow(nil), arrow)
 	e.onFocusChange = func() {
-		show(arrow, len(usual()) > 0 || e.focused && s.Editor != component.NumberEditor && len(all()) > 0)
+		show(arrow, len(usual()) > 0 || e.focused && textWidth(e.Text) < e.Size().Width-60 && len(all()) > 0)
 		over.Layout.Layout(over.Objects, over.Size())
 	}
 	return editor{container.NewStack(kit.Sized(0, kit.ControlHeight, e), kit.Pad(4, 4, over)), func() {

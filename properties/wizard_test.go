@@ -247,7 +247,7 @@ func TestLayoutBuilderOfATransformation(t *testing.T) {
 	r.accept("keys: [{field: unit}], layout: [{name: item, type: text}, {name: unit, default: kg}]")
 }
 
-func TestLayoutBuilderKeepsWidgetsOnlyForRowsInSight(t *testing.T) {
+func wideLayout(t testing.TB) *rig {
 	var names []string
 	for i := range 300 {
 		names = append(names, fmt.Sprint("field", i))
@@ -255,6 +255,11 @@ func TestLayoutBuilderKeepsWidgetsOnlyForRowsInSight(t *testing.T) {
 	r := newRig(t, "wide.csv", strings.Join(names, ",")+"\n"+strings.Repeat("1,", 299)+"1\n")
 	r.open(r.parse("objects: [{name: It, kind: delimited-source, path: wide.csv}]"))
 	r.click("Layout Builder")
+	return r
+}
+
+func TestLayoutBuilderKeepsWidgetsOnlyForRowsInSight(t *testing.T) {
+	r := wideLayout(t)
 	r.choose(r.cell(layoutKey, 299, 1), "float")
 	if n := len(focusables(r.form().body)); n > 200 {
 		t.Errorf("the page has %d controls", n)
@@ -300,4 +305,15 @@ func TestTabReachesEverything(t *testing.T) {
 			t.Errorf("Tab does not reach a %T", control)
 		}
 	}
+}
+
+// BenchmarkTypingInAWideLayout is what one key costs the window's goroutine, without painting.
+func BenchmarkTypingInAWideLayout(b *testing.B) {
+	r := wideLayout(b)
+	r.wizard.focus(r.cell(layoutKey, 150, 0))
+	for b.Loop() {
+		r.typeText("x")
+		r.press(fyne.KeyBackspace)
+	}
+	b.ReportMetric(b.Elapsed().Seconds()*1000/float64(2*b.N), "ms/key")
 }
