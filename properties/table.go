@@ -26,7 +26,7 @@ type table struct {
 
 	// For each column: whether it applies to any row, and whether any holds more than its usual width shows.
 	used, crowded []bool
-	doubt              *note
+	doubt         *note
 }
 
 // A cell is the place of a slot in a table.
