@@ -40,16 +40,16 @@ func (c columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		return gap
 	}
 	spare := size.Width - x - tail
-	for i, s := range settings {
-		if fixed, share := roomOf(s); c.used[i] {
+	for i := range settings {
+		if fixed, share := c.roomOf(i); c.used[i] {
 			spare, shares = spare-fixed-gapAfter(i), shares+share
 		}
 	}
 	inner := min(size.Height, kit.ControlHeight)
 	top, signs := (size.Height-inner)/2, objects[len(settings)+2:]
 	kit.Place(objects[0], 0, top, x, inner)
-	for i, s := range settings {
-		if fixed, share := roomOf(s); c.used[i] {
+	for i := range settings {
+		if fixed, share := c.roomOf(i); c.used[i] {
 			width := fixed + float32(int(max(spare, 0)*share/max(shares, 1)))
 			kit.Place(objects[i+1], x, top, width, inner)
 			if x += width + gapAfter(i); gapAfter(i) == pairGap && len(signs) > 0 {
@@ -61,8 +61,23 @@ func (c columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	kit.Place(objects[len(settings)+1], size.Width-tail, top, tail, inner)
 }
 
+// crowds reports whether a value needs more room than its column usually has.
+func crowds(s component.Setting, text string) bool {
+	const longText = 16
+	if s.Editor == component.CheckEditor || s.Editor == component.NumberEditor {
+		return component.HasParameter(text)
+	}
+	return s.Editor == component.TextEditor && len(text) > longText
+}
+
 // roomOf returns the width that a column always has, and its share of the rest.
-func roomOf(s component.Setting) (fixed, share float32) {
+func (c columns) roomOf(column int) (fixed, share float32) {
+	s := c.own.Columns[column]
+	if c.crowded[column] && s.Editor == component.TextEditor {
+		return 60, 3
+	} else if c.crowded[column] {
+		return 100, 0
+	}
 	caption := fyne.MeasureText(s.Label, assets.CaptionSize, fyne.TextStyle{Bold: true}).Width + 6
 	switch s.Editor {
 	case component.CheckEditor:
