@@ -1,11 +1,7 @@
 package component_test
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
-// A | stands for a line end, and a want that starts with ! is part of an error.
 func TestCleanse(t *testing.T) {
 	for _, c := range []struct{ settings, input, want string }{
 		{"remove: [all-whitespace]", "a|x y\u00a0z", "a|xyz"},
@@ -26,10 +22,6 @@ func TestCleanse(t *testing.T) {
 		{"fields: [n]|expression: $FieldValue + '!'", "a,n|X,1", "!for the field n, position 13"},
 		{"expression: Trim($FieldValu)", "a|X", "!did you mean $FieldValue?"},
 	} {
-		lines := strings.NewReplacer("|", "\n").Replace
-		got := previewOf(t, "cleanse", "", lines(c.settings), lines(c.input+"|"))
-		if part, isError := strings.CutPrefix(c.want, "!"); isError && !strings.Contains(got, part) || !isError && got != lines(c.want+"|") {
-			t.Errorf("%s gives\n%s\nwant %s", c.settings, got, c.want)
-		}
+		check(t, []option{{"cleanse", c.settings, c.input, c.want}})
 	}
 }

@@ -89,7 +89,11 @@ func (b *Builder) aggregate(s Stream, op plan.Aggregate) Stream {
 	for i, measure := range op.Measures {
 		layout[i] = column.Field{Name: measure.Field, Type: port.Types()[i]}
 	}
-	return b.Screen(Stream{port, fieldsFrom(0, layout)})
+	out := Stream{port, fieldsFrom(0, layout)}
+	if slices.ContainsFunc(op.Measures, func(m plan.Measure) bool { return m.Function.CanOverflow() }) {
+		return b.Screen(out)
+	}
+	return out
 }
 
 // overGroups gives each record of s measures of its whole group. An error in

@@ -39,8 +39,12 @@ func (e *Environment) locate(path Path) string {
 // Unreadable reports a file, sheet or column that is missing or damaged, unless
 // an earlier phase is yet to write it.
 func (b *Builder) Unreadable(err error) {
+	p := Problem{Level: Unreadable, Cause: err.Error()}
+	if b.kind.Group != Sources { // whose every setting is about the file
+		p.Setting = "path"
+	}
 	if !b.result.Awaits {
-		b.report(Problem{Level: Unreadable, Cause: err.Error()})
+		b.report(p)
 	}
 }
 

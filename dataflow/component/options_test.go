@@ -3,6 +3,7 @@ package component_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,22 +18,35 @@ import (
 )
 
 // previewOf feeds CSV texts to one object, and returns an output as CSV, or else the error. Messages follow it.
-func previewOf(t *testing.T, kind, output, settings string, inputs ...string) string {
+func previewOf(t *testing.T, kind string, example component.Example) string {
 	t.Helper()
-	folder, text := t.TempDir(), "sluice: 1\nobjects:\n"
-	for i, input := range inputs {
-		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".csv")), []byte(input), 0o600); err != nil {
+	folder, text, files := t.TempDir(), "sluice: 1\nobjects:\n", map[string]string{}
+	maps.Copy(files, example.Files)
+	ports := component.Find(kind).Ports(nil, &dataflow.Object{}).Inputs
+	var from []string
+	for i, input := range example.Inputs {
+		name := fmt.Sprint("input-", i+1)
+		files[name+".csv"] = input
+		text += fmt.Sprintf("  - {name: %s, kind: delimited-source, path: %[1]s.csv, header: true}\n", name)
+		if from = append(from, name); len(ports) > 1 {
+			from[i] = append(ports, name)[min(i, len(ports))] + ": " + name
+		}
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		text += fmt.Sprintf("  - {name: In%d, kind: delimited-source, path: %[1]d.csv, header: true}\n", i)
 	}
-	from := [...]string{"null", "In0", "{left: In0, right: In1}"}[len(inputs)]
-	flow, err := dataflow.Parse(fmt.Appendf(nil, "%s  - name: It\n    kind: %s\n    from: %s\n    %s\n", text, kind, from, strings.ReplaceAll(settings, "\n", "\n    ")))
+	links := strings.Join(from, ", ")
+	if len(ports) > 1 {
+		links = "{" + links + "}"
+	}
+	flow, err := dataflow.Parse(fmt.Appendf(nil, "%s  - name: It\n    kind: %s\n    from: %s\n    %s\n", text, kind, links, strings.ReplaceAll(example.Settings, "\n", "\n    ")))
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got strings.Builder
-	report, err := job.Check(context.Background(), flow, job.Options{Folder: folder}).Preview(context.Background(), dataflow.Port{Object: "It", Output: output},
+	report, err := job.Check(context.Background(), flow, job.Options{Folder: folder}).Preview(context.Background(), dataflow.Port{Object: "It", Output: example.Output},
 		job.View{Stream: &got, Target: func(layout column.Layout) format.Target { return delimited.Target{Layout: layout} }})
 	if err != nil {
 		return strings.ReplaceAll(err.Error(), folder+string(filepath.Separator), "")
@@ -45,10 +59,11 @@ func previewOf(t *testing.T, kind, output, settings string, inputs ...string) st
 	return got.String()
 }
 
-func TestTransformationExamples(t *testing.T) {
+func TestExamples(t *testing.T) {
 	for _, kind := range component.Kinds() {
-		if example := kind.Example; kind.Group == component.Transformations {
-			if got := previewOf(t, kind.Name, "", example.Settings, example.Inputs...); got != example.Result {
+		// The others read or write a file of a format, and are run where those are tested.
+		if example := kind.Example; !strings.HasSuffix(kind.Name, "-source") && !strings.HasSuffix(kind.Name, "-destination") {
+			if got, _, _ := strings.Cut(previewOf(t, kind.Name, example), "error: "); got != example.Result {
 				t.Errorf("%s gives\n%swant\n%s", kind.Name, got, example.Result)
 			}
 		}
@@ -70,16 +85,14 @@ func TestEverySettingIsDescribed(t *testing.T) {
 	}
 }
 
-// TestOptions has a case for each option of the transformations. A | stands for
-// a line end, and a want that starts with ! is part of an error.
-func TestOptions(t *testing.T) {
+func TestCoreOptions(t *testing.T) {
 	const (
 		words  = "w,n|b,1|A,2|a,3|,4|B,5|a,6"
 		orders = "k,o|2,x|1,y|,z|9,w"
 		shops  = "k,s|3,c|1,a|,n|2,b"
 		on     = "keys: [{left: k, right: k}]"
 	)
-	for _, c := range []struct{ kind, settings, input, want string }{
+	check(t, []option{
 		{"sort", "keys: [{field: w}]", words, "w,n|a,3|a,6|A,2|b,1|B,5|,4"},
 		{"sort", "keys: [{field: w}]|case_sensitive: true", words, "w,n|A,2|B,5|a,3|a,6|b,1|,4"},
 		{"sort", "keys: [{field: w}]|nulls_lowest: true|distinct: true", words, "w,n|,4|a,3|A,2|b,1|B,5"},
@@ -93,7 +106,7 @@ func TestOptions(t *testing.T) {
 		{"distinct/duplicates", "keys: [w]|keep: unique", words, "w,n|a,3|a,6"},
 		{"distinct", "keys: [w]|input_order: sort", words, "w,n|a,3|A,2|b,1|B,5|,4"},
 		{"distinct", "keys: [w]|input_order: presorted", "w|a|a|B", "w|a|B"},
-		{"distinct", "keys: [w]|input_order: presorted", "w|B|a", `!0.csv line 3: the key "a" comes after "B": the input seems to be ordered by code point, so set case_sensitive: true`},
+		{"distinct", "keys: [w]|input_order: presorted", "w|B|a", `!input-1.csv line 3: the key "a" comes after "B": the input seems to be ordered by code point, so set case_sensitive: true`},
 		{"distinct", "keys: [w]|input_order: presorted|case_sensitive: true", "w|B|a", "w|B|a"},
 		{"distinct", "keys: [n]|input_order: presorted", "n|2|1", "!set input_order to unsorted or sort"},
 		{"distinct", "count: 0", words, "!at least 1"},
@@ -118,7 +131,7 @@ func TestOptions(t *testing.T) {
 		{"join", "keys: [{left: a, right: b}, {left: c, right: c}]", "a,c,b|1,x,7|1,y,8&b,c,b_2|1,y,9", "a,c,b,b_3,b_2|1,y,8,1,9"},
 		{"join", on, "k|1|1&k,s|1,a|1,b", `k,s|1,a|1,b|1,a|1,b|warning: the key "1" occurs more than once on both sides, which multiplies records`},
 		{"join", on + "|expect: many-to-many", "k|1|1&k|1|1", "k|1|1|1|1"},
-		{"join", on + "|expect: many-to-one", "k|1&k,s|,a|,b|2,c|2,d", `!1.csv line 5: the key "2" occurs more than once in the right input`},
+		{"join", on + "|expect: many-to-one", "k|1&k,s|,a|,b|2,c|2,d", `!input-2.csv line 5: the key "2" occurs more than once in the right input`},
 		{"join", "type: left", orders + "&" + shops, "!keys: not set yet"},
 
 		{"filter", `condition: w < "a"|case_sensitive: true`, words, "w,n|A,2|B,5"},
@@ -137,10 +150,23 @@ func TestOptions(t *testing.T) {
 		{"convert", "fields: [{field: a, type: text, as: b}]", "a,b|1,2", `!two fields would be named "b"`},
 		{"rename", "fields: [{field: a, as: b}, {field: b, as: a}]", "a,b|1,2", "b,a|1,2"},
 		{"select", "fields: [a, a]", "a,b|1,2", `!two fields would be named "a"`},
-	} {
-		lines := strings.NewReplacer("|", "\n", "&", "\n&")
+	})
+}
+
+// An option is one case. A | stands for a line end, a & stands between inputs,
+// and a want that starts with ! is part of an error.
+type option struct{ kind, settings, input, want string }
+
+func check(t *testing.T, options []option) {
+	t.Helper()
+	lines := strings.NewReplacer("|", "\n", "&", "\n&")
+	for _, c := range options {
 		kind, output, _ := strings.Cut(c.kind, "/")
-		got := previewOf(t, kind, output, lines.Replace(c.settings), strings.Split(lines.Replace(c.input+"|"), "&")...)
+		example := component.Example{Settings: lines.Replace(c.settings), Output: output, Files: map[string]string{"table.csv": "k;v;w\n1;a;x\n1;b;y\n2;c;z\n"}}
+		if c.input != "" {
+			example.Inputs = strings.Split(lines.Replace(c.input+"|"), "&")
+		}
+		got := previewOf(t, kind, example)
 		if part, isError := strings.CutPrefix(c.want, "!"); isError && !strings.Contains(got, part) || !isError && got != lines.Replace(c.want+"|") {
 			t.Errorf("%s with %s gives\n%s\nwant %s", c.kind, c.settings, got, c.want)
 		}

@@ -18,7 +18,7 @@ import (
 func TestCancelInsideOneBlock(t *testing.T) {
 	layout := column.Layout{{Name: "n", Type: column.Integer.Type()}}
 	numbers := plan.New(scanOf(t, layout, "n\n"+strings.Repeat("1\n", 2000))).Port(0)
-	crossed := plan.New(plan.Join{}, plan.New(plan.Join{}, numbers, numbers).Port(0), numbers).Port(0)
+	crossed := plan.New(plan.Join{Carried: []int{0}}, plan.New(plan.Join{Carried: []int{0}}, numbers, numbers).Port(0), numbers).Port(0)
 	folder := t.TempDir()
 	path := filepath.Join(folder, "out.csv")
 	if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {

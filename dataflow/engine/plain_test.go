@@ -64,8 +64,42 @@ func (p *plain) run(n *plan.Node) {
 	}
 	out := make([][]row, len(n.Outputs))
 	switch op := n.Op.(type) {
-	case plan.Single:
-		out[0] = []row{{}}
+	case plan.Series:
+		for i := range op.Count {
+			out[0] = append(out[0], row{}.with(big.NewRat(int64(i+1), 1)))
+		}
+	case plan.Values:
+		for i := range op.Columns[0].Len() {
+			var r row
+			for _, v := range op.Columns {
+				r = r.with(rat(v.String(i)))
+			}
+			out[0] = append(out[0], r)
+		}
+	case plan.Mark:
+		for _, r := range in[0] {
+			if r.values[op.Condition] == true {
+				r = r.marked(op.Severity, n.Object)
+			}
+			out[0] = append(out[0], r)
+		}
+	case plan.Describe:
+		for _, r := range in[0] {
+			out[0] = append(out[0], plainDescription(op, r))
+		}
+	case plan.Stack:
+		for _, r := range in[0] {
+			for _, group := range op.Groups {
+				out[0] = append(out[0], r.with(picked(r, group)...))
+			}
+		}
+	case plan.Split:
+		for _, r := range in[0] {
+			text, known := r.values[op.Column].(string)
+			for i, part := range strings.Split(text, op.Separator) {
+				out[0] = append(out[0], r.with(map[bool]value{true: part}[known], big.NewRat(int64(i+1), 1)))
+			}
+		}
 	case plan.Compute:
 		for _, r := range in[0] {
 			for _, formula := range op.Formulas {
@@ -86,8 +120,8 @@ func (p *plain) run(n *plan.Node) {
 		}
 	case plan.Screen:
 		for _, r := range in[0] {
-			if m, bad := r.firstError(); bad {
-				out[1] = append(out[1], r.with(nil, m.object, nil, nil, nil, nil)) // only the object is compared
+			if _, bad := r.firstError(); bad {
+				out[1] = append(out[1], r)
 			} else {
 				out[0] = append(out[0], r)
 			}
@@ -96,14 +130,8 @@ func (p *plain) run(n *plan.Node) {
 		for _, r := range in[0] {
 			out[0] = append(out[0], row{r.values, nil, r.line})
 		}
-	case plan.Rank:
-		for i, r := range in[0] {
-			number := int64(0)
-			for _, other := range in[0][:i+1] {
-				number += column.Bool(sameKeys(r, op.Keys, other, op.Keys, true))
-			}
-			out[0] = append(out[0], r.with(big.NewRat(number, 1)))
-		}
+	case plan.Running:
+		out[0] = plainRunning(n, op, in[0])
 	case plan.Sort:
 		out[0] = slices.Clone(in[0])
 		slices.SortStableFunc(out[0], func(a, b row) int { return compareRows(op.Ordering, a, b) })
@@ -112,23 +140,116 @@ func (p *plain) run(n *plan.Node) {
 	case plan.Union:
 		for i, rows := range in {
 			for _, r := range rows {
-				values := make([]value, len(op.Types))
-				for j, from := range op.Columns[i] {
-					if from >= 0 {
-						values[j] = r.values[from]
-					}
-				}
-				out[0] = append(out[0], row{values, r.marks, r.line})
+				out[0] = append(out[0], row{picked(r, op.Columns[i]), r.marks, r.line})
 			}
 		}
 	case plan.Join:
-		out = plainJoin(op, in[0], in[1], len(n.Inputs[0].Types()), len(n.Inputs[1].Types()))
+		out = plainJoin(op, in[0], in[1], len(n.Inputs[0].Types()))
 	case plan.Aggregate:
 		out[0] = plainAggregate(n, op, in[0])
 	}
 	for i, rows := range out {
 		p.results[n.Port(i)] = rows
 	}
+}
+
+func picked(r row, columns []int) []value {
+	values := make([]value, len(columns))
+	for i, c := range columns {
+		if c >= 0 {
+			values[i] = r.values[c]
+		}
+	}
+	return values
+}
+
+// plainDescription gives the status, the counts, the object and the line. The other fields are not compared.
+func plainDescription(op plan.Describe, r row) row {
+	var counts [2]int64
+	var object, line value
+	at := r.line
+	for _, m := range slices.Backward(r.marks) {
+		if counts[m.severity]++; m.severity == column.Error || !op.ErrorsOnly {
+			object, at = m.object, m.line
+		}
+	}
+	status := "ok"
+	if counts[column.Error] > 0 {
+		status = "error"
+	} else if counts[column.Warning] > 0 {
+		status = "warning"
+	}
+	if at > 0 {
+		line = big.NewRat(at, 1)
+	}
+	return r.with(status, big.NewRat(counts[0], 1), big.NewRat(counts[1], 1), nil, object, nil, nil, nil, line)
+}
+
+func plainRunning(n *plan.Node, op plan.Running, in []row) (out []row) {
+	var groups [][]row
+	for _, r := range in {
+		number := slices.IndexFunc(groups, func(g []row) bool { return sameKeys(g[0], op.Keys, r, op.Keys, true) })
+		if number < 0 {
+			number, groups = len(groups), append(groups, nil)
+		}
+		groups[number] = append(groups[number], r)
+		for _, tally := range op.Tallies {
+			v := plainTally(n, op, tally, groups[number], number)
+			if !fits(v, n.Outputs[0][len(r.values)]) {
+				v, r = nil, r.marked(column.Error, n.Object)
+			}
+			r = r.with(v)
+		}
+		out = append(out, r)
+	}
+	return out
+}
+
+func plainTally(n *plan.Node, op plan.Running, tally plan.Tally, sofar []row, group int) value {
+	values, of := valuesOf(n, sofar, tally.Column)
+	rank, dense := 1, 1
+	for i := 1; i < len(sofar); i++ {
+		if !sameKeys(sofar[i-1], op.Peers, sofar[i], op.Peers, true) {
+			rank, dense = i+1, dense+1
+		}
+	}
+	if number, ok := map[plan.Function]int{plan.RowNumber: len(sofar), plan.GroupNumber: group + 1, plan.Rank: rank, plan.DenseRank: dense}[tally.Function]; ok {
+		return big.NewRat(int64(number), 1)
+	}
+	switch {
+	case tally.Function == plan.Previous:
+		return append(make([]value, tally.Rows), values...)[len(values)-1]
+	case tally.Function == plan.FillDown:
+		known := slices.DeleteFunc(append([]value{nil}, values...), func(v value) bool { return v == nil })
+		return append([]value{nil}, known...)[len(known)]
+	case tally.Rows > 0:
+		values = values[max(len(values)-tally.Rows, 0):]
+	}
+	return plainMeasure(plan.Measure{Function: tally.Function}, values, of, op.ByCodePoint)
+}
+
+// valuesOf lists one column of some rows. The column -1 is true in each.
+func valuesOf(n *plan.Node, rows []row, c int) (values []value, of column.Type) {
+	for _, r := range rows {
+		if c < 0 {
+			values = append(values, true)
+		} else {
+			values, of = append(values, r.values[c]), n.Inputs[0].Types()[c]
+		}
+	}
+	return values, of
+}
+
+func inRanges(ranges []plan.Range, l, r row) bool {
+	for _, span := range ranges {
+		v, bounds := l.values[span.Left], picked(r, []int{span.From, span.To})
+		if v == nil ||
+			bounds[0] != nil && compareValues(v, bounds[0], span.ByCodePoint) < int(column.Bool(span.WithoutFrom)) ||
+			bounds[1] != nil && compareValues(bounds[1], v, span.ByCodePoint) < int(column.Bool(span.WithoutTo)) {
+			return false
+		}
+	}
+	return true
 }
 
 var dictionary = collate.New(language.Und)
@@ -180,26 +301,32 @@ func sameKeys(a row, aKeys []int, b row, bKeys []int, nullsEqual bool) bool {
 	return true
 }
 
-func plainJoin(op plan.Join, left, right []row, leftWidth, rightWidth int) [][]row {
+func plainJoin(op plan.Join, left, right []row, leftWidth int) [][]row {
 	out, matched := make([][]row, 3), make([]bool, len(right))
 	for _, l := range left {
-		found := false
+		var pairs []row
 		for i, r := range right {
-			if sameKeys(l, op.LeftKeys, r, op.RightKeys, op.NullsEqual) {
-				found, matched[i] = true, true
-				out[0] = append(out[0], row{slices.Concat(l.values, r.values), slices.Concat(l.marks, r.marks), l.line})
+			if sameKeys(l, op.LeftKeys, r, op.RightKeys, op.NullsEqual) && inRanges(op.Ranges, l, r) {
+				matched[i] = true
+				pairs = append(pairs, row{slices.Concat(l.values, picked(r, op.Carried)), slices.Concat(l.marks, r.marks), l.line})
 			}
 		}
-		if !found {
+		switch {
+		case pairs == nil:
 			if out[1] = append(out[1], l); op.KeepLeft {
-				out[0] = append(out[0], l.with(make([]value, rightWidth)...))
+				pairs = []row{l.with(make([]value, len(op.Carried))...)}
 			}
+		case op.Pick == plan.FirstMatch:
+			pairs = pairs[:1]
+		case op.Pick == plan.LastMatch:
+			pairs = pairs[len(pairs)-1:]
 		}
+		out[0] = append(out[0], pairs...)
 	}
 	for i, r := range right {
 		if !matched[i] {
 			if out[2] = append(out[2], r); op.KeepRight {
-				out[0] = append(out[0], row{slices.Concat(make([]value, leftWidth), r.values), r.marks, r.line})
+				out[0] = append(out[0], row{slices.Concat(make([]value, leftWidth), picked(r, op.Carried)), r.marks, r.line})
 			}
 		}
 	}
@@ -224,15 +351,10 @@ func plainAggregate(n *plan.Node, op plan.Aggregate, in []row) (out []row) {
 			r = r.marked(column.Warning, n.Object)
 		}
 		for i, measure := range op.Measures {
-			var values []value
-			var of column.Type
-			for _, member := range group {
-				if measure.Column < 0 {
-					values = append(values, true)
-				} else {
-					values, of = append(values, member.values[measure.Column]), n.Inputs[0].Types()[measure.Column]
-				}
-			}
+			values, of := valuesOf(n, slices.DeleteFunc(slices.Clone(group), func(r row) bool {
+				where := measure.Where
+				return where.Is > 0 && show(r.values[where.Column], column.Type{}) != fmt.Sprint(where.Is)
+			}), measure.Column)
 			v := plainMeasure(measure, values, of, op.ByCodePoint)
 			if !fits(v, n.Outputs[0][i]) {
 				v, r = nil, r.marked(column.Error, n.Object)

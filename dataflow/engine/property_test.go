@@ -33,8 +33,9 @@ var settings = []engine.Options{
 // TestRandomPlans compares the engine with plain_test.go on plans that split and rejoin at random.
 func TestRandomPlans(t *testing.T) {
 	used := map[string]bool{}
-	for seed := range uint64(400) {
+	for seed := range uint64(600) {
 		g := newGenerator(t, seed)
+		g.phased = g.chance()
 		for range 1 + g.IntN(7) {
 			g.addOperation()
 		}
@@ -56,7 +57,7 @@ func TestRandomPlans(t *testing.T) {
 			}
 		}
 	}
-	if len(used) != 13 {
+	if len(used) != 18 {
 		t.Errorf("the plans used only %v", used)
 	}
 }
@@ -69,7 +70,7 @@ func TestEarliestError(t *testing.T) {
 		port := g.ports[0]
 		for range 3 {
 			port = g.compute(port).Port(0)
-			port = g.add(plan.Rank{Keys: []int{0}}, port).Port(0)
+			port = g.add(rank(0), port).Port(0)
 		}
 		for _, node := range plan.Order(port.Node) {
 			node.KeepErrors = false
@@ -112,7 +113,7 @@ func TestManyKeys(t *testing.T) {
 	ordering := plan.Ordering{ByCodePoint: true, Keys: []plan.SortKey{{Column: 2, Descending: true}, {Column: 1}, {Column: 0}}}
 	slices.SortStableFunc(rows, func(a, b row) int { return compareRows(ordering, a, b) })
 
-	ranked := plan.New(plan.Rank{Keys: []int{1}}, plan.New(scanOf(t, layout, strings.Join(text, "\n"))).Port(0))
+	ranked := plan.New(rank(1), plan.New(scanOf(t, layout, strings.Join(text, "\n"))).Port(0))
 	end := plan.New(plan.Write{Target: new(recorder), Columns: []int{0, 1, 2}}, plan.New(plan.Sort{Ordering: ordering}, ranked.Port(0)).Port(0))
 	if _, err := engine.Run(context.Background(), []*plan.Node{end}, engine.Options{Threads: 4}); err != nil {
 		t.Fatal(err)
@@ -120,6 +121,10 @@ func TestManyKeys(t *testing.T) {
 	if difference := compareWritten(end, rows); difference != "" {
 		t.Fatal(difference)
 	}
+}
+
+func rank(keys ...int) plan.Running {
+	return plan.Running{Keys: keys, Tallies: []plan.Tally{{Function: plan.RowNumber, Column: -1}}}
 }
 
 func scanOf(t *testing.T, layout column.Layout, content string) plan.Scan {
@@ -208,8 +213,9 @@ func compareWritten(end *plan.Node, want []row) string {
 type generator struct {
 	*rand.Rand
 	plain
-	ports []plan.Port
-	// checks write all the columns of each aggregate.
+	ports  []plan.Port
+	phased bool
+	// checks write all the columns of each aggregate, and the tallies.
 	checks []*plan.Node
 	// vague has the columns whose values the plain version gives only roughly, which nothing may build on.
 	vague map[plan.Port][]bool
@@ -314,15 +320,19 @@ func (g *generator) chance() bool { return g.IntN(2) == 0 }
 func (g *generator) add(op plan.Op, inputs ...plan.Port) *plan.Node {
 	node := plan.New(op, inputs...)
 	node.Object, node.KeepErrors = fmt.Sprintf("%T#%d", op, len(g.ports)), true
+	node.Phase += int(column.Bool(g.phased && g.IntN(4) == 0))
 	g.run(node)
 	for i, types := range node.Outputs {
 		vague := make([]bool, len(types))
-		switch op.(type) {
-		case plan.Single, plan.Union, plan.Aggregate:
+		switch op := op.(type) {
+		case plan.Series, plan.Values, plan.Union, plan.Aggregate:
 		case plan.Join:
-			copy(vague, [][]bool{slices.Concat(g.vague[inputs[0]], g.vague[inputs[1]]), g.vague[inputs[0]], g.vague[inputs[1]]}[i])
-		case plan.Screen:
-			copy(vague, slices.Concat(g.vague[inputs[0]], []bool{true, false, true, true, true, true}))
+			copy(vague, g.vague[inputs[i/2]])
+			for j, c := range op.Carried[:len(op.Carried)*int(column.Bool(i == 0))] {
+				vague[len(inputs[0].Types())+j] = g.vague[inputs[1]][c]
+			}
+		case plan.Describe:
+			copy(vague, slices.Concat(g.vague[inputs[0]], []bool{false, false, false, true, false, true, true, true, false}))
 		default:
 			copy(vague, g.vague[inputs[0]])
 		}
@@ -339,7 +349,7 @@ func (g *generator) add(op plan.Op, inputs ...plan.Port) *plan.Node {
 
 func (g *generator) addOperation() {
 	in := g.port()
-	switch g.IntN(12) {
+	switch g.IntN(18) {
 	case 0:
 		g.compute(in)
 	case 1:
@@ -348,8 +358,8 @@ func (g *generator) addOperation() {
 		}
 	case 2:
 		g.add([]plan.Op{plan.Screen{}, plan.Screen{}, plan.Unmark{}}[g.IntN(3)], in)
-	case 3:
-		g.add(plan.Rank{Keys: g.columns(in, g.IntN(4), anyType)}, in)
+	case 3, 12:
+		g.running(in)
 	case 4, 5:
 		ordering := plan.Ordering{NullsLowest: g.chance(), ByCodePoint: g.chance()}
 		for _, c := range g.columns(in, 1+g.IntN(3), anyType) {
@@ -360,12 +370,26 @@ func (g *generator) addOperation() {
 		}
 	case 6:
 		g.union(in, g.port(), g.port())
-	case 7, 8, 9:
+	case 7, 8, 9, 17:
 		other := g.port()
 		if g.IntN(10) == 0 {
-			other = g.add(plan.Single{}).Port(0)
+			numbers, _ := column.Conversion{To: column.Integer.Type()}.Read("2")
+			other = g.add([]plan.Op{plan.Series{Count: g.IntN(4)}, plan.Values{Columns: []*column.Vector{numbers}}}[g.IntN(2)]).Port(0)
 		}
 		g.join(in, other)
+	case 13:
+		for _, c := range g.columns(in, 1, ofType(column.Boolean.Type())) {
+			g.add(plan.Mark{Condition: c, Severity: column.Severity(g.IntN(2)), Cause: "%s", Shown: [][]int{g.columns(in, 2, anyType)}}, in)
+		}
+	case 14:
+		g.add(plan.Describe{ErrorsOnly: g.chance()}, in)
+	case 15:
+		types, groups := g.sameTypes(in, in, in)
+		g.add(plan.Stack{Types: types, Groups: groups}, in)
+	case 16:
+		for _, c := range g.columns(in, 1, ofType(column.Text.Type())) {
+			g.add(plan.Split{Column: c, Separator: []string{"e", " l"}[g.IntN(2)]}, in)
+		}
 	default:
 		g.aggregate(in)
 	}
@@ -395,14 +419,42 @@ func (g *generator) compute(in plan.Port) *plan.Node {
 }
 
 func (g *generator) union(inputs ...plan.Port) {
-	op := plan.Union{Columns: make([][]int, len(inputs))}
+	types, columns := g.sameTypes(inputs...)
+	g.add(plan.Union{Types: types, Columns: columns}, inputs...)
+}
+
+// sameTypes picks a column of each type from each port, or now and then none.
+func (g *generator) sameTypes(ports ...plan.Port) (types []column.Type, columns [][]int) {
+	columns = make([][]int, len(ports))
 	for _, sample := range samples {
-		op.Types = append(op.Types, sample.t)
-		for i, in := range inputs {
-			op.Columns[i] = append(op.Columns[i], append(g.columns(in, min(g.IntN(8), 1), ofType(sample.t)), -1)[0])
+		types = append(types, sample.t)
+		for i, port := range ports {
+			columns[i] = append(columns[i], append(g.columns(port, min(g.IntN(8), 1), ofType(sample.t)), -1)[0])
 		}
 	}
-	g.add(op, inputs...)
+	return types, columns
+}
+
+func (g *generator) running(in plan.Port) {
+	op := plan.Running{Keys: g.columns(in, g.IntN(3), anyType), Peers: g.columns(in, g.IntN(3), anyType), ByCodePoint: g.chance()}
+	for _, f := range []plan.Function{plan.RowNumber, plan.GroupNumber, plan.Rank, plan.DenseRank, plan.Count} {
+		op.Tallies = append(op.Tallies, plan.Tally{Function: f, Column: -1})
+	}
+	for _, f := range []plan.Function{plan.Previous, plan.FillDown, plan.Sum, plan.Count, plan.Average, plan.Min, plan.Max} {
+		for _, c := range g.columns(in, g.IntN(3), func(t column.Type) bool { _, ok := f.Result(t); return ok }) {
+			op.Tallies = append(op.Tallies, plan.Tally{Function: f, Column: c, Rows: g.IntN(4) + int(column.Bool(f == plan.Previous))})
+		}
+	}
+	g.check(g.add(op, in), len(in.Types()))
+}
+
+// check has a node's columns from first on compared.
+func (g *generator) check(node *plan.Node, first int) {
+	var columns []int
+	for c := first; c < len(node.Outputs[0]); c++ {
+		columns, g.vague[node.Port(0)][c] = append(columns, c), node.Outputs[0][c].Kind == column.Float
+	}
+	g.checks = append(g.checks, plan.New(plan.Write{Target: new(recorder), Columns: columns}, node.Port(0)))
 }
 
 func (g *generator) join(left, right plan.Port) {
@@ -413,11 +465,17 @@ func (g *generator) join(left, right plan.Port) {
 		}
 	}
 	if g.IntN(3) == 0 && op.RightKeys != nil { // without repeats, as most are
-		ranked := g.add(plan.Rank{Keys: op.RightKeys}, right).Port(0)
+		ranked := g.add(rank(op.RightKeys...), right).Port(0)
 		number := len(right.Types())
 		first, _ := expr.Call("=", expr.Column(number, column.Integer.Type()), expr.Integer(1))
 		g.formulas[first] = func(values []value) (value, bool) { return values[number].(*big.Rat).Cmp(rat("1")) == 0, false }
 		right = g.add(plan.Filter{Column: number + 1}, g.add(plan.Compute{Formulas: []plan.Formula{{Value: first}}}, ranked).Port(0)).Port(0)
+	}
+	op.Carried, op.Pick = g.columns(right, g.IntN(9), anyType), plan.Pick(max(g.IntN(5)-2, 0))
+	for _, c := range g.columns(left, max(g.IntN(5)-2, 0), anyType) {
+		if bounds := g.columns(right, 2, ofType(left.Types()[c])); bounds != nil {
+			op.Ranges = append(op.Ranges, plan.Range{Left: c, From: append(bounds, -1)[g.IntN(3)], To: append(bounds, -1)[g.IntN(3)], WithoutFrom: g.chance(), WithoutTo: g.chance(), ByCodePoint: g.chance()})
+		}
 	}
 	if len(g.results[left])*len(g.results[right]) <= 5000 {
 		g.add(op, left, right)
@@ -432,13 +490,12 @@ func (g *generator) aggregate(in plan.Port) {
 		plan.Average, plan.Variance, plan.StandardDeviation, plan.Median, plan.Concatenate,
 	} {
 		for _, c := range g.columns(in, g.IntN(3), func(t column.Type) bool { _, ok := f.Result(t); return ok }) {
-			op.Measures = append(op.Measures, plan.Measure{Function: f, Column: c, Separator: "; "})
+			measure := plan.Measure{Function: f, Column: c, Separator: "; "}
+			for _, selector := range g.columns(in, g.IntN(2), ofType(column.Integer.Type())) {
+				measure.Where = plan.Selector{Column: selector, Is: 1 + g.IntN(3)}
+			}
+			op.Measures = append(op.Measures, measure)
 		}
 	}
-	node := g.add(op, in)
-	all := make([]int, len(op.Measures))
-	for c, t := range node.Outputs[0] {
-		all[c], g.vague[node.Port(0)][c] = c, t.Kind == column.Float
-	}
-	g.checks = append(g.checks, plan.New(plan.Write{Target: new(recorder), Columns: all}, node.Port(0)))
+	g.check(g.add(op, in), 0)
 }

@@ -29,7 +29,7 @@ func newRunning(s *step, op plan.Running) *running {
 		if in.add(tally.Column); tally.Column >= 0 {
 			t = in.types()[tally.Column]
 		}
-		in.origins = in.origins || tally.Function == plan.Sum || tally.Function == plan.Average
+		in.origins = in.origins || tally.Function.CanOverflow()
 		r.talliers = append(r.talliers, newTallier(tally, t, op.ByCodePoint))
 	}
 	return r

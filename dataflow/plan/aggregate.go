@@ -47,6 +47,12 @@ const (
 	Concatenate       Function = "concatenate"
 )
 
+// CanOverflow reports whether the function's value can be too large for its type.
+func (f Function) CanOverflow() bool {
+	_, takesText := f.Result(column.Text.Type())
+	return !takesText
+}
+
 // Result is the type of the function's value, if it applies to that type.
 func (f Function) Result(of column.Type) (column.Type, bool) {
 	switch f {
