@@ -48,7 +48,17 @@ func Clean(text *Expr, c Cleaning) *Expr {
 	if c == (Cleaning{}) {
 		return text
 	}
+	if text.Op == OpClean && text.Cleaning.Case == SameCase && c == (Cleaning{Case: c.Case}) { // as in Upper(Trim(x))
+		both := text.Cleaning
+		both.Case = c.Case
+		text, c = text.Args[0], both
+	}
 	return settle(&Expr{Type: column.Text.Type(), Op: OpClean, Cleaning: c, Args: []*Expr{text}, kernel: c.kernel})
+}
+
+func (c Cleaning) bind(e *Expr) error {
+	*e = *Clean(e.Args[0], c)
+	return nil
 }
 
 // Fold applies Unicode case folding, for keys that ignore case.

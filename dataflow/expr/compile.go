@@ -79,7 +79,7 @@ func (p *parser) fail(at Token, cause string) *Expr {
 var foreignOperators = map[string]string{
 	"&": "; join text with +, and conditions with and", "|": "; join text with +, and conditions with or", "!": "; write not",
 	"^": "; write Power(number, exponent)", ";": "; separate arguments with commas", "is": "; write = null or <> null",
-	"like": "; use Contains, StartsWith or Matches", "between": "; write x >= low and x <= high",
+	"like": "; write Like(text, pattern)", "between": "; write Between(value, low, high)",
 }
 
 func (p *parser) unexpected(wanted string) *Expr {

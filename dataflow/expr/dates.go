@@ -55,7 +55,7 @@ func init() {
 		Help:     "The day of the week, from 1 for Monday to 7 for Sunday.",
 		Examples: []Example{{`DayOfWeek("2024-01-01")`, "1"}, {`DayOfWeek("1969-12-28")`, "7"}},
 		takes:    []param{aDate}, gives: column.Integer,
-		each: func(r *row) { r.setInteger((r.days(0)-column.FirstDay)%7 + 1) }, // the first day was a Monday
+		each: ofDays(func(days int64) int64 { return weekday(days) + 1 }),
 	}, {
 		Name: "Hour", Signature: "Hour(time)", Help: "The hour, from 0 to 23.",
 		Examples: []Example{{`Hour("2024-01-31 20:05:09")`, "20"}},
@@ -96,9 +96,15 @@ func init() {
 		Examples: []Example{{`StartOfMonth("2024-02-10")`, "2024-02-01"}},
 		takes:    []param{aDate}, gives: column.Date, each: dayOfMonth(func(_, _ int) int { return 1 }),
 	}, {
-		Name: "EndOfMonth", Signature: "EndOfMonth(date)", Aliases: []string{"EOMonth", "Last_Day"}, Help: "The last day of a date's month.",
-		Examples: []Example{{`EndOfMonth("2024-02-10")`, "2024-02-29"}},
-		takes:    []param{aDate}, gives: column.Date, each: dayOfMonth(column.DaysInMonth),
+		Name: "EndOfMonth", Signature: "EndOfMonth(date, [months])", Aliases: []string{"EOMonth", "Last_Day"}, Help: "The last day of a date's month, or of one that many months later.",
+		Examples: []Example{{`EndOfMonth("2024-02-10")`, "2024-02-29"}, {`EndOfMonth("2011-01-01", -3)`, "2010-10-31"}},
+		takes:    []param{aDate, anInteger}, defaults: []*Expr{Integer(0)}, gives: column.Date, each: dayOfMonth(column.DaysInMonth),
+		bind: func(e *Expr) error {
+			if months := e.Args[1]; !months.isConstant() || months.Value.Values[0] != 0 {
+				return meaning("EndOfMonth(AddMonths(a, b))")(e)
+			}
+			return nil
+		},
 	}})
 }
 
@@ -127,13 +133,14 @@ func (r *row) period(arg int) int64 { return min(max(r.integer(arg), -1e8), 1e8)
 
 // moveTo sets the result to the first argument on another day.
 func (r *row) moveTo(days int64) {
-	switch {
-	case days < column.FirstDay || days > column.LastDay:
-		r.fail(dateRange)
-	case r.kind(0) == column.Date:
-		r.setInteger(days)
-	default:
+	if r.setDays(days); r.kind(0) != column.Date && !r.to.IsNull(r.i) {
 		r.setInteger(days*column.Day + r.clock())
+	}
+}
+
+func (r *row) setDays(days int64) {
+	if r.setInteger(days); days < column.FirstDay || days > column.LastDay {
+		r.fail(dateRange)
 	}
 }
 

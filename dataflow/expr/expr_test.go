@@ -170,7 +170,7 @@ func TestMistakes(t *testing.T) {
 // Every function meets every mix of types, nulls and extreme values.
 func TestAnyCallKeepsTheRules(t *testing.T) {
 	tb, random := sample(), rand.New(rand.NewPCG(1, 2))
-	values := strings.Split(`Region;[Unit Price];n;-n;f;ok;Hired;null;0;-1;2;1/n;n*0.5*n;"";"2024-01-31 08:00";Now();-9223372036854775808`, ";")
+	values := strings.Split(`Region;[Unit Price];n;-n;f;ok;Hired;null;0;-1;2;1/n;n*0.5*n;"";"2024-01-31 08:00";Now();TimeOf(Now());"de";"Asia/Tokyo";"d MMMM";-9223372036854775808`, ";")
 	pick := func() string { return values[random.IntN(len(values))] }
 	try := func(text string) {
 		_, err := Compile(text, tb.Scope)
@@ -182,7 +182,11 @@ func TestAnyCallKeepsTheRules(t *testing.T) {
 	}
 	for range 400 {
 		for _, f := range Functions() {
-			try(f.Name + "(" + strings.Join([]string{pick(), pick(), pick()}[:1+random.IntN(3)], ",") + ")")
+			args := make([]string, max(len(f.takes)+1-random.IntN(3), 0))
+			for i := range args {
+				args[i] = pick()
+			}
+			try(f.Name + "(" + strings.Join(args, ",") + ")")
 		}
 		for _, operator := range append(symbols, keywords...) {
 			text := pick() + " " + operator + " (" + pick() + ")"

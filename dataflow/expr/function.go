@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -117,12 +118,25 @@ type argumentError struct {
 
 func (e *argumentError) Error() string { return e.cause }
 
+// Find returns the function with a name or an alias, in any letter case, or nil.
+func Find(name string) *Function {
+	if f := byName[strings.ToLower(name)]; f != nil && f.Category != "" {
+		return f
+	}
+	for _, f := range functions {
+		if slices.ContainsFunc(f.Aliases, func(alias string) bool { return strings.EqualFold(alias, name) }) {
+			return f
+		}
+	}
+	return nil
+}
+
 func unknownFunction(name string) error {
+	if f := Find(name); f != nil {
+		return fmt.Errorf("there is no function %s; did you mean %s?", name, f.Signature)
+	}
 	var names []string
 	for _, f := range Functions() {
-		if slices.ContainsFunc(f.Aliases, func(alias string) bool { return strings.EqualFold(alias, name) }) {
-			return fmt.Errorf("there is no function %s; did you mean %s?", name, f.Signature)
-		}
 		names = append(names, f.Name)
 	}
 	return fmt.Errorf("there is no function %s%s", name, didYouMean(Nearest(name, names)))
@@ -135,6 +149,29 @@ func (e *Expr) become(name string, args ...*Expr) error {
 		*e = *other
 	}
 	return err
+}
+
+// meaning binds a function that is short for a formula.
+func meaning(formula string) func(*Expr) error {
+	return func(e *Expr) error {
+		other, err := Scope{ByCodePoint: e.ByCodePoint}.formula(formula, e.Args...)
+		if err == nil {
+			*e = *other
+		}
+		return err
+	}
+}
+
+// formula compiles an expression whose fields a, b, c and so on are the arguments.
+func (scope Scope) formula(text string, args ...*Expr) (*Expr, error) {
+	for i, arg := range args {
+		scope.Fields = append(scope.Fields, Field{string(rune('a' + i)), arg})
+	}
+	e, err := Compile(text, scope)
+	if mistake, ok := errors.AsType[*Error](err); ok {
+		return nil, errors.New(mistake.Cause) // its position is in a text that the user never saw
+	}
+	return e, err
 }
 
 // must is for calls whose types are known to fit.

@@ -38,7 +38,7 @@ func init() {
 	}})
 
 	define("Conditions and nulls", []*Function{{
-		Name: "If", Signature: "If(condition, then, [otherwise])", Aliases: []string{"IIf", "Case"},
+		Name: "If", Signature: "If(condition, then, [otherwise])", Aliases: []string{"IIf"},
 		Help:     "One value where the condition is true, and another (or null) where it is not.",
 		Examples: []Example{{`If(2 > 1, "large", "small")`, "large"}, {`If(false, 1 / 0, 2)`, "2"}, {`If(false, 1)`, "null"}},
 		takes:    []param{aCondition, anyValue, anyValue}, defaults: []*Expr{Null(column.Type{})},

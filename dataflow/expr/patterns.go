@@ -1,15 +1,16 @@
 package expr
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sluice/dataflow/column"
+	"sluice/dataflow/expr/regex"
 )
 
 func init() {
@@ -17,103 +18,227 @@ func init() {
 		Name: "Matches", Signature: "Matches(text, pattern)", Aliases: []string{"RegexTest", "RegexMatch"},
 		Help:     "Whether a pattern matches anywhere in the text. Put it between ^ and $ to match the whole.",
 		Examples: []Example{{`Matches("AB-123", "^[A-Z]+-\d+$")`, "true"}, {`Matches("abc", "(?i)B")`, "true"}},
-		takes:    []param{aText, aText}, gives: column.Boolean, bind: bindPattern,
-		kernel: condition(withPattern(func(r *row, p *pattern) { r.setBool(p.Match(r.text(0))) })),
+		takes:    []param{aText, aText}, gives: column.Boolean, bind: asWritten.bind,
+		kernel: condition(asWritten.each(1, func(r *row, _ *pattern, found []int) { r.setBool(len(found) > 0) })),
 	}, {
-		Name: "RegexExtract", Signature: "RegexExtract(text, pattern)",
+		Name: "Like", Signature: "Like(text, pattern)", Aliases: []string{"Wildcard"},
+		Help:     `Whether the whole text fits a pattern, in the same letter case. There % is any text, _ is one character, and \ makes the next character plain.`,
+		Examples: []Example{{`Like("Müller", "M_ll%")`, "true"}, {`Like("50", "50\%")`, "false"}},
+		takes:    []param{aText, aText}, gives: column.Boolean, bind: wildcards.bind,
+		kernel: condition(wildcards.each(1, func(r *row, _ *pattern, found []int) { r.setBool(len(found) > 0) })),
+	}, {
+		Name: "RegexExtract", Signature: "RegexExtract(text, pattern)", Aliases: []string{"Regexp_Extract"},
 		Help:     "The first match of a pattern or, if it has groups in brackets, of its first group. Null if there is none.",
 		Examples: []Example{{`RegexExtract("Order 123", "\d+")`, "123"}, {`RegexExtract("al@example.org", "@(.+)")`, "example.org"}, {`RegexExtract("abc", "\d")`, "null"}},
-		takes:    []param{aText, aText}, gives: column.Text, bind: bindPattern,
-		each: withPattern(func(r *row, p *pattern) {
-			if match, group := p.FindSubmatchIndex(r.text(0)), 2*min(p.NumSubexp(), 1); match != nil && match[group] >= 0 {
-				r.setText(r.text(0)[match[group]:match[group+1]])
+		takes:    []param{aText, aText}, gives: column.Text, bind: asWritten.bind,
+		each: asWritten.each(1, func(r *row, p *pattern, found []int) {
+			if len(found) > 0 && found[p.extracted] >= 0 {
+				r.setText(r.text(0)[found[p.extracted]:found[p.extracted+1]])
 			} else {
 				r.setNull()
 			}
 		}),
 	}, {
-		Name: "RegexReplace", Signature: "RegexReplace(text, pattern, replacement)",
+		Name: "RegexExtractAll", Signature: "RegexExtractAll(text, pattern, [separator])", Aliases: []string{"Regexp_Extract_All"},
+		Help:     "All that RegexExtract would find, with a comma or another separator between. Null if there is none.",
+		Examples: []Example{{`RegexExtractAll("#a and #b", "#(\w+)")`, "a,b"}, {`RegexExtractAll("1 x 22", "\d+", "+")`, "1+22"}},
+		takes:    []param{aText, aText, aText}, defaults: []*Expr{Text(",")}, gives: column.Text, fails: true, bind: asWritten.bind,
+		each: asWritten.each(-1, extractAll),
+	}, {
+		Name: "RegexCount", Signature: "RegexCount(text, pattern)", Aliases: []string{"Regexp_Count"}, Help: "How many times a pattern matches, without overlap.",
+		Examples: []Example{{`RegexCount("1 x 22", "\d+")`, "2"}},
+		takes:    []param{aText, aText}, gives: column.Integer, bind: asWritten.bind,
+		each: asWritten.each(-1, func(r *row, p *pattern, found []int) { r.setInteger(int64(len(found) / p.Width())) }),
+	}, {
+		Name: "RegexPosition", Signature: "RegexPosition(text, pattern)", Aliases: []string{"Regexp_Instr", "PatIndex"},
+		Help:     "Where a pattern first matches, counted from 1. 0 if it does not.",
+		Examples: []Example{{`RegexPosition("Größe 42", "\d")`, "7"}, {`RegexPosition("abc", "\d")`, "0"}},
+		takes:    []param{aText, aText}, gives: column.Integer, bind: asWritten.bind,
+		each: asWritten.each(1, func(r *row, _ *pattern, found []int) {
+			if r.setInteger(0); len(found) > 0 {
+				r.setInteger(characters(r.text(0)[:found[0]]) + 1)
+			}
+		}),
+	}, {
+		Name: "RegexReplace", Signature: "RegexReplace(text, pattern, replacement)", Aliases: []string{"Regexp_Replace"},
 		Help:     "Replaces every match of a pattern. In the replacement, $1 or ${name} is a group, and $$ is a dollar sign.",
-		Examples: []Example{{`RegexReplace("Doe, Jane", "(\w+), (\w+)", "$2 $1")`, "Jane Doe"}, {`RegexReplace("12", "(\d)", "$1x")`, "1x2x"}},
-		takes:    []param{aText, aText, aText}, gives: column.Text, fails: true, bind: bindPattern, each: withPattern(replaceMatches),
+		Examples: []Example{{`RegexReplace("Doe, Jane", "(\w+), (\w+)", "$2 $1")`, "Jane Doe"}, {`RegexReplace("12", "(\d)", "$1x")`, "1x2x"}, {`RegexReplace("5", "(?P<n>\d)", "$$${n}")`, "$5"}},
+		takes:    []param{aText, aText, aText}, gives: column.Text, fails: true, bind: replacing.bind, each: replacing.each(-1, replaceMatches),
+	}, {
+		Name: "RegexEscape", Signature: "RegexEscape(text)", Aliases: []string{"QuoteMeta"}, Help: "A pattern that matches just this text.",
+		Examples: []Example{{`RegexEscape("1.5+")`, `1\.5\+`}},
+		takes:    []param{aText}, gives: column.Text, each: onString(regexp.QuoteMeta),
 	}})
 }
 
+// A patternUse is how a function reads the arguments after its text.
+type patternUse uint8
+
+const (
+	asWritten patternUse = iota
+	wildcards
+	replacing // the third argument is a replacement
+)
+
 // A pattern is a compiled regular expression with, for RegexReplace, its replacement.
 type pattern struct {
-	*regexp.Regexp
-	replacement string // as it was written
-	template    []byte // as Expand wants it
+	*regex.Matcher
+	text, replacement string // as they were written
+	extracted         int    // the place in a match of its first group, or else of the whole
+	pieces            []piece
 }
 
-var groupReference = regexp.MustCompile(`\$(\$|\d+|\{\w+\})?`)
+// A piece of a replacement is plain text, and then the first of some groups that matched.
+type piece struct {
+	text   string
+	groups []int
+}
 
-func compilePattern(text, replacement string) (*pattern, error) {
+func (use patternUse) compile(text, replacement string) (*pattern, error) {
 	if len(text) > maxLength {
-		return nil, &argumentError{1, fmt.Sprintf("a regular expression may have at most %d bytes", maxLength)}
+		return nil, &argumentError{1, fmt.Sprintf("a pattern may have at most %d bytes", maxLength)}
 	}
-	re, err := regexp.Compile(text)
+	expression := text
+	if use == wildcards {
+		expression = regexOfWildcards(text)
+	}
+	m, err := regex.Compile(expression)
 	if bad, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, &argumentError{1, fmt.Sprintf("%s is not a regular expression: %s at %s", column.Quote(text), bad.Code, column.Quote(bad.Expr))}
+	} else if err != nil {
+		return nil, err
 	}
-	// Left to itself, Expand reads $1x as a group "1x", and drops a group that does not exist.
-	template := groupReference.ReplaceAllStringFunc(replacement, func(reference string) string {
-		group := strings.Trim(reference, "${}")
-		if group == "" {
-			return "$$"
-		}
-		if n, notNumber := strconv.Atoi(group); notNumber == nil && n <= re.NumSubexp() {
-			group = strconv.Itoa(n)
-		} else if re.SubexpIndex(group) < 0 {
-			err = &argumentError{2, fmt.Sprintf("the pattern has no group %s; write $$ for a dollar sign", group)}
-		}
-		return "${" + group + "}"
-	})
-	return &pattern{re, replacement, []byte(template)}, err
+	p := &pattern{Matcher: m, text: text, replacement: replacement, extracted: 2 * min(m.NumSubexp(), 1)}
+	return p, p.readReplacement()
 }
 
-// bindPattern finds the mistakes in a literal pattern before the run.
-func bindPattern(e *Expr) error {
+func regexOfWildcards(text string) string {
+	var re strings.Builder
+	plain := false
+	for _, r := range text {
+		switch {
+		case !plain && r == '\\':
+			plain = true
+		case !plain && r == '%':
+			re.WriteString(".*")
+		case !plain && r == '_':
+			re.WriteString(".")
+		default:
+			re.WriteString(regexp.QuoteMeta(string(r)))
+			plain = false
+		}
+	}
+	if plain {
+		re.WriteString(`\\`)
+	}
+	return "(?s)^" + re.String() + "$"
+}
+
+var groupReference = regexp.MustCompile(`\$(\$|\d+|\{\w+\})`)
+
+func (p *pattern) readReplacement() error {
+	done := 0
+	for _, at := range groupReference.FindAllStringIndex(p.replacement, -1) {
+		next, group := piece{text: p.replacement[done:at[0]]}, strings.Trim(p.replacement[at[0]:at[1]], "${}")
+		number, notNumber := strconv.Atoi(group)
+		for i, name := range p.SubexpNames() {
+			if group != "" && name == group || notNumber == nil && i == number {
+				next.groups = append(next.groups, i)
+			}
+		}
+		if group == "" {
+			next.text += "$"
+		} else if next.groups == nil {
+			return &argumentError{2, fmt.Sprintf("the pattern has no group %s; write $$ for a dollar sign", group)}
+		}
+		p.pieces, done = append(p.pieces, next), at[1]
+	}
+	p.pieces = append(p.pieces, piece{text: p.replacement[done:]})
+	return nil
+}
+
+// bind finds the mistakes in a literal pattern before the run.
+func (use patternUse) bind(e *Expr) error {
 	if !e.Args[1].isConstant() {
 		e.canFail = true
 		return nil
 	}
 	replacement := ""
-	if len(e.Args) > 2 && e.Args[2].isConstant() {
+	if use == replacing && e.Args[2].isConstant() {
 		replacement = e.Args[2].Value.String(0)
 	}
-	_, err := compilePattern(e.Args[1].Value.String(0), replacement)
+	_, err := use.compile(e.Args[1].Value.String(0), replacement)
 	return err
 }
 
-// withPattern compiles the row's pattern, unless it is that of the row before.
-func withPattern(compute func(*row, *pattern)) func(*row) {
+// patterns are those that a step has compiled, for when they come from a field.
+type patterns struct {
+	last  *pattern
+	known map[[2]string]*pattern
+}
+
+// each finds up to most matches of the row's pattern, or all if that is negative.
+func (use patternUse) each(most int, compute func(r *row, p *pattern, found []int)) func(*row) {
+	const mostKnown = 64
 	return func(r *row) {
 		var replacement []byte
-		if len(r.in) > 2 {
+		if use == replacing {
 			replacement = r.text(2)
 		}
-		p := cached[pattern](r.step)
-		if p.Regexp == nil || p.String() != string(r.text(1)) || p.replacement != string(replacement) {
-			compiled, err := compilePattern(string(r.text(1)), string(replacement))
-			if err != nil {
-				r.fail(err.Error())
-				return
+		c := cached[patterns](r.step)
+		if c.last == nil || c.last.text != string(r.text(1)) || c.last.replacement != string(replacement) {
+			key := [2]string{string(r.text(1)), string(replacement)}
+			if c.known[key] == nil {
+				p, err := use.compile(key[0], key[1])
+				if err != nil {
+					r.blame(1, err.Error())
+					return
+				}
+				if c.known == nil || len(c.known) == mostKnown {
+					c.known = map[[2]string]*pattern{}
+				}
+				c.known[key] = p
 			}
-			*p = *compiled
+			c.last = c.known[key]
 		}
-		compute(r, p)
+		compute(r, c.last, c.last.Positions(r.text(0), most))
 	}
 }
 
-func replaceMatches(r *row, p *pattern) {
+func replaceMatches(r *row, p *pattern, found []int) {
 	from, text, done := r.text(0), r.to.Bytes, 0
-	references := bytes.Count(p.template, []byte("${"))
-	for _, match := range p.FindAllSubmatchIndex(from, -1) {
-		if !r.hasRoom(len(text) - len(r.to.Bytes) + len(p.template) + references*(match[1]-match[0])) {
+	for match := range slices.Chunk(found, p.Width()) {
+		if !r.hasRoom(len(text) - len(r.to.Bytes) + len(p.replacement) + (len(p.pieces)-1)*(match[1]-match[0])) {
 			return
 		}
-		text, done = p.Expand(append(text, from[done:match[0]]...), p.template, from, match), match[1]
+		text, done = append(text, from[done:match[0]]...), match[1]
+		for _, piece := range p.pieces {
+			text = append(text, piece.text...)
+			for _, group := range piece.groups {
+				if match[2*group] >= 0 {
+					text = append(text, from[match[2*group]:match[2*group+1]]...)
+					break
+				}
+			}
+		}
 	}
 	r.setAppended(append(text, from[done:]...))
+}
+
+func extractAll(r *row, p *pattern, found []int) {
+	if len(found) == 0 {
+		r.setNull()
+		return
+	}
+	if !r.hasRoom(len(r.text(0)) + len(found)/p.Width()*len(r.text(2))) {
+		return
+	}
+	text := r.to.Bytes
+	for match := range slices.Chunk(found, p.Width()) {
+		if match[p.extracted] >= 0 {
+			text = append(text, r.text(0)[match[p.extracted]:match[p.extracted+1]]...)
+		}
+		text = append(text, r.text(2)...)
+	}
+	r.setAppended(text[:len(text)-len(r.text(2))])
 }

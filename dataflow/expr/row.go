@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"math"
 
 	"sluice/dataflow/column"
@@ -84,6 +85,17 @@ func (r *row) setNull()            { r.to.SetNull(r.i) }
 func (r *row) setInteger(n int64)  { r.to.Values[r.i] = n }
 func (r *row) setBool(b bool)      { r.to.Values[r.i] = column.Bool(b) }
 func (r *row) setText(text []byte) { r.to.SetText(r.i, text) }
+
+func (r *row) setString(text string) { r.setAppended(append(r.to.Bytes, text...)) }
+
+// within reports whether an integer argument is from least to most, and fails the row if not.
+func (r *row) within(arg int, least, most int64, what string) bool {
+	n := r.integer(arg)
+	if n < least || n > most {
+		r.blame(arg, fmt.Sprintf("the %s of %s is %d, but must be from %d to %d", what, r.Function.Name, n, least, most))
+	}
+	return n >= least && n <= most
+}
 
 // blame fails the row because of one argument, unless that is a literal.
 func (r *row) blame(arg int, cause string) {

@@ -19,36 +19,36 @@ func init() {
 	}, {
 		Name: "Upper", Signature: "Upper(text)", Aliases: []string{"ToUpper", "UCase"}, Help: "The text in upper case.",
 		Examples: []Example{{`Upper("Straße é")`, "STRASSE É"}},
-		takes:    []param{aText}, gives: column.Text, kernel: Cleaning{Case: UpperCase}.kernel,
+		takes:    []param{aText}, bind: Cleaning{Case: UpperCase}.bind,
 	}, {
 		Name: "Lower", Signature: "Lower(text)", Aliases: []string{"ToLower", "LCase"}, Help: "The text in lower case.",
 		Examples: []Example{{`Lower("ÉMILE")`, "émile"}},
-		takes:    []param{aText}, gives: column.Text, kernel: Cleaning{Case: LowerCase}.kernel,
+		takes:    []param{aText}, bind: Cleaning{Case: LowerCase}.bind,
 	}, {
 		Name: "Title", Signature: "Title(text)", Aliases: []string{"Proper", "InitCap"}, Help: "The text with a capital at the start of each word, and nowhere else.",
 		Examples: []Example{{`Title("jean-LUC's 2nd café")`, "Jean-Luc's 2nd Café"}},
-		takes:    []param{aText}, gives: column.Text, kernel: Cleaning{Case: TitleCase}.kernel,
+		takes:    []param{aText}, bind: Cleaning{Case: TitleCase}.bind,
 	}, {
 		Name: "FoldCase", Signature: "FoldCase(text)", Help: "The text in a form that is the same for any letter case, to compare.",
 		Examples: []Example{{`FoldCase("Straße") = FoldCase("STRASSE")`, "true"}},
-		takes:    []param{aText}, gives: column.Text, kernel: Cleaning{Case: FoldedCase}.kernel,
+		takes:    []param{aText}, bind: Cleaning{Case: FoldedCase}.bind,
 	}, {
 		Name: "Trim", Signature: "Trim(text)", Aliases: []string{"Strip"}, Help: "The text without whitespace at either end.",
 		Examples: []Example{{`Trim("  a  b ")`, "a  b"}},
-		takes:    []param{aText}, gives: column.Text, kernel: Cleaning{LeadingWhitespace: true, TrailingWhitespace: true}.kernel,
+		takes:    []param{aText}, bind: Cleaning{LeadingWhitespace: true, TrailingWhitespace: true}.bind,
 	}, {
 		Name: "TrimStart", Signature: "TrimStart(text)", Aliases: []string{"LTrim"}, Help: "The text without whitespace at its start.",
 		Examples: []Example{{`TrimStart("  a ") + "|"`, "a |"}},
-		takes:    []param{aText}, gives: column.Text, kernel: Cleaning{LeadingWhitespace: true}.kernel,
+		takes:    []param{aText}, bind: Cleaning{LeadingWhitespace: true}.bind,
 	}, {
 		Name: "TrimEnd", Signature: "TrimEnd(text)", Aliases: []string{"RTrim"}, Help: "The text without whitespace at its end.",
 		Examples: []Example{{`"|" + TrimEnd(" a  ")`, "| a"}},
-		takes:    []param{aText}, gives: column.Text, kernel: Cleaning{TrailingWhitespace: true}.kernel,
+		takes:    []param{aText}, bind: Cleaning{TrailingWhitespace: true}.bind,
 	}, {
 		Name: "RemoveAccents", Signature: "RemoveAccents(text)", Aliases: []string{"Unaccent"},
 		Help:     "The text without accents. Letters of their own, such as ß and ø, stay.",
 		Examples: []Example{{`RemoveAccents("José Müller-Weiß")`, "Jose Muller-Weiß"}},
-		takes:    []param{aText}, gives: column.Text, kernel: Cleaning{Accents: true}.kernel,
+		takes:    []param{aText}, bind: Cleaning{Accents: true}.bind,
 	}, {
 		Name: "Concat", Signature: "Concat(value, ...)", Aliases: []string{"Concatenate"},
 		Help:     "Joins values of any type as text. A null counts as empty.",
@@ -76,12 +76,12 @@ func init() {
 			}
 		},
 	}, {
-		Name: "SplitPart", Signature: "SplitPart(text, separator, number)", Aliases: []string{"Split", "TextSplit", "TextBefore", "TextAfter"},
+		Name: "SplitPart", Signature: "SplitPart(text, separator, number)", Aliases: []string{"Split", "TextSplit"},
 		Help:     "One of the parts between separators, counted from 1. Null if there are fewer.",
 		Examples: []Example{{`SplitPart("a;b;c", ";", 2)`, "b"}, {`SplitPart("a;b", ";", 3)`, "null"}},
 		takes:    []param{aText, aText, anInteger}, gives: column.Text, fails: true, each: splitPart,
 	}, {
-		Name: "Contains", Signature: "Contains(text, part)", Aliases: []string{"Like"}, Help: "Whether the text holds a part, in the same letter case.",
+		Name: "Contains", Signature: "Contains(text, part)", Help: "Whether the text holds a part, in the same letter case.",
 		Examples: []Example{{`Contains("Sales Manager", "Man")`, "true"}, {`Contains(null, "a")`, "false"}},
 		takes:    []param{aText, aText}, gives: column.Boolean, kernel: textTest(bytes.Contains),
 	}, {

@@ -163,7 +163,7 @@ func Nearest(name string, among []string) string {
 		if len(want) >= 4 && strings.Contains(string(have), string(want)) {
 			distance = min(distance, 2*min((len(want)+1)/3, 3)+1)
 		}
-		if distance < least {
+		if distance < least || distance == least && nearest != "" && len(have) > len(essence(nearest)) { // letters are most often left out
 			nearest, least = candidate, distance
 		}
 	}

@@ -22,8 +22,16 @@ var (
 	aFloat     = param{phrase: "a number", kinds: aNumber.kinds, as: column.Float}
 	aCondition = param{phrase: "a condition", kinds: []column.Kind{column.Boolean}}
 	aDate      = param{phrase: "a date", kinds: []column.Kind{column.Date, column.DateTime, column.Instant}}
+	someBytes  = param{phrase: "text or a binary value", kinds: []column.Kind{column.Text, column.Binary}}
+	aTime      = param{phrase: "a time", kinds: []column.Kind{column.Time}}
+	aPoint     = param{phrase: "a date or a time", kinds: []column.Kind{column.DateTime, column.Time, column.Instant, column.Date}}
+	aMoment    = param{phrase: "an instant or a datetime", kinds: []column.Kind{column.Instant, column.DateTime, column.Date}, as: column.DateTime}
+	aWallClock = param{phrase: "a datetime", kinds: []column.Kind{column.DateTime, column.Date}, as: column.DateTime}
 	aClock     = param{phrase: "a time or a datetime", kinds: []column.Kind{column.DateTime, column.Time, column.Instant}}
 )
+
+// floats is that many numbers.
+func floats(count int) []param { return slices.Repeat([]param{aFloat}, count) }
 
 // fit returns an argument as the parameter wants it, or nil.
 func (p param) fit(arg *Expr) *Expr {
