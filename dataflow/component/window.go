@@ -150,7 +150,13 @@ func (window) compute(b *Builder, s Stream, ordering plan.Ordering, forward, bac
 		}
 	}
 	if len(ordering.Keys) > 0 {
+		// With each group's records together, its state stays in the processor's cache.
+		var group Field
+		work, group = b.number(work, plan.GroupNumber, forward.Keys...)
+		ordering.Keys = append([]plan.SortKey{{Column: group.Column}}, ordering.Keys...)
 		work = b.sort(work, ordering)
+		forward.Keys = []int{group.Column}
+		backward.Keys, whole.Keys = forward.Keys, forward.Keys
 	}
 	run(forward)
 	if len(whole.Measures) > 0 {

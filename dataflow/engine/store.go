@@ -94,6 +94,9 @@ func (s *store) load(a *column.Arena, rows []ref) column.Batch {
 // loadFirst is load for the first few of the kept columns alone.
 func (s *store) loadFirst(a *column.Arena, rows []ref, columns int) column.Batch {
 	b := column.Batch{Len: len(rows), Columns: make([]*column.Vector, len(s.types))}
+	if s.size > cachedBytes {
+		s.fetch(rows)
+	}
 	if s.marked {
 		b.Marks = unpack(a, column.Binary.Type(), s.pages, rows)
 	} else {
@@ -105,6 +108,21 @@ func (s *store) loadFirst(a *column.Arena, rows []ref, columns int) column.Batch
 		b.Columns[c] = unpack(a, s.types[c], s.pages, rows)
 	}
 	return b
+}
+
+// cachedBytes is about how much stays in the processor's cache.
+const cachedBytes = 1 << 20
+
+// fetch touches both ends of some rows. Its reads do not wait for each other, as unpack's would.
+//
+//go:noinline
+func (s *store) fetch(rows []ref) (sum byte) {
+	last := s.size / len(s.rows)
+	for _, row := range rows {
+		page := s.pages[row.page()]
+		sum += page[row.offset()] + page[min(row.offset()+last, len(page)-1)]
+	}
+	return sum
 }
 
 // replay is a feed of some of the rows. It uses up the refs.
