@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -17,13 +18,14 @@ import (
 // An entry is a kind or a function.
 type entry struct {
 	name, about string
+	aliases     []string
 	page        func() string
 }
 
 func (c console) componentsCommand() *cobra.Command {
 	return c.catalogueCommand("components [KIND]", "kind", "List the kinds of object, or describe one", func() (entries []entry) {
 		for _, kind := range component.Kinds() {
-			entries = append(entries, entry{kind.Name, kind.Help, func() string { return reference.Kind(kind) }})
+			entries = append(entries, entry{kind.Name, kind.Help, kind.Aliases, func() string { return reference.Kind(kind) }})
 		}
 		return entries
 	})
@@ -32,7 +34,7 @@ func (c console) componentsCommand() *cobra.Command {
 func (c console) functionsCommand() *cobra.Command {
 	return c.catalogueCommand("functions [NAME]", "function", "List the functions of expressions, or describe one", func() (entries []entry) {
 		for _, function := range expr.Functions() {
-			entries = append(entries, entry{function.Name, function.Help, func() string { return reference.Function(function) }})
+			entries = append(entries, entry{function.Name, function.Help, function.Aliases, func() string { return reference.Function(function) }})
 		}
 		return entries
 	})
@@ -47,12 +49,22 @@ func (c console) catalogueCommand(use, what, short string, entries func() []entr
 			}
 			return table.Flush()
 		}
+		asked := func(name string) bool { return strings.EqualFold(name, args[0]) }
 		var names []string
+		var found []entry // by its own name, or else all that have it as another
 		for _, e := range entries() {
-			if names = append(names, e.name); strings.EqualFold(e.name, args[0]) {
-				_, err := fmt.Fprint(c.out, e.page())
-				return err
+			if names = append(names, e.name); asked(e.name) {
+				found = []entry{e}
+				break
+			} else if slices.ContainsFunc(e.aliases, asked) {
+				found = append(found, e)
 			}
+		}
+		for _, e := range found {
+			fmt.Fprintln(c.out, e.page())
+		}
+		if found != nil {
+			return nil
 		}
 		return errors.New(component.Unknown(what, args[0], names))
 	}}

@@ -38,7 +38,7 @@ type switchCase struct {
 
 type switchRule struct {
 	Case    Expression `key:"case" label:"Case expression" required:"true" when:"default!=true" help:"An expression that is true or false."`
-	Output  Expression `key:"output" label:"Output expression" required:"true" help:"The value for records that meet it."`
+	Output  Expression `key:"output" label:"Output expression" help:"The value for records that meet it. Left out, it is null."`
 	Default bool       `key:"default" label:"Default" help:"Takes all records that meet no other case. Only one row may."`
 }
 
@@ -97,10 +97,14 @@ func (s switching) byValues(b *Builder, in Stream) (Stream, *expr.Expr) {
 func (s switching) byExpressions(b *Builder, in Stream) *expr.Expr {
 	scope := b.Scope(in)
 	scope.ByCodePoint = s.byCodePoint()
+	output := func(rule switchRule) *expr.Expr {
+		rule.Output.Text = cmp.Or(rule.Output.Text, "null")
+		return b.Compile(rule.Output, scope)
+	}
 	value, defaults := expr.Null(column.Null.Type()), 0
 	for _, rule := range s.Rules {
 		if rule.Default {
-			value = b.Compile(rule.Output, scope)
+			value = output(rule)
 			defaults++
 		}
 	}
@@ -109,7 +113,7 @@ func (s switching) byExpressions(b *Builder, in Stream) *expr.Expr {
 	}
 	for _, rule := range slices.Backward(s.Rules) {
 		if !rule.Default {
-			value = b.try("rules", scope, "If", b.Condition(rule.Case, scope), b.Compile(rule.Output, scope), value)
+			value = b.try("rules", scope, "If", b.Condition(rule.Case, scope), output(rule), value)
 		}
 	}
 	return value

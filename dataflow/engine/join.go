@@ -170,12 +170,12 @@ func (j *join) seal() {
 		j.ranges.seal(j.ids, count)
 		return
 	}
-	j.hits = make([]atomic.Int32, count)
+	j.hits = extended(j.hits, count)
 	if j.op.Pick != plan.EveryMatch {
 		j.sealPicks(count)
 		return
 	}
-	ends, repeats := make([]int32, count+1), false
+	ends, repeats := extended([]int32(nil), count+1), false
 	for _, id := range j.ids {
 		if id >= 0 {
 			ends[id]++
@@ -188,7 +188,7 @@ func (j *join) seal() {
 		}
 		ends[id] = total
 	}
-	j.matches = make([]ref, ends[count])
+	j.matches = extended(j.matches, int(ends[count]))
 	for row, id := range slices.Backward(j.ids) {
 		if id >= 0 {
 			ends[id]--
@@ -201,7 +201,7 @@ func (j *join) seal() {
 }
 
 func (j *join) sealPicks(count int) {
-	j.matches = make([]ref, count)
+	j.matches = extended(j.matches, count)
 	for row, id := range j.ids {
 		if id < 0 {
 			continue

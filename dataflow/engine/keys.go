@@ -111,4 +111,3 @@ func (ks keys) readBytes() {
 
 // highBytes[n] keeps those of the first n bytes that are in a second word.
 var highBytes = [16]uint64(slices.Concat(make([]uint64, 8), lowBytes[:8]))
-

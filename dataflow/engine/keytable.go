@@ -162,7 +162,7 @@ func (t *keyTable) isDense(count int) bool {
 
 // makeDirect leaves a margin for further keys on either side.
 func (t *keyTable) makeDirect(margin int64) {
-	t.slots, t.base, t.direct = nil, t.least-margin, make([]int32, t.most-t.least+2*margin+2)
+	t.slots, t.base, t.direct = nil, t.least-margin, extended([]int32(nil), int(t.most-t.least+2*margin+2))
 	for id, k := range t.keys {
 		t.direct[int64(k.low)-t.base] = int32(id + 1)
 	}
@@ -180,7 +180,7 @@ func (t *keyTable) makeSlots(count int) {
 			old = append(old, uint64(k.hash())<<32|uint64(id+1))
 		}
 	}
-	t.direct, t.slots, t.shift = nil, make([]uint64, 1<<power), uint(32-power)
+	t.direct, t.slots, t.shift = nil, extended([]uint64(nil), 1<<power), uint(32-power)
 	for _, slot := range old {
 		if slot == 0 {
 			continue

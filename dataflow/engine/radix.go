@@ -30,7 +30,7 @@ func radixSort(ctx context.Context, keys []*column.Vector, positions []int, thre
 	for _, v := range keys {
 		count += v.Len()
 	}
-	entries := make([]entry, 0, count)
+	entries := large[entry](0, count)
 	for page, v := range keys {
 		for row := range v.Len() {
 			entries = append(entries, entry{page: int32(page), row: int32(row)})
@@ -38,7 +38,7 @@ func radixSort(ctx context.Context, keys []*column.Vector, positions []int, thre
 	}
 	r := radix{ctx: ctx, keys: keys, positions: positions}
 	r.helpers.SetLimit(threads)
-	r.helpers.Go(func() error { return r.sort(entries, make([]entry, count), 0) })
+	r.helpers.Go(func() error { return r.sort(entries, large[entry](count, count), 0) })
 	_ = r.helpers.Wait() // the only error is the context's
 	return entries
 }

@@ -88,11 +88,6 @@ func (r *running) push(w *worker, _ int, c chunk) error {
 	return w.emitWithFaults(r.step, c, faults)
 }
 
-// extended returns values with zeros added, up to a length.
-func extended[T any](values []T, length int) []T {
-	return doubling(values, length-len(values))[:length]
-}
-
 // eachRecord makes a tallier of a step from one state of a group to the next.
 func eachRecord[State any](step func(state *State, out, values *column.Vector, row int, fail column.Fail)) tallier {
 	var states []State

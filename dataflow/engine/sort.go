@@ -1,9 +1,7 @@
 package engine
 
 import (
-	"bytes"
 	"crypto/subtle"
-	"slices"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/plan"
@@ -44,8 +42,10 @@ type sorter struct {
 
 	rows *store
 	// keys has a vector for each of the store's pages.
-	keys    []*column.Vector
-	varying variation
+	keys     []*column.Vector
+	keySpans slab[int64]
+	keyBytes slab[byte]
+	varying  variation
 }
 
 func newSorter(s *step, op plan.Sort) *sorter {
@@ -58,7 +58,7 @@ func (*sorter) absorbs(int) bool { return true }
 
 func (s *sorter) push(w *worker, _ int, c chunk) error {
 	rows, keys := s.rows.pack(w, c), w.sortKeys(s.step, s.ordering, c)
-	keys = &column.Vector{Values: slices.Clone(keys.Values), Bytes: bytes.Clone(keys.Bytes)}
+	keys = &column.Vector{Values: s.keySpans.clone(keys.Values), Bytes: s.keyBytes.clone(keys.Bytes)}
 	var varying variation
 	for row := range c.Len {
 		varying.see(keys.Text(row))

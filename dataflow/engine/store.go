@@ -16,9 +16,10 @@ type store struct {
 	origins bool
 	marked  bool
 
-	pages [][]byte
-	rows  []ref // in the order of arrival
-	size  int
+	memory slab[byte]
+	pages  [][]byte
+	rows   []ref // in the order of arrival
+	size   int
 }
 
 // A ref is where a row or a cell starts.
@@ -50,7 +51,7 @@ func (s *store) pack(w *worker, c chunk) page {
 		vectors = append(vectors, c.Origins)
 	}
 	rows := pack(&w.arena, vectors, c.Len)
-	return page{bytes.Clone(rows.Bytes[:len(rows.Bytes)+slack]), rows.Values, c.Marks != nil}
+	return page{s.memory.clone(rows.Bytes[:len(rows.Bytes)+slack]), rows.Values, c.Marks != nil}
 }
 
 // add takes a page's rows as the next ones.
@@ -66,14 +67,6 @@ func (s *store) add(p page) {
 	s.pages = append(s.pages, p.bytes)
 	s.size += len(p.bytes) - slack
 	s.marked = s.marked || p.marked
-}
-
-// doubling makes room for n more values. append would copy a large slice five times as often.
-func doubling[T any](values []T, n int) []T {
-	if len(values)+n <= cap(values) {
-		return values
-	}
-	return append(make([]T, 0, max(2*cap(values), len(values)+n)), values...)
 }
 
 // rowsIn is how many rows make about that many bytes.
