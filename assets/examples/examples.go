@@ -1,13 +1,27 @@
 // Package examples holds the flows that come with Sluice, each with its data.
+//
+// To add one, give it a folder below files/, and start its flow with
+//
+//	# Title: Regional summary
+//	# Category: Start here
+//	# About: One line on what it does
+//
+// A flow without a title, such as a subflow, comes along with its folder. What
+// the example writes goes into the same folder below testdata/, worked out
+// apart from the engine.
 package examples
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 
 	"sluice/dataflow/staged"
 )
@@ -15,20 +29,58 @@ import (
 //go:embed files
 var files embed.FS
 
-// An Example is a flow with its data, in a folder of its own.
-type Example struct {
-	Title string
-	About string
-	flow  string // below files/
+// categories are in the order in which they are shown.
+var categories = []string{
+	"Start here", "Everyday jobs", "Clean and compute", "Look up", "Join and compare",
+	"Split and combine", "Reshape and sum up", "Check and control",
 }
 
-// All lists the examples.
-func All() []Example {
-	return []Example{{
-		Title: "Regional summary",
-		About: "Clean, join, filter and sum a text file and a workbook",
-		flow:  "regional-summary/regional.flow",
-	}}
+// An Example is a flow with its data, in a folder of its own.
+type Example struct {
+	Title    string
+	Category string
+	About    string // one line
+	flow     string // below files/
+}
+
+// All lists the examples, category by category.
+func All() []Example { return slices.Clone(all()) }
+
+var all = sync.OnceValue(func() []Example {
+	var list []Example
+	flows, _ := fs.Glob(files, "files/*/*.flow") // only a bad pattern fails
+	for _, flow := range flows {
+		text, _ := files.ReadFile(flow) // it is embedded
+		example := Example{
+			Title:    heading(text, "Title"),
+			Category: heading(text, "Category"),
+			About:    heading(text, "About"),
+			flow:     strings.TrimPrefix(flow, "files/"),
+		}
+		if example.Title != "" {
+			list = append(list, example)
+		}
+	}
+	slices.SortFunc(list, func(a, b Example) int {
+		return cmp.Or(
+			cmp.Compare(slices.Index(categories, a.Category), slices.Index(categories, b.Category)),
+			cmp.Compare(a.Title, b.Title),
+		)
+	})
+	return list
+})
+
+// heading finds the line "# name: value" in a flow's head comment.
+func heading(flow []byte, name string) string {
+	for line := range strings.Lines(string(flow)) {
+		if !strings.HasPrefix(line, "#") {
+			break
+		}
+		if value, found := strings.CutPrefix(line, "# "+name+":"); found {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
 }
 
 // Write writes every example below dir, and returns the paths of their flows.
