@@ -96,16 +96,17 @@ func (b *Builder) aggregate(s Stream, op plan.Aggregate) Stream {
 	return out
 }
 
-// overGroups gives each record of s measures of its whole group. An error in
-// one comes back on each record of the group, so the caller screens them.
-func (b *Builder) overGroups(s Stream, op plan.Aggregate) (Stream, []Field) {
+// overGroups gives each record of s measures of its whole group among some
+// records that have the same key columns. An error in one comes back on each
+// record of the group, so the caller screens them.
+func (b *Builder) overGroups(s, among Stream, op plan.Aggregate) (Stream, []Field) {
 	p := pairing{left: s, Join: plan.Join{LeftKeys: op.Keys, NullsEqual: true}}
 	count := len(op.Measures)
 	for _, key := range op.Keys {
 		p.RightKeys = append(p.RightKeys, len(op.Measures))
 		op.Measures = append(op.Measures, plan.Measure{Function: plan.First, Column: key})
 	}
-	port := b.Add(op, b.unmarked(s).Port).Port(0)
+	port := b.Add(op, b.unmarked(among).Port).Port(0)
 	for i, measure := range op.Measures[:count] {
 		p.right.Fields = append(p.right.Fields, Field{column.Field{Name: measure.Field, Type: port.Types()[i]}, i})
 	}
@@ -116,7 +117,7 @@ func (b *Builder) overGroups(s Stream, op plan.Aggregate) (Stream, []Field) {
 
 // groupSize gives each record of s the number of records in its group.
 func (b *Builder) groupSize(s Stream, keys []int) (Stream, *expr.Expr) {
-	s, size := b.overGroups(s, plan.Aggregate{Keys: keys, Measures: []plan.Measure{{Function: plan.Count, Column: -1}}})
+	s, size := b.overGroups(s, s, plan.Aggregate{Keys: keys, Measures: []plan.Measure{{Function: plan.Count, Column: -1}}})
 	return s, size[0].Value()
 }
 

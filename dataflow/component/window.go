@@ -132,46 +132,43 @@ func (w window) tally(b *Builder, in Stream, row windowField) plan.Tally {
 
 // compute returns the records in input order, and the new fields.
 func (window) compute(b *Builder, s Stream, ordering plan.Ordering, forward, backward plan.Running, whole plan.Aggregate) (Stream, []Field) {
-	// Where another order is needed, only the fields in use go that way, and join their records again.
-	reorders := len(ordering.Keys) > 0 || len(backward.Tallies) > 0
-	work, number := s, Field{}
-	if reorders {
-		s, number = b.number(s, plan.RowNumber)
-		work = b.unmarked(s)
-	}
-	var added, more []Field
-	run := func(op plan.Running) {
+	var added []Field
+	run := func(s Stream, op plan.Running) Stream {
 		if len(op.Tallies) == 0 {
-			return
+			return s
 		}
-		work, more = b.appended(work, op)
+		s, fields := b.appended(s, op)
 		for i, tally := range op.Tallies {
-			added = append(added, more[i].Named(tally.Field))
+			added = append(added, fields[i].Named(tally.Field))
+		}
+		return s
+	}
+	inOrder := s
+	if len(ordering.Keys) == 0 && len(backward.Tallies) == 0 {
+		s = run(s, forward)
+	} else {
+		// Only the fields in use take the way through another order, and then join their records again.
+		var number, group, position Field
+		s, number = b.number(s, plan.RowNumber)
+		// With each group's records together, its state stays in the processor's cache.
+		inOrder, group = b.number(b.unmarked(s), plan.GroupNumber, forward.Keys...)
+		ordering.Keys = append([]plan.SortKey{{Column: group.Column}}, ordering.Keys...)
+		forward.Keys, backward.Keys = []int{group.Column}, []int{group.Column}
+		inOrder = b.sort(inOrder, ordering)
+		work := run(inOrder, forward)
+		if len(backward.Tallies) > 0 {
+			work, position = b.number(work, plan.RowNumber)
+			work = run(b.sort(work, plan.Ordering{Keys: []plan.SortKey{{Column: position.Column, Descending: true}}}), backward)
+		}
+		if len(added) > 0 {
+			j := b.join(pairing{s, Stream{work.Port, added}, plan.Join{LeftKeys: []int{number.Column}, RightKeys: []int{number.Column}}})
+			s, added = j.left, j.right.Fields
 		}
 	}
-	if len(ordering.Keys) > 0 {
-		// With each group's records together, its state stays in the processor's cache.
-		var group Field
-		work, group = b.number(work, plan.GroupNumber, forward.Keys...)
-		ordering.Keys = append([]plan.SortKey{{Column: group.Column}}, ordering.Keys...)
-		work = b.sort(work, ordering)
-		forward.Keys = []int{group.Column}
-		backward.Keys, whole.Keys = forward.Keys, forward.Keys
-	}
-	run(forward)
 	if len(whole.Measures) > 0 {
-		work, more = b.overGroups(work, whole)
-		added = append(added, more...)
+		var measures []Field
+		s, measures = b.overGroups(s, inOrder, whole)
+		added = append(added, measures...)
 	}
-	if len(backward.Tallies) > 0 {
-		var position Field
-		work, position = b.number(work, plan.RowNumber)
-		work = b.sort(work, plan.Ordering{Keys: []plan.SortKey{{Column: position.Column, Descending: true}}})
-		run(backward)
-	}
-	if !reorders {
-		return b.Screen(work), added
-	}
-	j := b.join(pairing{s, Stream{work.Port, added}, plan.Join{LeftKeys: []int{number.Column}, RightKeys: []int{number.Column}}})
-	return b.Screen(j.left), j.right.Fields
+	return b.Screen(s), added
 }

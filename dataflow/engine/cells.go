@@ -20,6 +20,12 @@ const (
 // slack is the room behind a buffer that lets short cells move as whole words.
 const slack = 32
 
+// move copies slack bytes.
+func move(to, from []byte) {
+	words := [slack]byte(from) // by way of a variable, as overlap would take a call
+	*(*[slack]byte)(to) = words
+}
+
 // pack returns the rows of some vectors as one binary vector. A nil vector is all zeros.
 func pack(a *column.Arena, vectors []*column.Vector, n int) *column.Vector {
 	type source struct {
@@ -56,7 +62,7 @@ func pack(a *column.Arena, vectors []*column.Vector, n int) *column.Vector {
 				from, length := column.Unspan(s.values[row])
 				if length <= slack && from+slack <= len(s.bytes) {
 					data[at] = byte(length)
-					*(*[slack]byte)(data[at+1:]) = [slack]byte(s.bytes[from:])
+					move(data[at+1:], s.bytes[from:])
 					at += 1 + length
 				} else {
 					at = packText(data, at, s.bytes[from:from+length])
@@ -143,7 +149,7 @@ func unpackTexts(v *column.Vector, pages [][]byte, cursors []ref) {
 		head, length := 1, int(cell[0])
 		switch {
 		case length <= slack && at+slack <= len(data):
-			*(*[slack]byte)(data[at:]) = [slack]byte(cell[1:])
+			move(data[at:], cell[1:])
 		case length == nullCell:
 			v.SetNull(i)
 			length = 0

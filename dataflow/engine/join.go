@@ -55,17 +55,23 @@ func newJoin(s *step, op plan.Join) *join {
 	kept := right.list()
 	j := &join{step: s, op: op, carried: len(kept)}
 	right.inherit(s.outputs[plan.UnmatchedRight].need)
-	right.add(op.RightKeys...)
-	right.origins = true
-	if len(op.Ranges) > 0 {
-		j.ranges = newRangeIndex(op.Ranges, left, right)
+	right.origins = right.origins || op.KeepRight && s.outputs[0].origins
+	if op.Repeats == plan.WarnOfRepeats { // whose message shows a kept row's key and line
+		right.add(op.RightKeys...)
+		right.origins = true
 	}
 	for _, c := range right.list() {
 		if !slices.Contains(kept[:j.carried], c) {
 			kept = append(kept, c)
 		}
 	}
-	j.right = newStore(right.types(), kept, true)
+	j.right = newStore(right.types(), kept, right.origins)
+
+	right.add(op.RightKeys...)
+	right.origins = right.origins || op.Repeats == plan.RefuseRepeats
+	if len(op.Ranges) > 0 {
+		j.ranges = newRangeIndex(op.Ranges, left, right)
+	}
 	return j
 }
 

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"crypto/subtle"
+	"encoding/binary"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/plan"
@@ -95,7 +95,7 @@ func (s *sorter) produce() (feed, error) {
 // A variation finds the bytes in which keys differ. Most bytes of a date or a
 // small number are the same in all of them, and need no sorting.
 type variation struct {
-	first, differs, scratch []byte
+	first, differs []byte
 }
 
 func (v *variation) see(key []byte) {
@@ -103,21 +103,22 @@ func (v *variation) see(key []byte) {
 		v.first = key
 	}
 	if len(key) > len(v.differs) {
-		v.differs, v.scratch = extended(v.differs, len(key)), extended(v.scratch, len(key))
+		v.differs = extended(v.differs, len(key))
 	}
-	n := subtle.XORBytes(v.scratch, key, v.first)
-	for i, bits := range v.scratch[:n] {
-		v.differs[i] |= bits
+	word, i := binary.LittleEndian, 0
+	for ; i+8 <= min(len(key), len(v.first)); i += 8 {
+		word.PutUint64(v.differs[i:], word.Uint64(v.differs[i:])|(word.Uint64(key[i:])^word.Uint64(v.first[i:])))
 	}
-	for i := n; i < len(key); i++ {
-		v.differs[i] = 1
+	for ; i < len(key); i++ {
+		if i >= len(v.first) || key[i] != v.first[i] {
+			v.differs[i] = 1
+		}
 	}
 }
 
 func (v *variation) merge(other variation) {
 	v.see(other.first)
 	v.differs = extended(v.differs, max(len(v.differs), len(other.differs)))
-	v.scratch = extended(v.scratch, len(v.differs))
 	for i, bits := range other.differs {
 		v.differs[i] |= bits
 	}
