@@ -10,6 +10,7 @@ import (
 
 // A keyTable numbers keys by first appearance. The zero table is empty.
 type keyTable struct {
+	count int
 	// A slot is a hash above a number plus one, or zero. The hash's top bits say where it belongs.
 	slots []uint64
 	shift uint
@@ -17,7 +18,7 @@ type keyTable struct {
 	long  []byte
 
 	// While all keys are integers that lie close together, as most identifiers
-	// do, direct takes the place of slots: it has their numbers, plus one, from
+	// do, direct takes the place of slots and keys: it has their numbers, plus one, from
 	// base on. Its last entry stays zero, for all others.
 	direct      []int32
 	base        int64
@@ -25,7 +26,7 @@ type keyTable struct {
 	mixed       bool // some key is no integer
 }
 
-func (t *keyTable) len() int { return len(t.keys) }
+func (t *keyTable) len() int { return t.count }
 
 // cachedKeys is about how many keys stay in the processor's cache.
 const cachedKeys = 1 << 15
@@ -40,7 +41,8 @@ func (t *keyTable) number(a *column.Arena, ks keys) []int32 {
 		if id < 0 {
 			known := &t.direct[ks.low[i]-t.base]
 			if *known == 0 {
-				*known = t.add(ks.at(i), ks, i) + 1
+				t.count++
+				*known = int32(t.count)
 			}
 			ids[i] = *known - 1
 		}
@@ -131,27 +133,29 @@ func (t *keyTable) add(k key, ks keys, i int) int32 {
 		k.high += uint64(len(t.long))
 		t.long = append(binary.AppendUvarint(doubling(t.long, len(text)+binary.MaxVarintLen32), uint64(len(text))), text...)
 	}
-	t.keys = append(t.keys, k)
-	return int32(len(t.keys) - 1)
+	t.keys, t.count = append(t.keys, k), t.count+1
+	return int32(t.count - 1)
 }
 
 // reserve makes room for some keys. It chooses between slots and direct
 // whenever the one in use is outgrown.
 func (t *keyTable) reserve(ks keys) {
-	if len(t.keys) == 0 && len(ks.low) > 0 {
+	if t.count == 0 && len(ks.low) > 0 {
 		t.least, t.most = ks.low[0], ks.low[0]
 	}
 	for i := 0; i < len(ks.low) && !t.mixed; i++ {
 		t.least, t.most, t.mixed = min(t.least, ks.low[i]), max(t.most, ks.low[i]), ks.high[i] != 0
 	}
-	t.keys = doubling(t.keys, len(ks.low))
-	count := len(t.keys) + len(ks.low)
+	count := t.count + len(ks.low)
 	switch covered := !t.mixed && t.least >= t.base && uint64(t.most-t.base)+1 < uint64(len(t.direct)); {
 	case covered || 2*count < len(t.slots):
 	case t.isDense(count):
 		t.makeDirect((t.most - t.least) / 2)
 	default:
 		t.makeSlots(count)
+	}
+	if t.direct == nil {
+		t.keys = doubling(t.keys, len(ks.low))
 	}
 }
 
@@ -162,10 +166,17 @@ func (t *keyTable) isDense(count int) bool {
 
 // makeDirect leaves a margin for further keys on either side.
 func (t *keyTable) makeDirect(margin int64) {
-	t.slots, t.base, t.direct = nil, t.least-margin, extended([]int32(nil), int(t.most-t.least+2*margin+2))
+	base := t.least - margin
+	direct := extended([]int32(nil), int(t.most-base+margin+2))
 	for id, k := range t.keys {
-		t.direct[int64(k.low)-t.base] = int32(id + 1)
+		direct[int64(k.low)-base] = int32(id + 1)
 	}
+	for at, number := range t.direct {
+		if number != 0 {
+			direct[t.base+int64(at)-base] = number
+		}
+	}
+	t.slots, t.keys, t.base, t.direct = nil, nil, base, direct
 }
 
 // makeSlots leaves them at most half full.
@@ -176,8 +187,11 @@ func (t *keyTable) makeSlots(count int) {
 	}
 	old := t.slots
 	if t.direct != nil {
-		for id, k := range t.keys {
-			old = append(old, uint64(k.hash())<<32|uint64(id+1))
+		t.keys = extended(t.keys, t.count)
+		for at, number := range t.direct {
+			if k := (key{low: uint64(t.base + int64(at))}); number != 0 {
+				t.keys[number-1], old = k, append(old, uint64(k.hash())<<32|uint64(number))
+			}
 		}
 	}
 	t.direct, t.slots, t.shift = nil, extended([]uint64(nil), 1<<power), uint(32-power)
@@ -195,7 +209,7 @@ func (t *keyTable) makeSlots(count int) {
 
 // seal ends the adding of keys.
 func (t *keyTable) seal() {
-	if t.reserve(keys{}); t.direct == nil && t.isDense(len(t.keys)) {
+	if t.reserve(keys{}); t.direct == nil && t.isDense(t.count) {
 		t.makeDirect(0)
 	}
 }

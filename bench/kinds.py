@@ -1,0 +1,148 @@
+"""Times every kind through `run` and `preview` at two sizes, and prints a Markdown table.
+
+Each kind stands between a CSV source and a CSV destination, so the row `delimited-source` is the floor.
+"""
+
+import argparse
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+FIELDS = """
+      - {name: id}
+      - {name: customer, method: random, from: 1, to: 100000}
+      - {name: name, method: expression, expression: '"  Zoë Müller " + ToText(HashCode($Row) % 1000000)'}
+      - {name: country, method: one-of, values: [Brazil, France, India, Japan]}
+      - {name: day, method: random, type: date, from: 2020-01-01, to: 2025-12-31}
+      - {name: price, method: random, type: decimal, scale: 2, from: 0, to: 500, nulls: 0.05}"""
+LAYOUT = """[{name: id, type: integer}, {name: customer, type: integer}, {name: name}, {name: country},
+      {name: day, type: date}, {name: price, type: decimal, scale: 2}]"""
+SUBFLOW = """sluice: 1
+objects:
+  - {name: In, kind: subflow-input}
+  - {name: Dear, kind: filter, from: In, condition: price > 100}
+  - {name: Out, kind: subflow-output, from: Dear}
+"""
+COUNTRIES = "[Brazil, France, India, Japan]"
+BY_ID = "keys: [{left: id, right: id}]"
+IN_TABLE = "keys: [{field: id, table_field: id}]"
+
+# Each kind's settings, and the output to write. A and B are two sources of the same file.
+KINDS: dict[str, tuple[str, str]] = {
+    "delimited-source": ("path: in.csv, layout: *layout", ""),
+    "excel-source": ("path: in.xlsx, layout: *layout", ""),
+    "data-generator": ("records: '${rows}', fields: [{name: a}, {name: b, method: random, to: 9}]", ""),
+    "aggregate": ("from: A, fields: [{field: name, function: group-by}, {field: price, function: median}]", ""),
+    "approximate-join": (
+        f"from: {{left: A, right: B}}, {BY_ID}, compare: [{{left: name, right: country}}]",
+        "suspicious",
+    ),
+    "assert": ("from: A, each: id > 0, totals: [{field: price, function: sum}], condition: price > 0", ""),
+    "check-foreign-key": (f"from: {{records: A, table: B}}, {IN_TABLE}", ""),
+    "cleanse": ("from: A, fields: [name], remove: [outer-whitespace, accents], case: upper", ""),
+    "constant": ("from: A, value: x", ""),
+    "convert": ("from: A, fields: [{field: day, type: text, format: dd MMM yyyy}]", ""),
+    "data-quality-rules": ("from: A, rules: [{condition: price > 5, severity: warning}]", ""),
+    "denormalize": (f"from: A, keys: [id], driver: country, values: {COUNTRIES}", ""),
+    "distinct": ("from: A, keys: [name], keep: last", ""),
+    "expression": ("from: A, fields: [{name: net, expression: 'Round(price / 1.19, 2)'}]", ""),
+    "file-lookup": (f"from: A, path: in.csv, {IN_TABLE}", ""),
+    "filter": ("from: A, condition: price > 100", ""),
+    "intersection": (f"from: {{left: A, right: B}}, {BY_ID}", ""),
+    "join": (f"from: {{left: A, right: B}}, type: full, {BY_ID}", ""),
+    "key-generator": ("from: A, parts: [{field: name, length: 6, keep: letters, remove_accents: true}]", ""),
+    "list-lookup": ("from: A, keys: [country], list: [{source: India, value: IN}]", ""),
+    "lookup": ("from: {records: A, table: B}, keys: [{field: id, table_field: id, to: id}]", ""),
+    "merge": ("from: A, keys: [customer], version: day, fields: [{field: price, precedence: [2024-01-01]}]", ""),
+    "messages": ("from: A", ""),
+    "normalize": ("from: A, mode: split, field: name, separator: ü", ""),
+    "partition": ("from: A, method: hash, keys: [name], parts: 8", "part-1"),
+    "pivot": (f"from: A, keys: [name], column: country, values: {COUNTRIES}, field: price", ""),
+    "reconcile": ("from: {first: A, second: B}, keys: [id]", ""),
+    "rename": ("from: A, fields: [{field: id, as: key}]", ""),
+    "route": ("from: A, rules: [{name: Dear, condition: price > 100}, {name: Old, condition: id < 9}]", "Dear"),
+    "sample": ("from: A, method: random, share: 0.5", ""),
+    "scd": ("from: {records: A, dimension: B}, keys: [id]", "unchanged"),
+    "select": ("from: A, fields: [name, id]", ""),
+    "sequence": ("from: A", ""),
+    "sequence-checker": ("from: A, keys: [{field: id}], unique: true", ""),
+    "sort": ("from: A, keys: [{field: name}, {field: day}]", ""),
+    "sorted-merge": ("from: {a: A, b: B}, keys: [{field: id}]", ""),
+    "subflow": ("from: A, path: sub.flow", ""),
+    "switch": ("from: A, field: country, cases: [{case: India, output: IN}, {default: true, output: XX}]", ""),
+    "union": ("from: {a: A, b: B}", ""),
+    "unpivot": ("from: A, fields: [id, customer]", ""),
+    "variables": ("from: A, variables: [{name: rate, type: decimal, value: 0.2}]", ""),
+    "window": ("from: A, group_by: [customer], order_by: [{field: day}], fields: [{function: next, field: price}]", ""),
+    "delimited-destination": ("from: A, path: out.csv, delimiter: tab, encoding: windows-1252", ""),
+    "excel-destination": ("from: A, path: out.xlsx", ""),
+    "record-log": ("from: A, path: out.csv", ""),
+    "trash": ("from: A", ""),
+}
+DESTINATIONS = {"delimited-destination", "excel-destination", "record-log", "trash"}
+
+
+def flow(kind: str, rows: int) -> str:
+    settings = KINDS[kind][0]
+    lines = [f"{{name: It, kind: {kind}, {settings.replace('*layout', LAYOUT)}}}"]
+    for name in "AB":
+        if f": {name}" in settings:
+            lines.append(f"{{name: {name}, kind: delimited-source, path: in.csv, layout: {LAYOUT}}}")
+    if kind not in DESTINATIONS:
+        lines.append(f"{{name: Output, kind: delimited-destination, from: {port(kind)}, path: out.csv}}")
+    return f"sluice: 1\nparameters: [{{name: rows, default: {rows}}}]\nobjects:\n  - " + "\n  - ".join(lines) + "\n"
+
+
+def port(kind: str) -> str:
+    return f"It/{KINDS[kind][1]}".rstrip("/")
+
+
+def seconds(folder: Path, *command: str) -> float:
+    for old in folder.glob("out.*"):
+        old.unlink()
+    start = time.perf_counter()
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise SystemExit(f"{' '.join(command)} failed in {folder}: {done.stderr}")
+    return time.perf_counter() - start
+
+
+def prepare(sluice: str, rows: int) -> Path:
+    """Returns a folder with that many records as CSV, and a tenth as many in a workbook."""
+    folder = Path(tempfile.gettempdir()) / f"sluice-kinds-{rows}"
+    folder.mkdir(exist_ok=True)
+    (folder / "sub.flow").write_text(SUBFLOW)
+    for kind, name, count in [("delimited", "in.csv", rows), ("excel", "in.xlsx", rows // 10)]:
+        if not (folder / name).exists():
+            (folder / "make.flow").write_text(
+                f"sluice: 1\nobjects:\n  - name: A\n    kind: data-generator\n    records: {count}\n    fields:{FIELDS}\n"
+                f"  - {{name: B, kind: {kind}-destination, from: A, path: {name}}}\n"
+            )
+            seconds(folder, sluice, "run", "make.flow")
+    return folder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kinds", nargs="*", default=list(KINDS), help="all by default")
+    parser.add_argument("--sluice", type=Path, required=True)
+    parser.add_argument("--rows", type=int, default=1_000_000, help="the small size; the large one is ten times that")
+    args = parser.parse_args()
+    sluice = str(args.sluice.resolve())
+
+    print("| Kind | `run`, small | `run`, large | Growth | `preview`, small | `preview`, large |\n" + "|---" * 6 + "|")
+    for kind in args.kinds:
+        runs, previews = [], []
+        for rows in (args.rows, 10 * args.rows):
+            size = rows // 10 if kind == "excel-destination" else rows
+            folder = prepare(sluice, size)
+            (folder / "it.flow").write_text(flow(kind, size))
+            runs.append(min(seconds(folder, sluice, "run", "it.flow") for _ in range(2)))
+            previews.append(seconds(folder, sluice, "preview", "it.flow", port(kind)))
+        cells = [f"{runs[0]:.2f}", f"{runs[1]:.2f}", f"{runs[1] / runs[0]:.1f}", *(f"{each:.2f}" for each in previews)]
+        print(f"| `{kind}` | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
