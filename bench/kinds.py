@@ -72,7 +72,7 @@ KINDS: dict[str, tuple[str, str]] = {
     "subflow": ("from: A, path: sub.flow", ""),
     "switch": ("from: A, field: country, cases: [{case: India, output: IN}, {default: true, output: XX}]", ""),
     "union": ("from: {a: A, b: B}", ""),
-    "unpivot": ("from: A, fields: [id, customer]", ""),
+    "unpivot": ("from: A, fields: [id, customer], name_as: what", ""),
     "variables": ("from: A, variables: [{name: rate, type: decimal, value: 0.2}]", ""),
     "window": ("from: A, group_by: [customer], order_by: [{field: day}], fields: [{function: next, field: price}]", ""),
     "delimited-destination": ("from: A, path: out.csv, delimiter: tab, encoding: windows-1252", ""),

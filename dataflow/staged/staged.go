@@ -22,8 +22,10 @@ type File struct {
 
 // Probe says why path cannot be written, as far as that shows without trying.
 func Probe(path string) error {
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+	if folder, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the folder %s does not exist", filepath.Dir(path))
+	} else if err == nil && !folder.IsDir() {
+		return fmt.Errorf("%s is not a folder", filepath.Dir(path))
 	}
 	switch old, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
