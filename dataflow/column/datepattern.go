@@ -168,6 +168,7 @@ func (c *cursor) name(count int, nameOf func(int) string) int {
 }
 
 func (p datePattern) append(dst []byte, t time.Time) []byte {
+	year, month, day := t.Date()
 	for _, part := range p {
 		number := func(n int) { dst = appendPadded(dst, uint64(n), min(part.count, 2)) }
 		name := func(name string) {
@@ -181,18 +182,18 @@ func (p datePattern) append(dst []byte, t time.Time) []byte {
 			dst = append(dst, part.literal...)
 		case 'y':
 			if part.count == 2 {
-				number(t.Year() % 100)
+				number(year % 100)
 			} else {
-				dst = appendPadded(dst, uint64(t.Year()), 4)
+				dst = appendPadded(dst, uint64(year), 4)
 			}
 		case 'M':
 			if part.isNumber() {
-				number(int(t.Month()))
+				number(int(month))
 			} else {
-				name(t.Month().String())
+				name(month.String())
 			}
 		case 'd':
-			number(t.Day())
+			number(day)
 		case 'E':
 			name(t.Weekday().String())
 		case 'H':

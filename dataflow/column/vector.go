@@ -88,6 +88,9 @@ func (v *Vector) SetText(i int, text []byte) { v.SetAppended(i, append(v.Bytes, 
 //
 //	v.SetAppended(i, strconv.AppendInt(v.Bytes, n, 10))
 func (v *Vector) SetAppended(i int, grown []byte) {
+	if len(grown) > math.MaxUint32 {
+		panic("more than 4 GB of text in one block") // a span could not say where it is
+	}
 	v.Values[i], v.Bytes = Span(len(v.Bytes), len(grown)), grown
 }
 
