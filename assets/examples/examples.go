@@ -7,8 +7,8 @@
 //	# About: One line on what it does
 //
 // A flow without a title, such as a subflow, comes along with its folder. What
-// the example writes goes into the same folder below testdata/, worked out
-// apart from the engine.
+// the example writes goes into testdata/FOLDER.txtar, worked out apart from
+// the engine.
 package examples
 
 import (

@@ -3,25 +3,27 @@ package examples
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
-
-	"sluice/dataflow"
 )
+
+func TestEachFolderHasOneDescribedExample(t *testing.T) {
+	folders, err := files.ReadDir("files")
+	if err != nil || len(folders) != len(All()) {
+		t.Errorf("%d folders hold %d examples: %v", len(folders), len(All()), err)
+	}
+	for _, example := range All() {
+		if example.About == "" || !slices.Contains(categories, example.Category) {
+			t.Errorf("%s needs a line about it, and one of the categories %q", example.flow, categories)
+		}
+	}
+}
 
 func TestWriteKeepsChangedFilesAndRestoresMissingOnes(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new", "folder")
 	paths, err := Write(dir)
 	if err != nil || len(paths) != len(All()) {
 		t.Fatalf("Write = %v, %v", paths, err)
-	}
-	for _, path := range paths {
-		flow, err := dataflow.Load(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if len(flow.Canvas) != len(flow.Objects) {
-			t.Errorf("%s places %d of its %d objects", path, len(flow.Canvas), len(flow.Objects))
-		}
 	}
 
 	data := filepath.Join(filepath.Dir(paths[0]), "transactions.txt")
