@@ -51,12 +51,17 @@ func checkName(name string) error {
 	return nil
 }
 
+// ParameterName is the pattern of the name in ${name}.
+const ParameterName = `[\pL_][\pL\pN_]*`
+
+var parameterName = regexp.MustCompile(`^` + ParameterName + `$`)
+
 func checkParameterName(name string) error {
 	switch {
 	case strings.TrimSpace(name) == "":
 		return errors.New("a parameter needs a name")
-	case strings.ContainsAny(name, "${}="):
-		return fmt.Errorf("the parameter name %q may not hold $, {, } or =", name)
+	case !parameterName.MatchString(name):
+		return fmt.Errorf("no setting could use the parameter %q; start its name with a letter, and keep to letters, digits and _", name)
 	}
 	return nil
 }

@@ -169,7 +169,7 @@ func (d decoder) name(text string, s Setting, at place) string {
 
 // A reference is ${name}. $${name} stands for that text itself, and ${1} is
 // left to regular expressions.
-var reference = regexp.MustCompile(`\$?\$\{([\pL_][\pL\pN_]*)\}`)
+var reference = regexp.MustCompile(`\$?\$\{(` + dataflow.ParameterName + `)\}`)
 
 // HasParameter reports whether a setting's text refers to a parameter.
 func HasParameter(text string) bool { return reference.MatchString(text) }
