@@ -55,7 +55,7 @@ func (n normalize) summary() string {
 
 func (n normalize) ports(p *Ports, _ *dataflow.Object, _ *Environment) {
 	if n.Mode != "split" {
-		p.Groups = numbered("group", n.Groups)
+		p.Groups, p.Stacked = numbered("group", n.Groups), true
 	}
 }
 

@@ -18,10 +18,15 @@ type Ports struct {
 	// Groups are mapping groups. They take no link: map entries with a group as
 	// their port feed it from the link into the first input, or from beside that.
 	Groups []string
+	// Stacked says that fields of one name in several groups are one field of the output.
+	Stacked bool
 	// Outputs has the main one first, if there is one, and ErrorsOutput last. A
 	// destination's main output is what it would write, and cannot be linked.
 	Outputs []string
 }
+
+// Results lists the outputs besides ErrorsOutput.
+func (p Ports) Results() []string { return p.Outputs[:len(p.Outputs)-1] }
 
 // A porter has ports that follow from its settings, which may be unfinished.
 // env is nil where no file may be read.
@@ -101,4 +106,5 @@ func (s severalInputs) ports(p *Ports, object *dataflow.Object, _ *Environment) 
 
 func (s severalInputs) propose(b *Builder) {
 	b.checkPortNames("inputs", s.Inputs)
+	b.Propose("inputs", dataflow.Text(strings.Join(b.ports.Inputs, ", ")))
 }

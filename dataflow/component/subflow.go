@@ -9,7 +9,7 @@ import (
 )
 
 var _ = declare[subflow](Kind{
-	Name: "subflow", Title: "Subflow", Group: Transformations, Page: "Subflow",
+	Name: Subflow, Title: "Subflow", Group: Transformations, Page: "Subflow",
 	Help:       "Runs another flow as one object. Records go in through its subflow-input objects, and come out through its subflow-output objects. Subflows may call others, but never themselves.",
 	Aliases:    []string{"call", "reuse", "mapping", "subgraph"},
 	Extensions: []string{".flow"}, Inputs: []string{},
@@ -46,8 +46,9 @@ var _ = declare[subflowOutput](Kind{
 	Example: Example{Inputs: []string{"item,price\nbolt,10\n"}, Settings: "layout:\n  - {name: item}", Result: "item\nbolt\n"},
 })
 
-// The kinds at which records enter and leave a subflow.
+// The kind that calls a subflow, and those at which records enter and leave it.
 const (
+	Subflow       = "subflow"
 	SubflowInput  = "subflow-input"
 	SubflowOutput = "subflow-output"
 )
@@ -113,8 +114,22 @@ func (s subflow) ports(p *Ports, object *dataflow.Object, env *Environment) {
 			return
 		}
 	}
+	if s.Path == "" && len(object.From) == 0 { // so that a new object can be linked before it is set up
+		p.Inputs = []string{""}
+	}
 	for _, link := range object.From { // until the file is there, keep what is linked
 		p.Inputs = append(slices.Clip(p.Inputs), link.Input)
+	}
+}
+
+// prepare offers the flow's parameters, even before the object is linked.
+func (s subflow) prepare(b *Builder) {
+	if flow, err := b.env.Subflows.Load(s.file(b.env, b.object.Name)); err == nil {
+		var declared []string
+		for _, parameter := range flow.Parameters {
+			declared = append(declared, parameter.Name)
+		}
+		b.Offer("parameters", declared)
 	}
 }
 
@@ -131,11 +146,6 @@ func (s subflow) lower(b *Builder) {
 		}
 		call.Parameters[parameter.Name] = parameter.Value
 	}
-	var declared []string
-	for _, parameter := range flow.Parameters {
-		declared = append(declared, parameter.Name)
-	}
-	b.Offer("parameters", declared)
 	objects, ports := ends(flow, SubflowInput)
 	for i, object := range objects {
 		call.Arrivals[object] = b.inputs[ports[i]]

@@ -25,7 +25,7 @@ type union struct {
 	SourceField string `key:"source_field" label:"Add the input's name as" help:"The name of a last field that tells which input a record came from."`
 }
 
-func (u union) summary() string { return strings.Join(u.Inputs, ", ") }
+func (u union) summary() string { return "all records, fields by name" }
 
 func (u union) lower(b *Builder) {
 	streams := make([]Stream, len(b.ports.Inputs))

@@ -1,0 +1,25 @@
+package component
+
+import "slices"
+
+// A Topic gathers kinds of one group under a heading that the toolbox folds.
+// The everyday kinds are in none, and always show.
+type Topic struct {
+	Title string
+	Kinds []string
+}
+
+// Topics are in the toolbox's order.
+var Topics = []Topic{
+	{"Add Fields", []string{"constant", "key-generator", "sequence", "switch", "variables", "window"}},
+	{"Look Up", []string{"lookup", "file-lookup", "list-lookup"}},
+	{"Split", []string{"route", "partition", "sample"}},
+	{"Combine and Compare", []string{"union", "merge", "sorted-merge", "approximate-join", "intersection", "reconcile", "scd"}},
+	{"Reshape", []string{"pivot", "unpivot", "normalize", "denormalize"}},
+	{"Data Quality", []string{"data-quality-rules", "assert", "check-foreign-key", "sequence-checker", "messages"}},
+}
+
+// HasTopic reports whether the kind is in one of Topics.
+func (k *Kind) HasTopic() bool {
+	return slices.ContainsFunc(Topics, func(t Topic) bool { return slices.Contains(t.Kinds, k.Name) })
+}
