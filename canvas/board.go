@@ -144,7 +144,10 @@ func (b *Board) Press(at Point, keys Keys) {
 
 func (b *Board) pressBox(found hit, start Point, keys Keys) {
 	name := found.shape.Name
-	switch {
+	switch mapping, isMapped := b.scene.mappingAt(found); {
+	case isMapped && keys.Double:
+		b.gesture = clicking(func() { b.owner.OpenLink(mapping) })
+		return
 	case keys.Extend:
 		b.selected[name], b.link = !b.selected[name], nil
 		b.owner.Changed()
@@ -153,7 +156,7 @@ func (b *Board) pressBox(found hit, start Point, keys Keys) {
 		b.Select(name)
 	}
 	if found.part == onField && found.field.Out && !keys.Double {
-		b.gesture = &linking{origin: portKey{Anchor{Object: name, Field: found.field.Name}, true}, verdicts: map[portKey]error{}}
+		b.gesture = &linking{origin: portKey{Anchor{name, found.field.Output, found.field.Name}, true}, verdicts: map[portKey]error{}}
 		return
 	}
 	move := &moving{start: start, held: name, from: map[string]Point{}}
@@ -210,7 +213,10 @@ func (b *Board) Cancel() bool {
 // Menu selects what lies at a place, unless it is selected already, and asks for its menu.
 func (b *Board) Menu(at Point) {
 	b.Cancel()
-	switch found := b.scene.hit(b.Camera.ToDiagram(at)); {
+	found := b.scene.hit(b.Camera.ToDiagram(at))
+	switch mapping, isMapped := b.scene.mappingAt(found); {
+	case isMapped:
+		b.selectLink(mapping)
 	case found.part == onLink:
 		b.selectLink(found.link)
 	case found.shape == nil:

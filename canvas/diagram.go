@@ -9,6 +9,8 @@ import "sluice/assets"
 type Diagram struct {
 	Boxes []Box
 	Links []Link
+	// ByName has the fields that get the name of the field that feeds them, and not its value.
+	ByName map[Anchor]bool
 }
 
 // A Box is an object.
@@ -21,7 +23,11 @@ type Box struct {
 	Summary  string
 	Inputs   []string // an only input has no name
 	Outputs  []string // the main output has no name; a collapsed box shows the others only if linked
-	Fields   []Field  // shown when expanded
+	Leading  int      // how many of the first outputs show even if they are not linked
+	Spare    string   // one more input, which linking adds
+	Groups   []string // inputs that take only fields; when expanded, they are headings among Fields
+	Phase    int
+	Fields   []Field // shown when expanded
 	Problems []string
 	Mild     bool // the problems are only warnings
 }
@@ -29,9 +35,11 @@ type Box struct {
 // A Field is a row of an expanded box.
 type Field struct {
 	Name, Type string
-	Heading    bool   // the row only names the fields below it
+	Heading    bool   // the row names the fields below it; if In, it is the port of their group
 	In, Out    bool   // whether it has a port on that side
 	Input      string // the input that it belongs to, if In
+	Output     string // and the output, if Out
+	Vacant     bool   // nothing feeds it yet
 }
 
 // An Anchor is an end of a link: a port of an object, or one field of that port.

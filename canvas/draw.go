@@ -22,6 +22,8 @@ var (
 	sideStyle    = style{tone: assets.Muted, size: 11, align: fyne.TextAlignTrailing}
 	typeStyle    = style{tone: assets.Muted, size: 10, align: fyne.TextAlignTrailing}
 	headingStyle = style{tone: assets.Muted, size: 10, bold: true}
+	phaseStyle   = style{tone: assets.Surface, size: 10, bold: true, align: fyne.TextAlignCenter}
+	vacantStyle  = style{tone: assets.Faint, size: 11.5, italic: true}
 	countStyle   = style{tone: assets.Muted, size: 11, align: fyne.TextAlignCenter}
 )
 
@@ -73,7 +75,9 @@ func (f frame) draw() {
 
 func (f frame) wire(w wire) {
 	tone, width := assets.Link, float32(2)
-	if w.IsMapping() {
+	if f.board.scene.named[w.To] {
+		tone = assets.Warning
+	} else if w.IsMapping() {
 		tone = assets.FieldLink
 	}
 	switch chosen, _ := f.board.SelectedLink(); {
@@ -104,6 +108,13 @@ func (f frame) box(s *shape) {
 	body := f.outline(s.bounds(), boxRadius, assets.Surface.Color(), assets.Border.Color(), 1)
 	body.Shadow = shapes.Shadow{Color: assets.Shadow.Color(), BlurRadius: 4 * f.camera.Zoom, Offset: fyne.NewPos(0, 1.5*f.camera.Zoom)}
 	f.header(s)
+	if s.Phase != 0 {
+		text := "phase " + strconv.Itoa(s.Phase)
+		pill := rectAt(s.At.X+boxRadius, s.At.Y-15, f.measure(text, phaseStyle)+14, 15)
+		tab := f.fill(pill, 0, assets.Muted.Color())
+		tab.TopLeftCornerRadius, tab.TopRightCornerRadius = 5*f.camera.Zoom, 5*f.camera.Zoom
+		f.text(text, pill, phaseStyle)
+	}
 	if s.Summary == "" {
 		f.text("double-click to set up", s.row(s.summaryY), style{tone: assets.Faint, size: 11, italic: true})
 	}
@@ -154,14 +165,23 @@ func (f frame) fields(s *shape) {
 		row := s.row(s.fieldY(i))
 		switch {
 		case !row.overlaps(f.visible):
+		case field.Heading && field.In:
+			f.fill(Rect{row.Min.Sub(Point{X: textInset - 1}), row.Max.Add(Point{X: textInset - 1})}, 0, s.Tone.Alpha(0x20))
+			f.text("drop a field", Rect{row.Min.Add(Point{X: f.text(field.Name, row, style{tone: s.Tone, size: 11, bold: true}) + 4}), row.Max}, typeStyle)
 		case field.Heading:
 			f.text(strings.ToUpper(field.Name), row, headingStyle)
+		case field.Vacant:
+			f.text(field.Name, row, vacantStyle)
 		default:
 			// The name comes first: the type gets the room that is left.
 			rest := row
 			rest.Min.X += f.text(field.Name, row, rowStyle) + 4
+			text, look := field.Type, typeStyle
+			if field.In && f.board.scene.named[Anchor{s.Name, field.Input, field.Name}] {
+				text, look.tone, look.bold = "field name", assets.Warning, true
+			}
 			if rest.Size().X > 18 {
-				f.text(field.Type, rest, typeStyle)
+				f.text(text, rest, look)
 			}
 		}
 	}
@@ -174,6 +194,10 @@ func (f frame) port(s *shape, p port) {
 		radius, width, stroke = 4, 1.6, assets.Link
 	case p.output:
 		f.text(p.Port, s.row(p.y), sideStyle)
+	case p.Port != "" && p.Port == s.Spare:
+		stroke = assets.Faint
+		f.text("one more input", s.row(p.y), vacantStyle)
+	case s.fieldsTop > 0 && p.y > s.fieldsTop: // a group, whose heading has its name
 	default:
 		f.text(p.Port, s.row(p.y), rowStyle)
 	}

@@ -47,11 +47,21 @@ func newShape(box Box, linked map[Anchor]bool) *shape {
 			y += portHeight
 		}
 	}
+	if box.Spare != "" {
+		add(box.Spare, "", false, y)
+		y += portHeight
+	}
 	s.summaryY = y
-	for _, output := range box.Outputs {
+	if !box.Expanded {
+		for _, group := range box.Groups {
+			y += portHeight
+			add(group, "", false, y)
+		}
+	}
+	for i, output := range box.Outputs {
 		if output == "" {
 			add("", "", true, firstRow)
-		} else if box.Expanded || linked[Anchor{Object: box.Name, Port: output}] {
+		} else if box.Expanded || i < box.Leading || linked[Anchor{Object: box.Name, Port: output}] {
 			y += portHeight
 			add(output, "", true, y)
 		}
@@ -63,14 +73,22 @@ func newShape(box Box, linked map[Anchor]bool) *shape {
 	s.fieldsTop = s.height
 	for i, field := range box.Fields {
 		if field.In {
-			add(field.Input, field.Name, false, s.fieldY(i))
+			add(field.Input, field.anchored(), false, s.fieldY(i))
 		}
 		if field.Out {
-			add("", field.Name, true, s.fieldY(i))
+			add(field.Output, field.Name, true, s.fieldY(i))
 		}
 	}
 	s.height += float32(len(box.Fields))*fieldHeight + 2*rowMargin + 2
 	return s
+}
+
+// anchored is the field that a row's ports stand for. A heading's stands for its whole group.
+func (f Field) anchored() string {
+	if f.Heading {
+		return ""
+	}
+	return f.Name
 }
 
 func (s *shape) fieldY(index int) float32 {
@@ -134,6 +152,7 @@ type scene struct {
 	byName map[string]*shape
 	wires  []wire
 	fed    map[Anchor]bool // the inputs that have a link
+	named  map[Anchor]bool
 }
 
 func newScene(diagram Diagram) *scene {
@@ -142,7 +161,7 @@ func newScene(diagram Diagram) *scene {
 	for _, link := range diagram.Links {
 		linked[link.ports().From], whole[link] = true, !link.IsMapping()
 	}
-	s := &scene{byName: make(map[string]*shape, len(diagram.Boxes)), fed: map[Anchor]bool{}}
+	s := &scene{byName: make(map[string]*shape, len(diagram.Boxes)), fed: map[Anchor]bool{}, named: diagram.ByName}
 	for _, box := range diagram.Boxes {
 		s.byName[box.Name] = newShape(box, linked)
 		s.shapes = append(s.shapes, s.byName[box.Name])
@@ -154,7 +173,7 @@ func newScene(diagram Diagram) *scene {
 		}
 		s.fed[link.To] = true
 		// Between collapsed boxes, a mapping would only cover the link that it belongs to.
-		if !link.IsMapping() || !whole[link.ports()] || w.from.Expanded || w.to.Expanded {
+		if !link.IsMapping() || !whole[link.ports()] || s.named[link.To] || w.from.Expanded || w.to.Expanded {
 			s.wires = append(s.wires, w)
 		}
 	}
@@ -239,6 +258,18 @@ func (s *shape) hit(p Point) hit {
 	return hit{part: onBody, shape: s}
 }
 
+// mappingAt returns the mapping that ends in the row of a hit, if that row hands nothing on.
+func (s *scene) mappingAt(found hit) (Link, bool) {
+	if field := found.field; found.part == onField && field.In && !field.Out && !field.Heading {
+		for _, w := range s.wires {
+			if w.To == (Anchor{found.shape.Name, field.Input, field.Name}) {
+				return w.Link, true
+			}
+		}
+	}
+	return Link{}, false
+}
+
 // landing returns the port that a link from origin would join if it were let
 // go at a point. Anywhere on a box will do: it takes the main output,
 // or the nearest input that is free.
@@ -253,9 +284,9 @@ func (s *scene) landing(origin portKey, p Point) (portKey, bool) {
 		case found.part == onPort && found.port.output == output:
 			return found.port, true
 		case !output && field.In:
-			return portKey{Anchor{found.shape.Name, field.Input, field.Name}, false}, true
+			return portKey{Anchor{found.shape.Name, field.Input, field.anchored()}, false}, true
 		case output && field.Out:
-			return portKey{Anchor{found.shape.Name, "", field.Name}, true}, true
+			return portKey{Anchor{found.shape.Name, field.Output, field.Name}, true}, true
 		}
 	}
 	// Without a port of that side, the box itself is the target, and its owner says why it won't do.
@@ -263,10 +294,13 @@ func (s *scene) landing(origin portKey, p Point) (portKey, bool) {
 	nearest, least := portKey{Anchor{Object: found.shape.Name}, output}, float32(-1)
 	for _, port := range found.shape.ports {
 		distance := found.shape.place(port).distance(p)
-		isSideOutput := output && port.Port != ""
+		isSideOutput := output && port.Port != "" && slices.Index(found.shape.Outputs, port.Port) >= found.shape.Leading
 		isTaken := !output && origin.Field == "" && s.fed[port.Anchor]
 		if distance > portReach && (isSideOutput || isTaken) {
 			distance += lastChoice
+		}
+		if !output && origin.Field == "" && distance > portReach && slices.Contains(found.shape.Groups, port.Port) {
+			continue
 		}
 		if port.output == output && port.Field == "" && (least < 0 || distance < least) {
 			nearest, least = port.portKey, distance

@@ -10,13 +10,13 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 	"github.com/dustin/go-humanize"
 
 	"sluice/assets"
 	"sluice/dataflow"
 	"sluice/dataflow/column"
-	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/ui/kit"
 )
@@ -64,9 +64,9 @@ const (
 
 // NewPanel makes an empty panel.
 func NewPanel() *Panel {
-	p := &Panel{result: NewResult(), note: kit.NewText("", assets.Muted).Sized(assets.SmallSize).Trailing().Shrinking()}
+	p := &Panel{result: NewResult(), note: kit.NewText("", assets.Muted).Sized(assets.SmallSize)}
 	p.tabs = kit.NewTabs(p.selectTab)
-	p.footer = kit.Column(0, kit.NewRule(), kit.NewBox(assets.Panel, kit.Row(0, p.tabs, kit.Grow(kit.Pad(cellPadding, 0, p.note)))))
+	p.footer = kit.Column(0, kit.NewRule(), kit.NewBox(assets.Panel, kit.Row(0, kit.Grow(container.NewHScroll(p.tabs)), kit.Pad(cellPadding, 0, p.note))))
 	p.status = newStatus(p.Cancel, p.showMessages)
 	p.ExtendBaseWidget(p)
 	p.Clear()
@@ -114,15 +114,22 @@ func (p *Panel) Preview(flow *dataflow.Flow, options job.Options, port dataflow.
 	} else {
 		p.result.SetHint("Reading…")
 	}
-	p.flow, p.options, p.port, p.outputs = flow, options, port, nil
-	if object := flow.Object(port.Object); object != nil && component.Find(object.Kind) != nil {
-		p.outputs = component.Find(object.Kind).AllOutputs()
+	if port.Object != p.port.Object || !slices.Contains(p.outputs, port.Output) {
+		p.outputs = []string{port.Output} // until the check tells the others
 	}
+	p.flow, p.options, p.port = flow, options, port
 	p.state = state{phase: reading, started: time.Now()}
 	p.update()
 	p.latest.Go(func(ctx context.Context, post func(func())) {
 		options.Only, options.Sample = port.Object, true
 		checked := job.Check(ctx, flow, options)
+		if object := checked.Object(port.Object); object != nil && object.Kind != nil {
+			outputs := object.Ports.Outputs
+			if !slices.Contains(outputs, port.Output) { // it has no main output, or this one was renamed
+				port.Output = outputs[0]
+			}
+			post(func() { p.port, p.outputs = port, outputs; p.update() })
+		}
 		if checked.Sampled {
 			rows, _, _ := checked.Rows(ctx, port, job.RowsOptions{Limit: rowsToKeep(checked, port)}) // a failure is for the whole file to confirm
 			post(func() { p.phase = confirming; p.showEarly(rows) })
@@ -229,8 +236,8 @@ func (p *Panel) total(output string) (int64, bool) {
 func (p *Panel) update() {
 	var tabs []kit.Tab
 	for _, output := range p.outputs {
-		words := strings.ReplaceAll(cmp.Or(output, "output"), "-", " ")
-		tab := kit.Tab{Title: strings.ToUpper(words[:1]) + words[1:], NoteTone: assets.Muted}
+		words := []rune(strings.ReplaceAll(cmp.Or(output, "output"), "-", " "))
+		tab := kit.Tab{Title: strings.ToUpper(string(words[:1])) + string(words[1:]), NoteTone: assets.Muted}
 		if count, known := p.total(output); known {
 			tab.Note = humanize.Comma(count)
 		}

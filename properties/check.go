@@ -1,6 +1,7 @@
 package properties
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -21,7 +22,9 @@ const (
 
 // checker holds a wizard's work in the background.
 type checker struct {
+	filler
 	options job.Options
+	output  string      // the one that the result shows, if the object has it
 	found   *job.Object // by the last check
 	// busy says that the check and the result of the present settings have not both come.
 	busy bool
@@ -32,7 +35,7 @@ type checker struct {
 }
 
 func (c *checker) stop() {
-	for _, latest := range append(c.types, &c.checks, &c.origin) {
+	for _, latest := range append(c.types, &c.checks, &c.origin, &c.reading) {
 		latest.Cancel()
 	}
 }
@@ -50,7 +53,7 @@ func (w *wizard) optionsFor(flow *dataflow.Flow) job.Options {
 // check checks and previews the draft after a while: from samples, and then, if there were any, from whole files.
 func (w *wizard) check(after time.Duration) {
 	flow := w.draft.trial()
-	options := w.optionsFor(flow)
+	options, wanted := w.optionsFor(flow), w.output
 	w.current, w.busy, w.draft.confirmed = false, true, false
 	w.result.SetStale()
 	w.checks.Go(func(ctx context.Context, post func(func())) {
@@ -61,8 +64,15 @@ func (w *wizard) check(after time.Duration) {
 		}
 		for again := true; again && ctx.Err() == nil; options.Sample = false {
 			checked := job.Check(ctx, flow, options)
-			post(func() { w.showCheck(checked) })
-			rows, report, err := checked.Rows(ctx, dataflow.Port{Object: options.Only}, job.RowsOptions{Limit: resultRows})
+			port, ports := dataflow.Port{Object: options.Only, Output: wanted}, checked.Object(options.Only).Ports
+			if !slices.Contains(ports.Outputs, wanted) {
+				port.Output = ports.Outputs[0]
+			}
+			post(func() {
+				w.showOutput(port.Output, ports)
+				w.showCheck(checked)
+			})
+			rows, report, err := checked.Rows(ctx, port, job.RowsOptions{Limit: resultRows})
 			post(func() {
 				w.busy = checked.Sampled
 				w.showResult(rows, report, err)
@@ -78,7 +88,8 @@ func (w *wizard) showCheck(checked *job.Job) {
 		defer w.focus(w.pages[ownPage].form.body)
 	}
 	w.checked, w.found, w.current = checked, checked.Object(d.object.Name), true
-	w.proposed, w.offers, w.problems = w.found.Proposed, w.found.Offers, w.found.Problems
+	w.proposed, w.offers, w.problems = w.found.Proposed, w.found.Offers, slices.Clone(w.found.Problems)
+	w.problems = slices.DeleteFunc(w.problems, func(p job.Problem) bool { return p.Inside != "" }) // their settings are not this object's
 	w.sound = checked.Err() == nil
 	if !d.isSource() {
 		d.offered = component.LayoutValue(w.found.Unshaped)
@@ -94,30 +105,64 @@ func (w *wizard) showCheck(checked *job.Job) {
 	}
 	w.learn()
 	w.update()
+	w.proposeValues()
+}
+
+// showOutput names the result's output on the button that picks another, if there are several.
+func (w *wizard) showOutput(shown string, ports component.Ports) {
+	label := func(output string) string { return cmp.Or(output, "main") }
+	var items []item
+	for _, output := range ports.Results() {
+		items = append(items, item{label: label(output), value: output})
+	}
+	w.outputs.Label, w.outputs.OnTapped = "Output: "+label(shown), func() {
+		w.showMenu(w.outputs, offer{items: items, current: shown, choose: func(it item) {
+			w.output = it.value
+			w.check(0)
+		}})
+	}
+	show(w.outputs, len(items) > 1)
+	w.outputs.Refresh()
 }
 
 // learn tells the editors what they can pick from.
 func (w *wizard) learn() {
 	d := w.draft
 	w.parameters, w.inputs = parametersOf(d.parameters), map[string]input{}
-	for _, name := range d.kind.Inputs {
-		link, _ := d.object.Link(name)
+	ports := d.kind.Ports(nil, d.object)
+	for _, name := range inputsNamedBy(d.declared) {
+		port := name
+		if name == "" && len(ports.Inputs) > 0 {
+			port = ports.Inputs[0]
+		}
+		link, _ := d.object.Link(port)
 		in := input{from: link.From.String()}
 		if w.found != nil {
 			in.Fields = w.found.Input(name)
 		}
-		if layout := layoutOf(d.settings.Get(layoutKey)); d.kind.KeepsFields && len(layout) > 0 {
+		if layout := layoutOf(d.settings.Get(layoutKey)); d.kind.KeepsFields && len(layout) > 0 && slices.Contains(ports.Inputs, port) {
 			in.Layout, in.Known = layout, true
 		}
 		w.inputs[name] = in
 	}
 }
 
+// inputsNamedBy lists the inputs and tables whose fields some settings name.
+func inputsNamedBy(settings []component.Setting) (names []string) {
+	for _, s := range settings {
+		names = append(append(names, s.Input), inputsNamedBy(s.Columns)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // showResult leaves out of the result what is said beside a setting, and the warnings of other objects.
 func (w *wizard) showResult(rows job.Rows, report *job.Report, err error) {
 	name := w.draft.object.Name
 	pageOf := func(p job.Problem) int {
-		return slices.IndexFunc(w.pages, func(page *wizardPage) bool { return p.Object == name && indexOf(page.settings, p.Setting) >= 0 })
+		return slices.IndexFunc(w.pages, func(page *wizardPage) bool {
+			return p.Object == name && p.Inside == "" && indexOf(page.settings, p.Setting) >= 0
+		})
 	}
 	w.count.SetText("")
 	w.fault.SetText("")

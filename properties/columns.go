@@ -13,6 +13,9 @@ func pairs(a, b component.Setting) bool {
 	return a.Editor == component.FieldEditor && b.Editor == component.FieldEditor && a.Input != b.Input
 }
 
+// isWide reports whether a table has so many columns that its rows can also be edited as forms.
+func isWide(s component.Setting) bool { return len(s.Columns) > 5 }
+
 // columns lays out a line of a table: a lead, a cell for each column, a tail, and then the signs between pairs.
 type columns struct{ *table }
 
@@ -23,6 +26,9 @@ func (c columns) MinSize(objects []fyne.CanvasObject) fyne.Size {
 func (c columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	const gap, pairGap = 6, 30
 	settings, tail := c.own.Columns, float32(kit.IconSize+2+24)
+	if isWide(c.own.Setting) {
+		tail += 24
+	}
 	if c.lane.count > 1 {
 		tail += 2 * 24
 	}
@@ -86,7 +92,7 @@ func (c columns) roomOf(column int) (fixed, share float32) {
 		return float32(int(max(caption, 52))), 0
 	case component.ChoiceEditor:
 		return 70, 0.6
-	case component.FieldEditor:
+	case component.FieldEditor, component.TextListEditor:
 		return 60, 1.6
 	case component.ExpressionEditor, component.PathEditor:
 		return 60, 3

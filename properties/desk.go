@@ -33,6 +33,8 @@ type desk struct {
 	files  Pick
 	// proposeType, if set, finds the type that holds every value of a field.
 	proposeType func(field string, done func(proposed column.Field, doubt string))
+	// filling, if set, makes what stands under a list that the input can fill.
+	filling func(component.Setting) fyne.CanvasObject
 	// explain, if set, shows the help of the setting that has the keys.
 	explain func(help string)
 }

@@ -5,6 +5,7 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/component"
+	"sluice/dataflow/job"
 )
 
 const layoutKey = "layout"
@@ -40,12 +41,16 @@ func newDraft(flow *dataflow.Flow, object *dataflow.Object, kind *component.Kind
 	}
 }
 
-func (d *draft) isSource() bool { return d.kind.Group == component.Sources }
+// isSource reports whether the object proposes its layout from a file.
+func (d *draft) isSource() bool {
+	return d.kind.Group == component.Sources && len(d.kind.Extensions) > 0
+}
 
-// adopt fills the empty tables for which there is a proposal, and reports whether there were any.
+// adopt fills the empty tables that must be given and have a proposal, and reports whether there were any.
+// A table that may be left out only shows its proposal.
 func (d *draft) adopt(proposed dataflow.Value) (changed bool) {
 	for _, s := range d.kind.Settings {
-		if rows := proposed.Get(s.Key); s.Editor == component.TableEditor && len(rows.Items) > 0 && s.Applies(d.settings, d.declared) &&
+		if rows := proposed.Get(s.Key); s.Editor == component.TableEditor && s.Required && len(rows.Items) > 0 && s.Applies(d.settings, d.declared) &&
 			len(d.adopted.Get(s.Key).Items) == 0 && d.settings.Get(s.Key).Equal(d.adopted.Get(s.Key)) {
 			d.settings, d.adopted, changed = d.settings.With(s.Key, rows), d.adopted.With(s.Key, rows), true
 		}
@@ -86,12 +91,17 @@ func (d *draft) result() (*dataflow.Flow, error) {
 	if d.isSource() && settings.Get(layoutKey).IsAbsent() && d.confirmed && !d.leaveOpen && (d.layoutSeen || d.edited()) {
 		settings = settings.With(layoutKey, d.offered)
 	}
-	return withParameters(d.flow.WithSettings(d.object.Name, d.written(settings)), d.parameters)
+	return withParameters(d.with(d.written(settings)), d.parameters)
+}
+
+// with returns the flow with other settings, and with its links kept where they rename a port.
+func (d *draft) with(settings dataflow.Value) *dataflow.Flow {
+	return job.Reconnect(d.flow, d.flow.WithSettings(d.object.Name, settings), d.object.Name)
 }
 
 // trial is the flow to check, whose problems tell their rows.
 func (d *draft) trial() *dataflow.Flow {
-	flow := d.flow.WithSettings(d.object.Name, tidy(stamped(d.settings, d.declared), d.declared))
+	flow := d.with(tidy(stamped(d.settings, d.declared), d.declared))
 	if with, err := withParameters(flow, d.parameters); err == nil {
 		return with
 	}

@@ -151,7 +151,11 @@ func (f *form) adopt(c *control, s slot) {
 	c.onFocus = func() { f.entered(c.object(), s) }
 	c.onParameter = func() {
 		f.showMenu(c.object(), offer{
-			items: f.parameterItems(), empty: "The flow has no parameters yet", choose: func(it item) { s.set(dataflow.Text(it.value)) },
+			items: f.parameterItems(), empty: "The flow has no parameters yet", choose: func(it item) {
+				top := positionOf(c.object()).Y - positionOf(f.scroll.Content).Y
+				s.set(dataflow.Text(it.value))
+				f.reveal(top, captionHeight+captionGap+kit.ControlHeight) // what stands in for it is taller
+			},
 		})
 	}
 }

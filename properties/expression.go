@@ -116,13 +116,15 @@ func (b *builder) functions() (listed, help fyne.CanvasObject) {
 			lines = append(lines, example.Expression+"  →  "+example.Result)
 		}
 		signature.set(function.Signature, assets.Accent)
-		about.set(function.Help, assets.Ink)
+		if about.set(function.Help, assets.Ink); len(function.Aliases) > 0 {
+			lines = append(lines, "Elsewhere called "+strings.Join(function.Aliases, ", ")+".")
+		}
 		examples.set(strings.Join(lines, "\n"), assets.Muted)
 		scroll.ScrollToTop()
 		relayout(scroll)
 	}
 	find := func(query string) {
-		l.set(matching(functionItems(), strings.TrimSpace(query)), 0)
+		l.set(matching(functionItems(), strings.Trim(query, " =(")), 0)
 		l.onMove(l.current)
 	}
 	search := b.newEntry(b.slot, find)
@@ -139,7 +141,7 @@ func (b *builder) functions() (listed, help fyne.CanvasObject) {
 
 func functionItems() (items []item) {
 	for _, f := range expr.Functions() {
-		items = append(items, item{label: f.Name, value: f.Name + "(", note: f.Category, keywords: strings.Join(f.Aliases, " ") + " " + f.Category + " " + f.Help})
+		items = append(items, item{label: f.Name, value: f.Name + "(", note: f.Category, aliases: strings.Join(f.Aliases, " "), keywords: f.Category + " " + f.Help})
 	}
 	return items
 }

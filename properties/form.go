@@ -74,7 +74,6 @@ func relayout(object fyne.CanvasObject) {
 
 // entered is for a control that got the keys: it comes into sight, and its help is shown.
 func (f *form) entered(object fyne.CanvasObject, s slot) {
-	const margin = 28
 	if f.dismiss != nil {
 		f.dismiss()
 	}
@@ -84,9 +83,14 @@ func (f *form) entered(object fyne.CanvasObject, s slot) {
 	if s.cell != nil {
 		s.cell.table.lane.reveal(*s.cell.row)
 	}
-	top := positionOf(object).Y - positionOf(f.scroll.Content).Y
+	f.reveal(positionOf(object).Y-positionOf(f.scroll.Content).Y, object.Size().Height)
+}
+
+// reveal scrolls a stretch of the form into sight.
+func (f *form) reveal(top, height float32) {
+	const margin = 28
 	if top > 0 && f.scroll.Size().Height > 0 {
-		f.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(top-margin, max(f.scroll.Offset.Y, top+object.Size().Height+margin/2-f.scroll.Size().Height)))))
+		f.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(top-margin, max(f.scroll.Offset.Y, top+height+margin/2-f.scroll.Size().Height)))))
 	}
 }
 
@@ -119,9 +123,16 @@ func (w *wheel) Scrolled(event *fyne.ScrollEvent) {
 
 // addSettings adds an editor for each of some settings of a record, with its label and its problems.
 func (f *form) addSettings(settings, neighbours []component.Setting, record func() dataflow.Value, store func(key string, value dataflow.Value)) {
+	f.addSlots(settings, neighbours, record, func(i int) slot {
+		s := settings[i]
+		return slot{Setting: s, get: func() dataflow.Value { return record().Get(s.Key) }, store: func(value dataflow.Value) { store(s.Key, value) }}
+	})
+}
+
+func (f *form) addSlots(settings, neighbours []component.Setting, record func() dataflow.Value, slotOf func(index int) slot) {
 	var grid *fyne.Container
 	var tiles *tiling
-	for _, s := range settings {
+	for i, s := range settings {
 		if s.Section != "" {
 			f.add(editor{CanvasObject: heading(s.Section)})
 		}
@@ -130,7 +141,7 @@ func (f *form) addSettings(settings, neighbours []component.Setting, record func
 			grid = container.New(tiles)
 			f.add(editor{CanvasObject: grid})
 		}
-		at := slot{Setting: s, get: func() dataflow.Value { return record().Get(s.Key) }, store: func(value dataflow.Value) { store(s.Key, value) }}
+		at := slotOf(i)
 		tile := f.labelled(at)
 		shapes := tiles.shapes
 		grid.Objects = append(grid.Objects, tile.CanvasObject)
@@ -171,12 +182,17 @@ func (f *form) labelled(s slot) editor {
 		caption.Tone, caption.TextSize = assets.Ink, assets.TextSize
 		top.Hidden = top.Hidden || len(s.Columns) == 2 && pairs(s.Columns[0], s.Columns[1])
 	}
-	return editor{kit.Column(captionGap, top, e.CanvasObject, problem), func() {
+	tile := kit.Column(captionGap, top, e.CanvasObject)
+	if s.Fill != "" && f.filling != nil {
+		tile.Add(f.filling(s.Setting))
+	}
+	tile.Add(problem)
+	return editor{tile, func() {
 		e.sync()
-		if s.Editor == component.CheckEditor { // which has its label beside it, unless a parameter stands in for it
+		if s.Editor == component.CheckEditor && s.cell == nil { // which has its label beside it, unless a parameter stands in for it
 			show(top, component.HasParameter(s.text()))
 		}
-		if !hasBuilder(s) { // which shows them in its status
+		if !hasBuilder(s) && s.cell == nil { // which shows them in its status
 			problem.set(word(f.problemsOf(s.Key)))
 		}
 	}}
@@ -194,12 +210,16 @@ const (
 func shapeOf(s slot) shape {
 	switch s.Editor {
 	case component.CheckEditor:
-		if component.HasParameter(s.text()) {
+		if component.HasParameter(s.text()) || s.cell != nil {
 			return narrow
 		}
 		return ticked
-	case component.TextEditor, component.NumberEditor, component.FieldEditor, component.TextListEditor:
+	case component.TextEditor, component.NumberEditor, component.FieldEditor:
 		return narrow
+	case component.TextListEditor:
+		if s.Fill == "" {
+			return narrow
+		}
 	case component.ChoiceEditor:
 		if !hasPictures(s.Setting) {
 			return narrow

@@ -12,6 +12,7 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/component"
+	"sluice/ui/kit"
 	"sluice/ui/kit/kittest"
 )
 
@@ -19,9 +20,15 @@ import (
 func (r *rig) example(kind *component.Kind) *dataflow.Flow {
 	text := "parameters:\n  - {name: given, default: x}\nobjects:\n"
 	var links []string
-	for i, input := range kind.Inputs {
-		r.write(fmt.Sprintf("in%d.csv", i), kind.Example.Inputs[i])
-		text += fmt.Sprintf("  - {name: In%d, kind: delimited-source, path: in%[1]d.csv}\n", i)
+	for name, content := range kind.Example.Files {
+		r.write(name, content)
+	}
+	for i, input := range kind.Ports(nil, &dataflow.Object{}).Inputs {
+		if i == len(kind.Example.Inputs) {
+			break
+		}
+		r.write(fmt.Sprintf("input-%d.csv", i+1), kind.Example.Inputs[i])
+		text += fmt.Sprintf("  - {name: In%d, kind: delimited-source, path: input-%d.csv}\n", i, i+1)
 		links = append(links, fmt.Sprintf("%s: In%d", input, i))
 	}
 	text += "  - name:   It   # as written\n    kind: " + kind.Name + "\n"
@@ -44,7 +51,14 @@ func TestOKWithoutEditsChangesNoByte(t *testing.T) {
 			flow := r.example(kind)
 			r.open(flow)
 			if kind.Group == component.Transformations {
-				r.expectResult(kind.Example.Result)
+				if output := kind.Example.Output; output != "" {
+					r.wizard.outputs.OnTapped()
+					r.click(output)
+				}
+				r.expectResult(strings.ReplaceAll(kind.Example.Result, `"`, ""))
+			}
+			if len(kind.Settings) == 0 {
+				r.click("Next")
 			}
 			r.click("Next")
 			r.see("A parameter is")
@@ -66,7 +80,7 @@ func TestOKWithoutEditsChangesNoByte(t *testing.T) {
 // applying changes a record's choices so that a setting applies.
 func applying(record dataflow.Value, settings []component.Setting, s component.Setting) dataflow.Value {
 	for _, neighbour := range settings {
-		for _, choice := range neighbour.Choices {
+		for _, choice := range append(neighbour.Choices, component.Choice{Value: "false"}) {
 			if changed := record.With(neighbour.Key, dataflow.Text(choice.Value)); !s.Applies(record, settings) && s.Applies(changed, settings) {
 				return changed
 			}
@@ -96,6 +110,9 @@ func (r *rig) operate(s component.Setting, editor fyne.CanvasObject, before data
 		return dataflow.Text(strconv.FormatBool(s.Default != "true"))
 	case component.ChoiceEditor:
 		choice := s.Choices[len(s.Choices)-1]
+		if choice.Value == s.Default {
+			choice = s.Choices[0]
+		}
 		if hasPictures(s) {
 			r.click(choice.Label)
 		} else {
@@ -108,11 +125,17 @@ func (r *rig) operate(s component.Setting, editor fyne.CanvasObject, before data
 		r.press(fyne.KeySpace)
 		return listOf(append(texts(before), s.Choices[i].Value))
 	case component.FieldEditor:
-		name := r.wizard.inputs[s.Input].Layout[1].Name
+		fields := r.wizard.inputs[s.Input].Layout
+		name := fields[len(fields)-1].Name
 		r.choose(editor, name)
 		return dataflow.Text(name)
 	case component.FieldListEditor:
-		r.click("None")
+		for _, control := range focusables(editor) {
+			if button, ok := control.(*kit.Button); ok && button.Label == "None" {
+				r.surface.Focus(button)
+				r.press(fyne.KeySpace)
+			}
+		}
 		r.wizard.focus(editor)
 		r.press(fyne.KeySpace)
 		return listOf([]string{r.surface.Focused().(*check).label})
@@ -176,7 +199,11 @@ func (r *rig) trySetting(flow *dataflow.Flow, page string, settings []component.
 		return
 	}
 	for i, column := range s.Columns {
-		row := applying(record.Get(s.Key).Items[0], s.Columns, column)
+		row := absent.With(s.Columns[0].Key, dataflow.Text("x"))
+		if rows := record.Get(s.Key).Items; len(rows) > 0 {
+			row = rows[0]
+		}
+		row = applying(row, s.Columns, column)
 		open(record.With(s.Key, dataflow.ListOf(row)))
 		if want, got := act(column, r.cell(s.Key, 0, i), row.Get(column.Key)), accept().Items[0].Get(column.Key); !got.Equal(want) {
 			r.Errorf("%s of %s is %+v, want %+v", column.Key, s.Key, got, want)

@@ -66,6 +66,8 @@ func (l *layoutBuilder) state() string {
 		return "It reads " + fields + ", with these types."
 	case l.isOwn():
 		return "It hands on " + fields + ", and no others."
+	case len(d.offered.Items) == 0 && len(d.kind.Settings) == 0:
+		return "No records arrive yet. Add the fields that it takes, or leave it to take all that come."
 	case len(d.offered.Items) == 0:
 		return "The fields show here once the settings on the page " + d.kind.Page + " are finished."
 	case !d.isSource():

@@ -102,6 +102,7 @@ func (l *lane) MinSize([]fyne.CanvasObject) fyne.Size {
 type item struct {
 	label, note, icon string
 	value             string // what choosing it gives
+	aliases           string // its other names, between spaces
 	keywords          string // other words that find it
 }
 

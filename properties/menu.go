@@ -62,14 +62,14 @@ func (m *menu) filter() {
 	m.list.set(items, current)
 }
 
-// matching returns the items that hold a query: the very one, those that start with it, then the rest.
+// matching returns the items that hold a query: the very one, those with that alias, those that start with it, then the rest.
 func matching(items []item, query string) []item {
 	lower := strings.ToLower(query)
 	rank := func(it item) int {
 		label := strings.ToLower(it.label)
 		return slices.Index([]bool{
-			query == "" || it.label == query, label == lower, strings.HasPrefix(label, lower),
-			strings.Contains(label, lower), strings.Contains(strings.ToLower(it.keywords), lower),
+			query == "" || it.label == query, label == lower, slices.Contains(strings.Fields(strings.ToLower(it.aliases)), lower), strings.HasPrefix(label, lower),
+			strings.Contains(label, lower), strings.Contains(strings.ToLower(it.aliases+" "+it.keywords), lower),
 		}, true)
 	}
 	found := slices.DeleteFunc(slices.Clone(items), func(it item) bool { return rank(it) < 0 })

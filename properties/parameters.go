@@ -48,14 +48,7 @@ func parametersOf(rows dataflow.Value) (parameters []dataflow.Parameter) {
 }
 
 func withParameters(flow *dataflow.Flow, rows dataflow.Value) (*dataflow.Flow, error) {
-	parameters := parametersOf(rows)
-	for _, p := range parameters {
-		isNew := !slices.ContainsFunc(flow.Parameters, func(old dataflow.Parameter) bool { return old.Name == p.Name })
-		if isNew && p.Name != "" && !component.HasParameter(reference(p.Name)) {
-			return nil, fmt.Errorf("no setting could use the parameter %s; start its name with a letter, and keep to letters, digits and _", column.Quote(p.Name))
-		}
-	}
-	return flow.WithParameters(parameters)
+	return flow.WithParameters(parametersOf(rows))
 }
 
 func parametersDiffer(flow *dataflow.Flow, rows dataflow.Value) bool {

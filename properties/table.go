@@ -2,7 +2,9 @@ package properties
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -170,12 +172,42 @@ func (t *table) editor() editor {
 	captions, room := t.captions(), &height{}
 	add := kit.NewButton("+ Add row", kit.Linked, t.addRow)
 	add.Small = true
-	return editor{kit.Column(3, captions.CanvasObject, kit.Grow(container.New(room, t.lane.scroll)), kit.Row(0, add), t.doubt), func() {
+	proposal, take := newNote(), smallButton("Edit the proposal", func() { t.own.store(t.proposed.Get(t.own.Key)) })
+	proposal.most = 2
+	return editor{kit.Column(3, captions.CanvasObject, kit.Grow(container.New(room, t.lane.scroll)), proposal, kit.Row(0, add, take), t.doubt), func() {
+		proposal.set(t.proposal(), assets.Muted)
+		show(add, !show(take, proposal.Visible()))
 		t.syncRows()
 		captions.sync()
 		show(captions.CanvasObject, t.lane.count > 0)
 		room.least = float32(min(t.lane.count, mostTableRows) * tableRowHeight)
 	}}
+}
+
+// proposal sums up the rows that a table comes to while it is left out, if there are any.
+func (t *table) proposal() string {
+	var rows []string
+	for _, row := range t.proposed.Get(t.own.Key).Items {
+		var cells []string
+		for _, entry := range row.Entries {
+			cells = append(cells, entry.Value.Text)
+		}
+		rows = append(rows, strings.Join(cells, " "))
+	}
+	if len(rows) == 0 || len(t.rows()) > 0 || t.own.cell != nil {
+		return ""
+	}
+	return automatic(strings.Join(rows, ", "))
+}
+
+// openRow edits one row in a dialog, where each cell has its label and all the room that it needs.
+func (t *table) openRow(index int) {
+	above, before, columns := t.newForm(), t.own.get(), t.own.Columns
+	above.addSlots(columns, columns, func() dataflow.Value { return t.row(index) }, func(column int) slot { return t.slot(&index, column) })
+	above.showAs(dialog{
+		title: fmt.Sprintf("%s: row %d", t.own.Label, index+1), verb: "OK", size: fyne.NewSize(760, 400),
+		edited: func() bool { return !before.Equal(t.own.get()) }, cancelled: func() { t.own.store(before) },
+	})
 }
 
 func (t *table) syncRows() {
@@ -236,7 +268,9 @@ func (t *table) newRow() laneRow {
 	remove := smallIconButton("close", func() { t.remove(func(i int) bool { return i == *index }) })
 	faulty, doubtful := kit.NewIcon("error", assets.Error), kit.NewIcon("warning", assets.Warning)
 	movers := kit.Row(0, kit.Sized(24, 0, up), kit.Sized(24, 0, down))
-	line.Add(kit.Row(0, kit.Sized(kit.IconSize+2, 0, container.NewStack(doubtful, faulty)), movers, remove))
+	more := smallIconButton("more", func() { t.openRow(*index) })
+	more.Hidden = !isWide(t.own.Setting)
+	line.Add(kit.Row(0, kit.Sized(kit.IconSize+2, 0, container.NewStack(doubtful, faulty)), more, movers, remove))
 	for i, s := range t.own.Columns[1:] {
 		if pairs(t.own.Columns[i], s) {
 			equals := kit.NewText("=", assets.Muted).Bold()

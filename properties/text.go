@@ -57,10 +57,8 @@ func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 		for _, choice := range s.Choices {
 			items = append(items, item{label: choice.Label, value: choice.Value, note: choice.Value, keywords: choice.Value})
 		}
-		if s.cell == nil {
-			for _, value := range f.offers[s.Key] {
-				items = append(items, item{label: value, value: literal(value)})
-			}
+		for _, value := range f.offeredFor(s) {
+			items = append(items, item{label: value, value: literal(value)})
 		}
 		return items
 	}
@@ -106,6 +104,17 @@ func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 	}}
 }
 
+// offeredFor returns the values that the check offers for a setting. Those for a table are for its first column.
+func (f *form) offeredFor(s slot) []string {
+	switch {
+	case s.cell == nil:
+		return f.offers[s.Key]
+	case s.cell.column == 0:
+		return f.offers[s.cell.table.own.Key]
+	}
+	return nil
+}
+
 // textListEditor edits a list as one line, with commas between its items and quotes around those that hold one.
 func (f *form) textListEditor(s slot) editor {
 	e, sync := f.bound(s, func(text string) dataflow.Value {
@@ -134,8 +143,13 @@ func (f *form) textListEditor(s slot) editor {
 		}
 		return strings.Join(items, ", ")
 	})
-	e.PlaceHolder = "Between commas"
-	return f.suggesting(s, e, sync)
+	return f.suggesting(s, e, func() {
+		if sync(); f.proposedFor(s) != "" {
+			e.setPlaceholder(f.proposedFor(s))
+		} else if s.cell == nil { // in every row of a table, it would be noise
+			e.setPlaceholder("Between commas")
+		}
+	})
 }
 
 func (f *form) pathEditor(s slot) editor {

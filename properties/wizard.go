@@ -38,6 +38,7 @@ type wizard struct {
 	count      *kit.Text
 	fault      *kit.Text // the result's first error
 	back, next *kit.Button
+	outputs    *kit.Button
 	firstFocus fyne.Focusable
 }
 
@@ -67,7 +68,7 @@ func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Fl
 	if w.options = options; options.Proposals == nil {
 		w.options.Proposals = new(component.Proposals)
 	}
-	w.proposeType = w.findType
+	w.proposeType, w.filling, w.outcome = w.findType, w.fillRow, newNote()
 	settingsPage := func(title string, settings []component.Setting) *wizardPage {
 		return &wizardPage{title: title, settings: settings, build: func(f *form) {
 			f.addSettings(settings, d.declared, func() dataflow.Value { return d.settings }, w.set)
@@ -79,12 +80,19 @@ func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Fl
 		parametersPage: {title: "Config Parameters", build: w.parametersPage},
 		generalPage:    settingsPage("General Options", component.GeneralSettings),
 	}
-	w.modal = kit.ShowModal(win, w.frame(), fyne.NewSize(1040, 760))
+	first, size := ownPage, fyne.NewSize(1040, 760)
+	if len(d.kind.Settings) == 0 {
+		first, w.pages[ownPage] = layoutPage, &wizardPage{title: "About", build: func(f *form) { f.add(editor{CanvasObject: newHint(d.kind.Help)}) }}
+	}
+	if slices.ContainsFunc(d.kind.Settings, isWide) {
+		size.Width = 1240
+	}
+	w.modal = kit.ShowModal(win, w.frame(), size)
 	w.modal.OnAccept, w.modal.OnCancel = w.accept, func() { confirmDiscard(win, d.edited(), w.close) }
 	w.result.SetHint("Reading…")
 	w.learn()
 	w.check(0)
-	w.showPage(ownPage)
+	w.showPage(first)
 	w.firstFocus = win.Canvas().Focused()
 	return w
 }
@@ -96,8 +104,10 @@ func (w *wizard) frame() fyne.CanvasObject {
 		p.step.extend(p.step, func() { w.showPage(i) })
 		steps.Add(p.step)
 	}
+	w.outputs = smallButton("", nil).WithIcon("chevron-down")
+	w.outputs.Hide()
 	result := kit.Inset(4, 24, 14, 24, kit.Column(6,
-		kit.Row(16, kit.NewCaption("Result"), kit.Grow(w.fault), w.count), kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
+		kit.Row(16, kit.NewCaption("Result"), kit.Grow(w.fault), w.count, w.outputs), kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
 	w.stage = container.New(stage{w}, container.NewStack(), result)
 
 	help := newNote()
@@ -113,9 +123,20 @@ func (w *wizard) frame() fyne.CanvasObject {
 		kit.NewRule(), footer)
 }
 
+// ToneOf returns the colour of a kind's objects: that of a source if they only bring records, and of a destination if they only take them.
+func ToneOf(kind *component.Kind) assets.Tone {
+	switch {
+	case kind.Group == component.Sources, kind.Name == component.SubflowInput:
+		return assets.Source
+	case kind.Group == component.Destinations, kind.Name == component.SubflowOutput:
+		return assets.Destination
+	}
+	return assets.Transformation
+}
+
 func (w *wizard) header() fyne.CanvasObject {
 	kind := w.draft.kind
-	tone := [...]assets.Tone{assets.Source, assets.Transformation, assets.Destination}[kind.Group]
+	tone := ToneOf(kind)
 	rounded := kit.NewBox(tone, nil)
 	rounded.Radius = kit.ModalRadius
 	name := kit.Fit(w.draft.object.Name, 500, assets.TitleSize, fyne.TextStyle{Bold: true})

@@ -148,7 +148,7 @@ func TestExpressionBuilderKnowsTheObjectsOwnNames(t *testing.T) {
 	r.press(fyne.KeyTab)
 	r.typeText(" + nothing")
 	r.settle()
-	r.see("Position 9: there is no field nothing")
+	r.see("More: position 9: there is no field nothing")
 	r.press(slices.Repeat([]fyne.KeyName{fyne.KeyBackspace}, len("nothing"))...)
 	r.typeText("1")
 	r.settle()

@@ -15,6 +15,7 @@ import (
 type command struct {
 	label    string
 	icon     string
+	tip      string // on the toolbar, if not the label
 	shortcut fyne.Shortcut
 	run      func()
 
@@ -32,6 +33,7 @@ type commands struct {
 	zoomIn, zoomOut, actualSize, fit, expand, collapse, nextTab       *command
 	previousTab, showPreview, showProblems, showProgress, theme       *command
 	add, properties, writeTo, allFields, arrange, parameters, preview *command
+	create, newSubflow, openSubflow, fill, mapType                    *command
 	check, run, stop, examples, keys, about                           *command
 }
 
@@ -56,13 +58,14 @@ func newCommands(d *designer) *commands {
 	}
 	severalTabs := func(*editor) bool { return len(d.editors) > 1 }
 	c := &commands{
-		newFlow: &command{label: "New", icon: "new", shortcut: ctrl(fyne.KeyN), run: func() { d.newFlow() }},
-		open:    &command{label: "Open…", icon: "folder", shortcut: ctrl(fyne.KeyO), run: d.pickAndOpen},
-		recent:  &command{label: "Open Recent", children: d.recentCommands, enabled: func() bool { return len(d.prefs.recent()) > 0 }},
-		save:    onFlow("Save", "save", ctrl(fyne.KeyS), nil, func(e *editor) { e.save(func() {}) }),
-		saveAs:  onFlow("Save As…", "", ctrlShift(fyne.KeyS), nil, func(e *editor) { e.saveAs(func() {}) }),
-		close:   onFlow("Close", "", ctrl(fyne.KeyW), nil, func(e *editor) { d.close(e, func() {}) }),
-		quit:    &command{label: "Quit", shortcut: ctrl(fyne.KeyQ), run: d.quit},
+		newFlow:    &command{label: "Flow", tip: "New Flow", icon: "new", shortcut: ctrl(fyne.KeyN), run: d.newFlow},
+		newSubflow: &command{label: "Subflow", run: d.newSubflow},
+		open:       &command{label: "Open…", icon: "folder", shortcut: ctrl(fyne.KeyO), run: d.pickAndOpen},
+		recent:     &command{label: "Open Recent", children: d.recentCommands, enabled: func() bool { return len(d.prefs.recent()) > 0 }},
+		save:       onFlow("Save", "save", ctrl(fyne.KeyS), nil, func(e *editor) { e.save(func() {}) }),
+		saveAs:     onFlow("Save As…", "", ctrlShift(fyne.KeyS), nil, func(e *editor) { e.saveAs(func() {}) }),
+		close:      onFlow("Close", "", ctrl(fyne.KeyW), nil, func(e *editor) { d.close(e, func() {}) }),
+		quit:       &command{label: "Quit", shortcut: ctrl(fyne.KeyQ), run: d.quit},
 
 		undo:      onFlow("Undo", "undo", &fyne.ShortcutUndo{}, func(e *editor) bool { return e.doc.UndoName() != "" }, func(e *editor) { e.doc.Undo() }),
 		redo:      onFlow("Redo", "redo", &fyne.ShortcutRedo{}, func(e *editor) bool { return e.doc.RedoName() != "" }, func(e *editor) { e.doc.Redo() }),
@@ -90,17 +93,20 @@ func newCommands(d *designer) *commands {
 		showProgress: onFlow("Job Progress", "", ctrl(fyne.Key3), nil, func(e *editor) { e.panels.show(progressPanel) }),
 		theme:        &command{label: "Theme", children: d.themeCommands},
 
-		add:        &command{label: "Add", children: d.addCommands},
-		properties: onFlow("Properties…", "", key(fyne.KeyReturn), (*editor).hasOneSelected, func(e *editor) { e.Open(e.selected()) }),
-		writeTo:    onFlow("Write To", "", nil, (*editor).canWrite, nil),
-		linkFrom:   onFlow("Link From", "", nil, (*editor).takesInput, nil),
-		allFields:  onFlow("Link All Fields", "", nil, (*editor).hasMappedLinkSelected, (*editor).linkAllFields),
-		arrange:    onFlow("Arrange Automatically", "layout", ctrl(fyne.KeyL), (*editor).hasObjects, (*editor).arrange),
-		parameters: onFlow("Parameters…", "", nil, nil, (*editor).editParameters),
-		preview:    onFlow("Preview Output", "preview", key(fyne.KeyF6), (*editor).hasObjects, (*editor).previewSelection),
-		check:      onFlow("Check Again", "", key(fyne.KeyF7), nil, func(e *editor) { e.check(); e.panels.show(problemsPanel) }),
-		run:        onFlow("Run", "run", key(fyne.KeyF5), func(e *editor) bool { return e.hasObjects() && !e.running() }, (*editor).run),
-		stop:       onFlow("Stop", "stop", ctrl(fyne.KeyPeriod), nil, (*editor).stop),
+		add:         &command{label: "Add", children: d.addCommands},
+		properties:  onFlow("Properties…", "", key(fyne.KeyReturn), (*editor).hasOneSelected, func(e *editor) { e.editProperties(e.selected()) }),
+		openSubflow: onFlow("Open Subflow", "", nil, func(e *editor) bool { return e.calls(e.selected()) }, func(e *editor) { e.enter(e.selected()) }),
+		fill:        onFlow("Fill Lookup List with Unique Input Values", "", nil, (*editor).canFill, (*editor).fill),
+		mapType:     onFlow("Change Map Type", "", nil, (*editor).hasMappingSelected, nil),
+		writeTo:     onFlow("Write To", "", nil, (*editor).canWrite, nil),
+		linkFrom:    onFlow("Link From", "", nil, (*editor).takesInput, nil),
+		allFields:   onFlow("Link All Fields", "", nil, (*editor).hasMappedLinkSelected, (*editor).linkAllFields),
+		arrange:     onFlow("Arrange Automatically", "layout", ctrl(fyne.KeyL), (*editor).hasObjects, (*editor).arrange),
+		parameters:  onFlow("Parameters…", "", nil, nil, (*editor).editParameters),
+		preview:     onFlow("Preview Output", "preview", key(fyne.KeyF6), (*editor).hasObjects, (*editor).previewSelection),
+		check:       onFlow("Check Again", "", key(fyne.KeyF7), nil, func(e *editor) { e.check(); e.panels.show(problemsPanel) }),
+		run:         onFlow("Run", "run", key(fyne.KeyF5), func(e *editor) bool { return e.hasObjects() && !e.running() }, (*editor).run),
+		stop:        onFlow("Stop", "stop", ctrl(fyne.KeyPeriod), nil, (*editor).stop),
 
 		examples: &command{label: "Examples", children: d.exampleCommands},
 		keys:     &command{label: "Pointer and Keys", shortcut: key(fyne.KeyF1), run: d.showHelp},
@@ -109,9 +115,9 @@ func newCommands(d *designer) *commands {
 	c.undo.detail = func() string { return d.current.doc.UndoName() }
 	c.redo.detail = func() string { return d.current.doc.RedoName() }
 	c.linkFrom.children = func() []*command { return d.current.linkCommands() }
-	c.writeTo.children = func() []*command {
-		return kindCommands(component.Destinations, func(kind *component.Kind) { d.current.writeTo(kind) })
-	}
+	c.writeTo.children = func() []*command { return d.current.writeCommands() }
+	c.mapType.children = func() []*command { return d.current.mapTypeCommands() }
+	c.create = &command{label: "New", children: func() []*command { return []*command{c.newFlow, c.newSubflow} }}
 	return c
 }
 
@@ -122,13 +128,16 @@ type menu struct {
 
 func (c *commands) menus() []menu {
 	return []menu{
-		{"File", []*command{c.newFlow, c.open, c.recent, nil, c.save, c.saveAs, nil, c.close, c.quit}},
+		{"File", []*command{c.create, c.open, c.recent, nil, c.save, c.saveAs, nil, c.close, c.quit}},
 		{"Edit", []*command{c.undo, c.redo, nil, c.cut, c.copy, c.paste, c.duplicate, c.delete, nil, c.selectAll, c.next, c.previous, nil, c.rename, c.find}},
 		{"View", []*command{
 			c.zoomIn, c.zoomOut, c.actualSize, c.fit, nil, c.expand, c.collapse, nil,
 			c.showPreview, c.showProblems, c.showProgress, nil, c.nextTab, c.previousTab, nil, c.theme,
 		}},
-		{"Flow", []*command{c.add, c.linkFrom, c.writeTo, c.properties, c.allFields, nil, c.arrange, c.parameters, nil, c.check, c.preview, c.run, c.stop}},
+		{"Flow", []*command{
+			c.add, c.linkFrom, c.writeTo, nil, c.properties, c.openSubflow, c.fill, nil, c.mapType, c.allFields, nil,
+			c.arrange, c.parameters, nil, c.check, c.preview, c.run, c.stop,
+		}},
 		{"Help", []*command{c.examples, c.keys, nil, c.about}},
 	}
 }
@@ -201,17 +210,24 @@ func (d *designer) themeCommands() []*command {
 
 func (d *designer) addCommands() []*command {
 	var list []*command
-	for _, group := range groups {
+	for _, group := range d.groups() {
 		list = append(list, &command{label: group.String(), children: func() []*command { return kindCommands(group, d.addObject) }})
 	}
 	return list
 }
 
+// kindCommands lists a group's kinds as the toolbox does, with a submenu for each topic.
 func kindCommands(group component.Group, chosen func(*component.Kind)) []*command {
 	var list []*command
-	for _, kind := range component.Kinds() {
-		if kind.Group == group {
-			list = append(list, &command{label: shortTitle(kind), run: func() { chosen(kind) }})
+	for _, shelf := range shelvesOf(group) {
+		var kinds []*command
+		for _, kind := range shelf.kinds {
+			kinds = append(kinds, &command{label: shortTitle(kind), run: func() { chosen(kind) }})
+		}
+		if shelf.topic == "" {
+			list = append(list, kinds...)
+		} else {
+			list = append(list, &command{label: shelf.topic, children: func() []*command { return kinds }})
 		}
 	}
 	return list

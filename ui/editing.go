@@ -60,13 +60,24 @@ func (e *editor) kindOf(object string) *component.Kind {
 	return component.Find(e.flow().Object(object).Kind)
 }
 
+func (e *editor) ports(object string) component.Ports { return portsOf(e.flow().Object(object), e.job) }
+
+// handedOn lists the outputs of an object that take links, besides its errors.
+func (e *editor) handedOn(object string) []string {
+	if isEnd(e.kindOf(object)) {
+		return nil
+	}
+	return e.ports(object).Results()
+}
+
 // withNew returns the flow with a new object, and the name that it got.
 func (e *editor) withNew(kind *component.Kind, at canvas.Point) (*dataflow.Flow, string) {
 	name := shortTitle(kind)
 	if kind.Group == component.Destinations {
 		name = "Output"
 	}
-	return e.placed().Add(name, kind.Name, dataflow.Place{X: int(at.X), Y: int(at.Y)})
+	hasGroups := len(kind.Ports(nil, &dataflow.Object{}).Groups) > 0 // which are set up on the canvas
+	return e.placed().Add(name, kind.Name, dataflow.Place{X: int(at.X), Y: int(at.Y), Expanded: hasGroups})
 }
 
 func (e *editor) addAt(kind *component.Kind, at canvas.Point) {
@@ -79,16 +90,30 @@ func (e *editor) addAt(kind *component.Kind, at canvas.Point) {
 // addNearby adds an object where there is room: after the selected one and
 // linked to it if that can be, and otherwise at the left of the view.
 func (e *editor) addNearby(kind *component.Kind) {
-	board, before := e.view.Board, e.selected()
-	follows := e.canWrite() && len(kind.Inputs) > 0
+	var from dataflow.Port
+	if e.canWrite() {
+		outputs, read := e.handedOn(e.selected()), readPorts(e.flow())
+		from = dataflow.Port{Object: e.selected(), Output: outputs[0]}
+		free := slices.IndexFunc(outputs, func(output string) bool { return !read[dataflow.Port{Object: from.Object, Output: output}] })
+		if from.Output != "" && free >= 0 { // without a main output, each is linked in turn
+			from.Output = outputs[free]
+		}
+	}
+	e.addAfter(from, kind)
+}
+
+// addAfter adds an object that reads a port, if it names one and the kind has an input.
+func (e *editor) addAfter(from dataflow.Port, kind *component.Kind) {
+	board, inputs := e.view.Board, kind.Ports(nil, &dataflow.Object{}).Inputs
+	follows := from.Object != "" && len(inputs) > 0
 	wanted := board.Camera.Origin.Add(canvas.Point{X: 2 * canvas.Grid, Y: 2 * canvas.Grid})
 	if follows {
-		wanted = board.Bounds(before).Min.Add(canvas.Point{X: canvas.ColumnStep})
+		wanted = board.Bounds(from.Object).Min.Add(canvas.Point{X: canvas.ColumnStep})
 	}
-	at := board.FreePlace(wanted)
-	flow, name := e.withNew(kind, at)
+	flow, name := e.withNew(kind, board.FreePlace(wanted))
 	if follows {
-		flow, _ = flow.Link(dataflow.Port{Object: before}, name, kind.Inputs[0]) // a new object is in no cycle
+		flow, _ = flow.Link(from, name, inputs[0]) // a new object is in no cycle
+		flow = e.showingFields(flow, canvas.Link{From: anchorOf(from, ""), To: canvas.Anchor{Object: name}})
 	}
 	e.commit("Add", flow)
 	e.reveal(name)
@@ -97,17 +122,48 @@ func (e *editor) addNearby(kind *component.Kind) {
 
 // canWrite reports whether one object is selected that hands records on.
 func (e *editor) canWrite() bool {
-	return e.hasOneSelected() && e.flow().Object(e.selected()) != nil && e.kindOf(e.selected()).Group != component.Destinations
+	return e.hasOneSelected() && e.flow().Object(e.selected()) != nil && len(e.handedOn(e.selected())) > 0
 }
 
-func (e *editor) writeTo(kind *component.Kind) {
-	e.addNearby(kind)
-	e.Open(e.selected())
+// writeCommands offer the destinations for the selected object's main output or, without one, for each of its outputs.
+func (e *editor) writeCommands() []*command {
+	destinations := func(output string) []*command {
+		return kindCommands(component.Destinations, func(kind *component.Kind) {
+			e.addAfter(dataflow.Port{Object: e.selected(), Output: output}, kind)
+			e.editProperties(e.selected())
+		})
+	}
+	outputs := e.handedOn(e.selected())
+	if outputs[0] == "" {
+		return destinations("")
+	}
+	var list []*command
+	for _, output := range outputs {
+		list = append(list, &command{label: output, children: func() []*command { return destinations(output) }})
+	}
+	return list
 }
 
-// Open implements canvas.Owner: it shows an object's wizard.
+// Open implements canvas.Owner: it shows the flow that an object calls, or else its wizard.
 func (e *editor) Open(object string) {
+	if e.calls(object) {
+		e.enter(object)
+		return
+	}
+	e.editProperties(object)
+}
+
+func (e *editor) editProperties(object string) {
 	properties.Show(e.designer.window, e.placed(), e.options(), object, e.committer("Properties"))
+}
+
+func (e *editor) canFill() bool {
+	object := e.flow().Object(e.selected())
+	return object != nil && properties.CanFill(object)
+}
+
+func (e *editor) fill() {
+	properties.ShowFilled(e.designer.window, e.placed(), e.options(), e.selected(), e.committer("Properties"))
 }
 
 func (e *editor) editParameters() {
@@ -151,6 +207,7 @@ func (e *editor) Rename(object string) {
 		if e.previewed.Object == object {
 			e.previewed.Object = name
 		}
+		e.renameCalls(object, name)
 		e.commit("Rename", flow)
 		e.view.Board.Select(name)
 		return true

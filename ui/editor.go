@@ -23,6 +23,7 @@ type editor struct {
 	content  fyne.CanvasObject
 	view     *canvas.View
 	panels   *panels
+	callBar  *callBar
 
 	shown  *dataflow.Flow // what the canvas shows
 	folder string         // where its relative paths started
@@ -37,16 +38,22 @@ type editor struct {
 	previewed dataflow.Port
 	active    *activeRun // nil unless the flow is running
 	saving    bool
-	afterSave []func() // what waits for the save under way
+	afterSave []func()       // what waits for the save under way
+	onDisk    *dataflow.Flow // as it was read or last saved
+
+	isSubflow bool  // it stays one, even if its inputs and outputs are deleted
+	call      *call // nil unless it was opened from a subflow object; see caller
+	entering  kit.Latest
 }
 
 func newEditor(d *designer, doc *dataflow.Document) *editor {
-	e := &editor{designer: d, doc: doc, shown: doc.Flow(), proposals: new(component.Proposals), given: map[string]string{}}
+	e := &editor{designer: d, doc: doc, shown: doc.Flow(), onDisk: doc.Flow(), proposals: new(component.Proposals), given: map[string]string{}}
 	e.laidOut = map[string]dataflow.Place{}
 	e.view = canvas.NewView(e)
 	e.view.Counts = map[canvas.Anchor]string{}
 	e.panels = newPanels(e)
-	e.content = newSplit(e.view, e.panels.content)
+	e.callBar = newCallBar(e)
+	e.content = kit.Column(0, e.callBar.content, kit.Grow(newSplit(e.view, e.panels.content)))
 	e.folder = folderOf(doc.Path())
 	doc.Observe(e.changed)
 	e.check()
@@ -55,6 +62,7 @@ func newEditor(d *designer, doc *dataflow.Document) *editor {
 
 func (e *editor) dispose() {
 	e.checker.Cancel()
+	e.entering.Cancel()
 	e.panels.preview.Cancel()
 }
 
@@ -83,18 +91,22 @@ func (e *editor) status() string {
 	if e.saving {
 		parts = append(parts, "saving…")
 	}
-	return strings.Join(parts, "  ·  ")
+	return strings.Join(parts, separator)
 }
 
 // options returns what a check, a preview or a run of the flow needs.
 func (e *editor) options() job.Options {
 	given := map[string]string{}
-	for _, name := range job.MissingParameters(e.flow(), nil) {
+	for _, name := range e.missingParameters(e.flow(), nil) {
 		if value, ok := e.given[name]; ok {
 			given[name] = value
 		}
 	}
-	return job.Options{Folder: e.folder, Parameters: given, Proposals: e.proposals}
+	options := job.Options{Folder: e.folder, Path: e.doc.Path(), Parameters: given, Proposals: e.proposals}
+	if c := e.caller(); c != nil {
+		options.Caller = c.job()
+	}
+	return options
 }
 
 // commit makes an edit one step of undo.
@@ -116,6 +128,7 @@ func (e *editor) changed() {
 		if e.previewed.Object != "" && stale(e.previewed.Object) {
 			e.refreshPreview()
 		}
+		e.recheckCalled()
 	}
 	e.draw()
 }
@@ -162,6 +175,10 @@ func (e *editor) checked(result *job.Job) {
 }
 
 func (e *editor) draw() {
+	e.isSubflow = e.isSubflow || hasSubflowEnds(e.flow())
+	if e.callBar.show(e.caller()) {
+		e.content.Refresh()
+	}
 	e.layOutUnplaced()
 	e.view.Board.Show(diagramOf(e.placed(), e.job))
 	e.Changed()
@@ -187,11 +204,12 @@ func (e *editor) ShowMenu(at canvas.Point) {
 	c, place := e.designer.commands, placeOf(e.view).AddXY(at.X, at.Y)
 	switch link, isLink := e.view.Board.SelectedLink(); {
 	case isLink && link.IsMapping():
-		e.designer.showPopup(place, c.preview, c.rename, c.allFields, nil, c.delete)
+		e.designer.showPopup(place, c.preview, c.rename, c.mapType, c.allFields, nil, c.delete)
 	case isLink:
 		e.designer.showPopup(place, c.preview, c.allFields, nil, c.delete)
 	case e.hasOneSelected():
-		e.designer.showPopup(place, c.preview, c.properties, c.rename, c.writeTo, nil, c.duplicate, c.delete)
+		particular := slices.DeleteFunc([]*command{c.openSubflow, c.fill}, func(c *command) bool { return !c.isEnabled() })
+		e.designer.showPopup(place, slices.Concat([]*command{c.preview, c.properties}, particular, []*command{c.rename, c.writeTo, nil, c.duplicate, c.delete})...)
 	case e.hasObjectsSelected():
 		e.designer.showPopup(place, c.cut, c.copy, c.duplicate, c.delete, nil, c.expand, c.collapse)
 	default:

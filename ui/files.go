@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"sluice/assets/examples"
 	"sluice/dataflow"
 	"sluice/dataflow/job"
+	"sluice/dataflow/staged"
 	"sluice/properties"
 	"sluice/ui/kit"
 )
@@ -46,14 +48,18 @@ func (d *designer) pickAndOpen() {
 
 // open opens flows one after the other, so that their tabs are in that order.
 func (d *designer) open(paths ...string) {
-	if len(paths) == 0 {
-		return
+	if len(paths) > 0 {
+		d.openThen(absoluteFrom(folderOf(""))(paths[0]), func(*editor) { d.open(paths[1:]...) })
 	}
-	path := absoluteFrom(folderOf(""))(paths[0])
+}
+
+// openThen shows a flow's tab, and goes on with it, or with nil if it cannot be opened.
+func (d *designer) openThen(path string, then func(*editor)) {
 	inBackground(func() (*dataflow.Flow, error) { return load(path) }, func(flow *dataflow.Flow, err error) {
-		switch open := d.editorOf(path); {
-		case open != nil:
-			d.show(open)
+		e := d.editorOf(path)
+		switch {
+		case e != nil:
+			d.show(e)
 		case err != nil:
 			if errors.Is(err, fs.ErrNotExist) {
 				d.prefs.forget(path)
@@ -62,9 +68,9 @@ func (d *designer) open(paths ...string) {
 			kit.Tell(d.window, "Cannot open "+filepath.Base(path), sentence(err.Error()))
 		default:
 			d.prefs.remember(path)
-			d.add(dataflow.NewDocument(path, flow))
+			e = d.add(dataflow.NewDocument(path, flow))
 		}
-		d.open(paths[1:]...)
+		then(e)
 	})
 }
 
@@ -155,28 +161,51 @@ func (e *editor) saveAs(then func()) {
 	})
 }
 
-func (e *editor) saveTo(path string, then func()) {
+// saveTo asks before it replaces the tab's own file, if something else has changed that.
+func (e *editor) saveTo(path string, then func()) { e.write(path, false, then) }
+
+var errChangedOnDisk = errors.New("the file has changed")
+
+func (e *editor) write(path string, regardless bool, then func()) {
 	if e.saving { // two at once might end in the wrong order
-		e.afterSave = append(e.afterSave, func() { e.saveTo(path, then) })
+		e.afterSave = append(e.afterSave, func() { e.write(path, regardless, then) })
 		return
 	}
-	move := e.moveTo(filepath.Dir(path))
-	flow := move(e.flow())
+	d, move := e.designer, e.moveTo(filepath.Dir(path))
+	flow, expected, guarded := move(e.flow()), e.onDisk, !regardless && path == e.doc.Path()
 	e.saving = true
-	e.designer.refresh()
-	inBackground(func() (struct{}, error) { return struct{}{}, flow.Save(path) }, func(_ struct{}, err error) {
+	d.refresh()
+	inBackground(func() (string, error) {
+		if guarded {
+			if found, err := os.ReadFile(path); err == nil && !bytes.Equal(found, expected.Bytes()) {
+				return "", errChangedOnDisk
+			}
+		}
+		return staged.Resolve(path), flow.Save(path)
+	}, func(file string, err error) {
 		waiting := e.afterSave
 		e.saving, e.afterSave = false, nil
-		if err != nil {
-			e.designer.refresh()
-			kit.Tell(e.designer.window, "Cannot save "+filepath.Base(path), sentence(err.Error())+"\n\nYour changes are still here. Use Save As to put them somewhere else.")
-			return
-		}
-		e.designer.prefs.remember(path)
-		e.doc.Saved(path, flow, move)
-		then()
-		for _, next := range waiting {
-			next()
+		d.refresh()
+		switch name := filepath.Base(path); {
+		case errors.Is(err, errChangedOnDisk):
+			kit.Ask(d.window, name+" has changed on disk", "Something else has changed the file since it was opened or saved here. If you replace it, those changes are lost.",
+				kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: func() { e.write(path, true, then) }},
+				kit.Answer{Label: "Save As…", Chosen: func() { e.saveAs(then) }}, kit.Answer{Label: "Cancel", Look: kit.Primary})
+		case err != nil:
+			kit.Tell(d.window, "Cannot save "+name, sentence(err.Error())+"\n\nYour changes are still here. Use Save As to put them somewhere else.")
+		default:
+			renamed := path != e.doc.Path()
+			d.prefs.remember(path)
+			e.onDisk = flow
+			if e.doc.Saved(path, flow, move); renamed { // the flow's own path is part of its check
+				e.check()
+				e.recheckCalled()
+			}
+			d.recheckCallers(file)
+			then()
+			for _, next := range waiting {
+				next()
+			}
 		}
 	})
 }
@@ -202,7 +231,7 @@ func (d *designer) close(e *editor, then func()) {
 		e.afterSave = append(e.afterSave, again)
 	case e.running():
 		d.show(e)
-		kit.Ask(d.window, e.title()+" is running", "If you stop it, nothing is written.",
+		kit.Ask(d.window, e.title()+" is running", "If you stop it, the phase under way writes nothing.",
 			kit.Answer{Label: "Cancel"}, kit.Answer{Label: "Stop", Look: kit.Primary, Chosen: func() { e.stopThen(again) }})
 	case e.doc.Unsaved():
 		d.show(e)

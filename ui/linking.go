@@ -28,7 +28,19 @@ func (e *editor) Link(link canvas.Link) {
 		e.Refused(err)
 		return
 	}
-	e.commit("Link", flow)
+	e.commit("Link", e.showingFields(flow, link))
+}
+
+// showingFields expands the start of a link into open mapping groups, whose fields are needed next.
+func (e *editor) showingFields(flow *dataflow.Flow, link canvas.Link) *dataflow.Flow {
+	target := flow.Object(link.To.Object)
+	if !flow.Canvas[target.Name].Expanded || len(portsOf(target, e.job).Groups) == 0 {
+		return flow
+	}
+	flow = flow.WithPlaces(e.laidOut)
+	place := flow.Canvas[link.From.Object]
+	place.Expanded = true
+	return flow.WithPlaces(map[string]dataflow.Place{link.From.Object: place})
 }
 
 // OpenLink implements canvas.Owner.
@@ -46,25 +58,36 @@ func (e *editor) linked(link canvas.Link) (*dataflow.Flow, error) {
 	switch {
 	case e.flow().Object(from.Object) == nil || e.flow().Object(to.Object) == nil:
 		return nil, errors.New("the object is gone")
-	case len(e.kindOf(to.Object).Inputs) == 0:
+	case e.kindOf(to.Object).Group == component.Sources:
 		return nil, fmt.Errorf("%s is a source, and takes no input", to.Object)
-	case e.kindOf(from.Object).Group == component.Destinations && from.Port == "":
-		return nil, fmt.Errorf("%s is a destination, and hands nothing on", from.Object)
+	case len(e.ports(to.Object).Inputs) == 0:
+		return nil, fmt.Errorf("%s has no input", to.Object)
+	case !slices.Contains(e.handedOn(from.Object), from.Port) && from.Port != component.ErrorsOutput:
+		return nil, fmt.Errorf("%s hands nothing on", from.Object)
 	case from.Field != "":
 		return e.mapped(link)
 	case to.Field != "":
 		return nil, errors.New("a field is fed by another field; expand the object to see its fields")
+	case slices.Contains(e.ports(to.Object).Groups, to.Port):
+		return nil, fmt.Errorf("a mapping group takes single fields; expand %s, and drag one of its fields here", from.Object)
 	}
 	return e.flow().UnmapAll(to.Object, to.Port).Link(portOf(from), to.Object, to.Port)
 }
 
 // mapped returns the flow with one more field mapped. Whatever arrived before goes on arriving.
 func (e *editor) mapped(link canvas.Link) (*dataflow.Flow, error) {
-	flow, from, target, input := e.flow(), portOf(link.From), link.To.Object, link.To.Port
-	trunk, isLinked := flow.Object(target).Link(input)
-	mappings, err := e.spelledOut(target, input)
+	flow, from, target, input := e.flow(), portOf(link.From), e.flow().Object(link.To.Object), link.To.Port
+	ports := e.ports(target.Name)
+	main := trunkOf(ports, input)
+	trunk, isLinked := target.Link(main)
+	mappings, err := e.spelledOut(target.Name, input)
 	if err != nil {
 		return nil, err
+	}
+	for _, mapping := range target.Map { // all that share the link
+		if mapping.Input != input && trunkOf(ports, mapping.Input) == main {
+			mappings = append(mappings, mapping)
+		}
 	}
 	added := dataflow.Mapping{To: link.To.Field, Field: link.From.Field, Input: input}
 	switch {
@@ -79,15 +102,21 @@ func (e *editor) mapped(link canvas.Link) (*dataflow.Flow, error) {
 		}
 		trunk.From = from
 	default:
-		return nil, fmt.Errorf("%s gets its records from %s; to add the fields of %s, join the two", target, trunk.From, from)
+		return nil, fmt.Errorf("%s gets its records from %s; to add the fields of %s, join the two", target.Name, trunk.From, from)
 	}
 	if added.To == "" {
-		added.To = nameFor(added, mappings)
+		added.To = nameFor(added, mappings, ports)
 	}
-	flow, err = flow.Link(trunk.From, target, input)
+	for _, mapping := range mappings { // a field keeps the map type that it has, here or in the other groups
+		if mapping.To == added.To && slices.Contains(alike(ports, input), mapping.Input) {
+			added.Carries = mapping.Carries
+			break
+		}
+	}
+	flow, err = flow.Link(trunk.From, target.Name, main)
 	for _, mapping := range append(mappings, added) {
 		if err == nil {
-			flow, err = flow.MapField(target, mapping)
+			flow, err = flow.MapField(target.Name, mapping)
 		}
 	}
 	return flow, err
@@ -110,14 +139,25 @@ func (e *editor) spelledOut(object, input string) ([]dataflow.Mapping, error) {
 }
 
 // nameFor names a field that was let go on a whole input: as it is called, unless another has that name.
-func nameFor(added dataflow.Mapping, mappings []dataflow.Mapping) string {
+// A group always gets a new field, so that it can have both the name and the value of one.
+// Where each group makes fields of its own, its first is named after it.
+func nameFor(added dataflow.Mapping, mappings []dataflow.Mapping, ports component.Ports) string {
+	isGroup := slices.Contains(ports.Groups, added.Input)
+	ownFields := isGroup && !ports.Stacked
 	var others column.Layout
 	for _, mapping := range mappings {
-		if mapping.From != added.From || mapping.Field != added.Field {
+		isSame := mapping.From == added.From && mapping.Field == added.Field
+		if ownFields || mapping.Input == added.Input && (isGroup || !isSame) {
 			others = append(others, column.Field{Name: mapping.To})
 		}
 	}
-	return others.UnusedName(added.Field)
+	switch {
+	case !ownFields:
+		return others.UnusedName(added.Field)
+	case others.Index(added.Input) < 0:
+		return added.Input
+	}
+	return others.UnusedName(added.Input + "_" + added.Field)
 }
 
 // standsBeside reports whether a port has no input, or leads back to the trunk, through record-level objects alone.
@@ -127,7 +167,7 @@ func standsBeside(flow *dataflow.Flow, port, trunk dataflow.Port) bool {
 		if object == nil || port.Output != "" || !component.Find(object.Kind).RecordLevel {
 			return false
 		}
-		link, isLinked := object.Link("")
+		link, isLinked := object.Link(component.Find(object.Kind).Inputs[0])
 		if !isLinked {
 			break
 		}
@@ -139,7 +179,7 @@ func standsBeside(flow *dataflow.Flow, port, trunk dataflow.Port) bool {
 func (e *editor) hasMappedLinkSelected() bool {
 	link, isLink := e.view.Board.SelectedLink()
 	object := e.flow().Object(link.To.Object)
-	return isLink && object != nil && len(mappingsOf(object, link.To.Port)) > 0
+	return isLink && object != nil && len(mappingsOf(object, link.To.Port)) > 0 && !slices.Contains(e.ports(object.Name).Groups, link.To.Port)
 }
 
 func (e *editor) linkAllFields() {
@@ -147,13 +187,53 @@ func (e *editor) linkAllFields() {
 	e.commit("Link All Fields", e.flow().UnmapAll(link.To.Object, link.To.Port))
 }
 
+// carriesName is the map type of a mapping that brings a field's name in place of its value.
+const carriesName = "name"
+
+func (e *editor) selectedMapping() (object string, mapping dataflow.Mapping, ok bool) {
+	link, _ := e.view.Board.SelectedLink()
+	if target := e.flow().Object(link.To.Object); target != nil {
+		mapping, ok = mappingTo(target, link.To.Port, link.To.Field)
+	}
+	return link.To.Object, mapping, ok
+}
+
+func (e *editor) hasMappingSelected() bool {
+	_, _, ok := e.selectedMapping()
+	return ok
+}
+
+// mapTypeCommands choose what the selected mapping carries.
+func (e *editor) mapTypeCommands() []*command {
+	choice := func(label, carries string) *command {
+		return &command{
+			label: label,
+			checked: func() bool {
+				_, mapping, _ := e.selectedMapping()
+				return (mapping.Carries == carriesName) == (carries == carriesName)
+			},
+			run: func() {
+				object, mapping, _ := e.selectedMapping()
+				mapping.Carries = carries
+				if flow, err := e.flow().MapField(object, mapping); err == nil { // its ends stay, so it makes no cycle
+					e.commit("Change Map Type", flow)
+				}
+			},
+		}
+	}
+	return []*command{choice("Value", ""), choice("Field Name", carriesName)}
+}
+
 // renameField changes the name under which a mapped field arrives.
 func (e *editor) renameField(field canvas.Anchor) {
 	e.view.Edit(field, func(text string) bool {
-		flow, err := e.flow().RenameMapped(field.Object, field.Port, field.Field, strings.TrimSpace(text))
-		if err != nil {
-			e.Refused(err)
-			return false
+		flow := e.flow()
+		for _, input := range alike(e.ports(field.Object), field.Port) {
+			var err error
+			if flow, err = flow.RenameMapped(field.Object, input, field.Field, strings.TrimSpace(text)); err != nil {
+				e.Refused(err)
+				return false
+			}
 		}
 		e.commit("Rename", flow)
 		return true
@@ -166,14 +246,20 @@ func (e *editor) linkCommands() []*command {
 	sources := func(input string) []*command {
 		var list []*command
 		for _, name := range e.names() {
-			if name != target && e.kindOf(name).Group != component.Destinations {
-				link := canvas.Link{From: canvas.Anchor{Object: name}, To: canvas.Anchor{Object: target, Port: input}}
-				list = append(list, &command{label: name, run: func() { e.Link(link) }})
+			for _, output := range e.handedOn(name) {
+				if port := (dataflow.Port{Object: name, Output: output}); name != target {
+					link := canvas.Link{From: anchorOf(port, ""), To: canvas.Anchor{Object: target, Port: input}}
+					list = append(list, &command{label: port.String(), run: func() { e.Link(link) }})
+				}
 			}
 		}
 		return list
 	}
-	inputs := e.kindOf(target).Inputs
+	ports := e.ports(target)
+	inputs := ports.Inputs
+	if ports.Spare != "" {
+		inputs = append(slices.Clip(inputs), ports.Spare)
+	}
 	if slices.Equal(inputs, []string{""}) {
 		return sources("")
 	}
@@ -186,5 +272,5 @@ func (e *editor) linkCommands() []*command {
 
 func (e *editor) takesInput() bool {
 	name := e.selected()
-	return e.flow().Object(name) != nil && len(e.kindOf(name).Inputs) > 0 && len(e.flow().Objects) > 1
+	return e.flow().Object(name) != nil && len(e.ports(name).Inputs) > 0 && len(e.flow().Objects) > 1
 }

@@ -11,6 +11,7 @@ import (
 type menus struct {
 	designer *designer
 	shown    []*fyne.Menu
+	of       *editor // whose commands the submenus hold
 }
 
 // refresh replaces the menu bar if anything in it has changed. Replacing it closes an open menu.
@@ -19,8 +20,8 @@ func (m *menus) refresh() {
 	for _, menu := range m.designer.commands.menus() {
 		bar = append(bar, m.menu(menu.title, menu.commands))
 	}
-	if !slices.EqualFunc(bar, m.shown, sameMenu) {
-		m.shown = bar
+	if m.of != m.designer.current || !slices.EqualFunc(bar, m.shown, sameMenu) {
+		m.shown, m.of = bar, m.designer.current
 		m.designer.window.SetMainMenu(fyne.NewMainMenu(bar...))
 	}
 }

@@ -100,10 +100,14 @@ func (p *panels) listProblems() {
 // goTo selects the object of a problem. If it is selected already, it opens the place to mend it.
 func (e *editor) goTo(problem job.Problem) {
 	switch {
+	case problem.Object == "" && problem.Line == 0 && e.caller() != nil:
+		e.showCaller()
 	case problem.Object == "":
 		e.editParameters()
-	case problem.Object == e.selected() && problem.Setting != "from" && problem.Setting != "map":
+	case problem.Object == e.selected() && problem.Inside != "":
 		e.Open(problem.Object)
+	case problem.Object == e.selected() && problem.Setting != "from" && problem.Setting != "map":
+		e.editProperties(problem.Object)
 	default:
 		e.reveal(problem.Object)
 	}

@@ -147,6 +147,8 @@ func (r *popupRow) CreateRenderer() fyne.WidgetRenderer {
 	var hint fyne.CanvasObject = kit.NewText(r.command.keys(), assets.Muted).Sized(assets.CaptionSize)
 	if r.command.children != nil {
 		hint = kit.NewIcon("chevron-right", assets.Muted)
+	} else if r.command.checked != nil && r.command.checked() {
+		hint = kit.NewIcon("check", assets.Accent)
 	}
 	box := kit.NewBox(assets.Clear, kit.Pad(10, 0, kit.Row(24, kit.Grow(kit.Sized(0, 26, label)), hint)))
 	box.Radius = 5

@@ -99,7 +99,7 @@ func (d *designer) look() screen {
 			seen.Boxes[name] = sight{name, d.onCanvas(bounds.Min), d.onCanvas(bounds.Max)}
 			output, _ := e.view.Board.Place(canvas.Anchor{Object: name}, true)
 			seen.Ports[name+">"] = d.onCanvas(output)
-			for _, input := range e.kindOf(name).Inputs {
+			for _, input := range e.ports(name).Inputs {
 				anchor := canvas.Anchor{Object: name, Port: input}
 				place, _ := e.view.Board.Place(anchor, false)
 				seen.Ports[">"+portOf(anchor).String()] = d.onCanvas(place)

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"math"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -10,16 +9,15 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/storage"
-	"github.com/dustin/go-humanize"
 
 	"sluice/assets"
-	"sluice/dataflow"
 	"sluice/dataflow/column"
+	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/ui/kit"
 )
 
-// progress is the Job Progress panel: how the run stands and what it wrote, beside each object's count.
+// progress is the Job Progress panel: how the run stands and what it wrote, beside the tracking log.
 type progress struct {
 	editor  *editor
 	content *fyne.Container
@@ -30,13 +28,13 @@ type progress struct {
 	headline, detail *kit.Text
 	stop             *kit.Button
 	bar              *fyne.Container
-	results, counts  *fyne.Container
-	figures          map[dataflow.Port]*kit.Text
+	results          *fyne.Container
+	tracking         *tracking
 }
 
 func newProgress(e *editor) *progress {
 	p := &progress{
-		editor: e, icon: container.NewStack(), results: kit.Column(0), counts: kit.Column(0),
+		editor: e, icon: container.NewStack(), results: kit.Column(0), tracking: newTracking(),
 		headline: kit.NewText("", assets.Ink).Bold(), detail: kit.NewText("", assets.Muted).Shrinking(),
 		stop: kit.NewButton("Stop", kit.Danger, e.stop),
 	}
@@ -45,10 +43,9 @@ func newProgress(e *editor) *progress {
 	track.Radius, fill.Radius = 3, 3
 	p.bar = container.New(meter(0), track, fill)
 	head := kit.Inset(10, 16, 4, 16, kit.Column(8, kit.Sized(0, 24, kit.Row(10, p.icon, p.headline, kit.Grow(p.detail), p.stop)), p.bar))
-	heading := kit.NewBox(assets.Panel, kit.Pad(14, 7, kit.Row(0, kit.Grow(kit.NewCaption("OUTPUT")), kit.NewCaption("RECORDS"))))
 	p.filled = kit.Panes(
 		kit.Grow(kit.Column(0, head, kit.Grow(container.NewVScroll(kit.Pad(8, 2, p.results))))), kit.NewRule(),
-		kit.Sized(300, 0, kit.Column(0, heading, kit.NewRule(), kit.Grow(container.NewVScroll(kit.Pad(14, 4, p.counts))))),
+		p.tracking.content,
 	)
 	p.filled.Hide()
 	p.empty = container.NewCenter(kit.NewText("Run the flow to see its counts and the files that it writes", assets.Muted))
@@ -75,7 +72,7 @@ func (p *progress) show(report *job.Report) {
 	p.bar.Layout = meter(report.Progress)
 	setVisible(p.bar, report.Status == job.Running)
 	setVisible(p.stop, report.Status == job.Running)
-	p.showCounts(report.Ports)
+	p.tracking.show(report)
 	p.results.Objects = nil
 	if report.Status != job.Running {
 		p.showResults(report)
@@ -84,15 +81,12 @@ func (p *progress) show(report *job.Report) {
 }
 
 func summary(report *job.Report) string {
-	parts := []string{fmt.Sprintf("%.1f s", report.Seconds)}
-	if report.Seconds < 1 {
-		parts[0] = fmt.Sprintf("%.0f ms", math.Ceil(1000*report.Seconds))
-	}
+	parts := []string{seconds(report.Seconds)}
 	switch report.Status {
 	case job.Running:
 		parts = []string{fmt.Sprintf("%.0f%% read", 100*report.Progress), fmt.Sprintf("%.0f s", report.Seconds)}
 	case job.Failed, job.Cancelled:
-		parts = append(parts, "nothing was written")
+		parts = append(parts, whatWasWritten(report))
 	}
 	for _, figure := range []struct {
 		count int64
@@ -102,39 +96,33 @@ func summary(report *job.Report) string {
 			parts = append(parts, kit.Count(figure.count, figure.thing))
 		}
 	}
-	return strings.Join(parts, "  ·  ")
+	return strings.Join(parts, separator)
 }
 
-// showCounts keeps its rows while the same outputs are counted, since it is called a few times a second.
-func (p *progress) showCounts(counts []job.Count) {
-	if len(counts) == 0 {
-		p.counts.Objects, p.figures = nil, map[dataflow.Port]*kit.Text{}
+// whatWasWritten is for a run that did not finish. Its earlier phases have written their files.
+func whatWasWritten(report *job.Report) string {
+	if written := report.Written(); len(written) > 0 {
+		return "earlier phases wrote " + kit.Count(len(written), "file")
 	}
-	for _, count := range counts {
-		port := dataflow.Port{Object: count.Object, Output: count.Output}
-		if p.figures[port] == nil {
-			name := kit.NewText(count.Object, assets.Ink).Shrinking()
-			if count.Output != "" {
-				name.Text, name.Tone = count.Object+" / "+count.Output, assets.Muted
-			}
-			p.figures[port] = kit.NewText("", name.Tone)
-			p.counts.Add(kit.Pad(0, 4, kit.Row(8, kit.Grow(name), p.figures[port])))
-		}
-		p.figures[port].Text = humanize.Comma(count.Records)
-	}
+	return "nothing was written"
 }
 
 func (p *progress) showResults(report *job.Report) {
 	for _, file := range report.Outputs {
 		if file.Written != nil && *file.Written {
-			p.results.Add(p.writtenFile(file))
+			p.results.Add(p.writtenFile(file, len(report.Phases) > 1))
 		}
 	}
 	var messages []fyne.CanvasObject
 	told := report.Error == ""
 	for _, message := range report.Messages[:min(len(report.Messages), maxRemarks)] {
 		told = told || strings.Contains(report.Error, message.Cause)
-		messages = append(messages, remark(message.Severity == column.Error, message.Object, message.Detail(), func() { p.editor.reveal(message.Object) }))
+		object, inside, isInside := strings.Cut(message.Object, component.PathSeparator)
+		text := message.Detail()
+		if isInside {
+			text = inside + ": " + text
+		}
+		messages = append(messages, remark(message.Severity == column.Error, object, text, func() { p.editor.reveal(object) }))
 	}
 	if !told {
 		p.results.Add(remark(true, p.editor.title(), report.Error, nil))
@@ -145,11 +133,15 @@ func (p *progress) showResults(report *job.Report) {
 	}
 }
 
-func (p *progress) writtenFile(file job.File) fyne.CanvasObject {
+func (p *progress) writtenFile(file job.File, phased bool) fyne.CanvasObject {
 	name := kit.Fit(filepath.Base(file.Path), 260, assets.TextSize, fyne.TextStyle{})
 	open := kit.NewButton(name, kit.Linked, func() { p.editor.openOutside(file.Path) }).WithIcon("file")
 	folder := kit.NewButton("Show folder", kit.Linked, func() { p.editor.openOutside(filepath.Dir(file.Path)) })
-	about := kit.NewText(kit.Count(file.Records, "record")+"  ·  "+filepath.Dir(file.Path), assets.Muted).Shrinking()
+	facts := kit.Count(file.Records, "record") + separator
+	if phased {
+		facts += fmt.Sprint("phase ", file.Phase, separator)
+	}
+	about := kit.NewText(facts+filepath.Dir(file.Path), assets.Muted).Shrinking()
 	return kit.Row(6, open, kit.Grow(about), folder)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"github.com/dustin/go-humanize"
@@ -29,14 +30,12 @@ func (e *editor) withParameters(missing []string, then func()) {
 	}
 	properties.AskParameters(e.designer.window, e.flow(), missing, func(values map[string]string) {
 		maps.Copy(e.given, values)
-		clear(e.view.Counts)
-		e.check()
-		e.refreshPreview()
+		e.recheck()
 		then()
 	})
 }
 
-func (e *editor) run() { e.withParameters(job.MissingParameters(e.flow(), nil), e.start) }
+func (e *editor) run() { e.withParameters(e.missingParameters(e.flow(), nil), e.start) }
 
 func (e *editor) start() {
 	flow, options := e.flow(), e.options()
@@ -54,7 +53,7 @@ func (e *editor) start() {
 		}
 	}
 	inBackground(func() (*job.Report, error) {
-		return job.Check(ctx, flow, options).Run(ctx, job.RunOptions{Progress: func(report *job.Report) { fyne.Do(func() { update(report) }) }})
+		return job.Check(ctx, flow, options).Run(ctx, job.RunOptions{Weigh: true, Progress: func(report *job.Report) { fyne.Do(func() { update(report) }) }})
 	}, func(report *job.Report, err error) {
 		cancel()
 		update(report)
@@ -113,12 +112,13 @@ func (e *editor) previewSelection() {
 	e.preview(dataflow.Port{Object: names[len(names)-1]})
 }
 
+// neededBy returns the part of the flow that an object's records come through.
+func (e *editor) neededBy(object string) *dataflow.Flow {
+	return e.flow().Extract(slices.Collect(maps.Keys(e.flow().Upstream(object)))...)
+}
+
 func (e *editor) preview(port dataflow.Port) {
-	var needed []string
-	for name := range e.flow().Upstream(port.Object) {
-		needed = append(needed, name)
-	}
-	e.withParameters(job.MissingParameters(e.flow().Extract(needed...), e.given), func() {
+	e.withParameters(e.missingParameters(e.neededBy(port.Object), e.given), func() {
 		e.previewed = port
 		e.panels.show(previewPanel)
 		e.refreshPreview()

@@ -60,7 +60,7 @@ objects:
   - {name: Out, kind: delimited-destination, from: None, path: out.csv}
 `)
 	u.press(fyne.KeyF5)
-	u.waitToSee("RECORDS Many")
+	u.waitToSee("of memory Many")
 	u.tap("Stop")
 	u.waitToSee("Stopped")
 	if got := u.read("out.csv"); got != "" {

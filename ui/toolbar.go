@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 
 	"fyne.io/fyne/v2"
@@ -40,7 +41,7 @@ func (t *toolbar) button(c *command, label string, look kit.Look) *kit.Button {
 	button.OnHover = func(inside bool) {
 		t.designer.floating.hideTip()
 		if inside {
-			t.designer.floating.showTip(button, c.title(), c.keys())
+			t.designer.floating.showTip(button, cmp.Or(c.tip, c.title()), c.keys())
 		}
 	}
 	t.buttons[button] = c

@@ -11,19 +11,9 @@ import (
 	"sluice/assets"
 	"sluice/canvas"
 	"sluice/dataflow/component"
+	"sluice/properties"
 	"sluice/ui/kit"
 )
-
-var groups = []component.Group{component.Sources, component.Transformations, component.Destinations}
-
-var groupTones = map[component.Group]assets.Tone{
-	component.Sources: assets.Source, component.Transformations: assets.Transformation, component.Destinations: assets.Destination,
-}
-
-// shortTitle is a kind's title where its group is plain to see: Excel Workbook.
-func shortTitle(kind *component.Kind) string {
-	return strings.TrimSuffix(kind.Title, " "+strings.TrimSuffix(kind.Group.String(), "s"))
-}
 
 // A toolbox lists the kinds of object, to be dragged onto the canvas.
 type toolbox struct {
@@ -32,14 +22,16 @@ type toolbox struct {
 	search   *kit.Entry
 	list     *fyne.Container
 	scroll   *container.Scroll
+	groups   []component.Group
+	unfolded map[string]bool // by topic
 	found    []*tool
 	chosen   int // the one that Enter adds, while searching
 }
 
 func newToolbox(d *designer) *toolbox {
-	t := &toolbox{designer: d, search: kit.NewEntry("Search components"), list: kit.Column(0)}
+	t := &toolbox{designer: d, search: kit.NewEntry("Search components"), list: kit.Column(0), unfolded: map[string]bool{}}
 	t.search.SetIcon(assets.Icon("search", assets.Muted))
-	t.search.OnChanged = func(string) { t.fill() }
+	t.search.OnChanged = func(string) { t.fill(); t.scroll.ScrollToTop() }
 	t.search.OnKey = t.typedKey
 	t.scroll = container.NewVScroll(kit.Inset(0, 8, 12, 8, t.list))
 	t.content = kit.NewBox(assets.Panel, kit.Sized(220, 0, kit.Column(0, kit.Inset(12, 12, 2, 12, t.search), kit.Grow(t.scroll))))
@@ -47,38 +39,79 @@ func newToolbox(d *designer) *toolbox {
 	return t
 }
 
-func (t *toolbox) fill() {
-	t.list.Objects, t.found = nil, nil
-	words := strings.Fields(strings.ToLower(t.search.Text))
-	for _, kind := range component.Kinds() {
-		if !matches(words, append([]string{kind.Title, kind.Name, kind.Group.String()}, kind.Aliases...)...) {
-			continue
-		}
-		if len(t.found) == 0 || t.found[len(t.found)-1].kind.Group != kind.Group {
-			t.list.Add(kit.Inset(15, 0, 5, 6, kit.NewCaption(strings.ToUpper(kind.Group.String()))))
-		}
-		t.found = append(t.found, newTool(t.designer, kind))
-		t.list.Add(t.found[len(t.found)-1])
+// refresh follows the flow in front, which may be a subflow.
+func (t *toolbox) refresh() {
+	if !slices.Equal(t.groups, t.designer.groups()) {
+		t.fill()
 	}
-	if len(t.found) == 0 {
-		t.list.Add(kit.Pad(6, 14, kit.NewText("No component matches", assets.Muted)))
-	}
-	// A kind that has the words in its title comes before one that has them as an alias.
-	t.choose(slices.IndexFunc(t.found, func(found *tool) bool { return matches(words, shortTitle(found.kind)) }))
-	t.scroll.ScrollToTop()
 }
 
-func matches(words []string, texts ...string) bool {
-	all := strings.ToLower(strings.Join(texts, " "))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
+func (t *toolbox) fill() {
+	t.list.Objects, t.found, t.groups = nil, nil, t.designer.groups()
+	if query := strings.TrimSpace(t.search.Text); query != "" {
+		t.listFinds(query)
+	} else {
+		t.listAll()
+	}
+	t.choose(0)
+}
+
+func (t *toolbox) listAll() {
+	for _, group := range t.groups {
+		t.list.Objects = append(t.list.Objects, kit.Inset(13, 0, 4, 6, kit.NewCaption(strings.ToUpper(group.String()))))
+		for _, shelf := range shelvesOf(group) {
+			var indent float32
+			if shelf.topic != "" {
+				if t.list.Objects, indent = append(t.list.Objects, t.topicRow(shelf)), 12; !t.unfolded[shelf.topic] {
+					continue
+				}
+			}
+			for _, kind := range shelf.kinds {
+				t.list.Objects = append(t.list.Objects, kit.Inset(0, 0, 0, indent, newTool(t.designer, kind, "")))
+			}
+		}
+	}
+}
+
+func (t *toolbox) topicRow(s shelf) fyne.CanvasObject {
+	chevron := "chevron-right"
+	if t.unfolded[s.topic] {
+		chevron = "chevron-down"
+	}
+	return kit.NewTile(kit.Pad(10, 5, kit.Row(10, kit.NewIcon(chevron, assets.Muted), kit.Grow(kit.NewText(s.topic, assets.Muted).Shrinking()))), func() {
+		t.unfolded[s.topic] = !t.unfolded[s.topic]
+		t.fill()
+	})
+}
+
+func (t *toolbox) listFinds(query string) {
+	t.list.Add(kit.Sized(0, 8, container.NewStack()))
+	advice := adviceFor(query)
+	if advice != "" {
+		t.list.Add(kit.NewCard(assets.AccentSoft, kit.Sized(0, 84, kit.NewParagraph(advice))))
+	}
+	for _, found := range search(query, t.groups) {
+		note := found.alias
+		if shortTitle(found.kind) != found.kind.Title {
+			note = strings.TrimSuffix(strings.ToLower(found.kind.Group.String()), "s")
+		}
+		t.found = append(t.found, newTool(t.designer, found.kind, note))
+		t.list.Objects = append(t.list.Objects, t.found[len(t.found)-1])
+	}
+	if len(t.found) == 0 && advice == "" {
+		t.list.Add(kit.Pad(6, 6, kit.NewText("No component matches", assets.Muted)))
+	}
 }
 
 func (t *toolbox) choose(index int) {
 	t.chosen = max(min(index, len(t.found)-1), 0)
 	for i, found := range t.found {
-		found.Selected = i == t.chosen && t.search.Text != ""
+		found.Selected = i == t.chosen
 	}
-	t.scroll.Refresh()
+	if t.scroll.Refresh(); len(t.found) > 0 {
+		chosen := t.found[t.chosen]
+		t.scroll.ScrollToOffset(fyne.NewPos(0, max(0, chosen.Position().Y+2*chosen.Size().Height-t.scroll.Size().Height)))
+	}
 }
 
 func (t *toolbox) typedKey(event *fyne.KeyEvent) (used bool) {
@@ -88,7 +121,7 @@ func (t *toolbox) typedKey(event *fyne.KeyEvent) (used bool) {
 	case fyne.KeyUp:
 		t.choose(t.chosen - 1)
 	case fyne.KeyReturn, fyne.KeyEnter:
-		if len(t.found) > 0 && t.search.Text != "" {
+		if len(t.found) > 0 {
 			t.designer.addObject(t.found[t.chosen].kind)
 			t.search.SetText("")
 		}
@@ -116,10 +149,14 @@ type tool struct {
 // grip is where the pointer holds a dragged box.
 var grip = canvas.Point{X: canvas.BoxWidth / 2, Y: 14}
 
-func newTool(d *designer, kind *component.Kind) *tool {
+func newTool(d *designer, kind *component.Kind, note string) *tool {
 	t := &tool{designer: d, kind: kind}
 	t.Radius = 6
-	t.Content = kit.Pad(10, 6, kit.Row(10, kit.NewIcon(kind.Name, groupTones[kind.Group]), kit.Grow(kit.NewText(shortTitle(kind), assets.Ink).Shrinking())))
+	words := kit.Column(0, kit.NewText(shortTitle(kind), assets.Ink).Shrinking())
+	if note != "" {
+		words.Add(kit.NewText(note, assets.Muted).Sized(assets.CaptionSize).Shrinking())
+	}
+	t.Content = kit.Pad(10, 5, kit.Row(10, kit.NewIcon(kind.Name, properties.ToneOf(kind)), kit.Grow(words)))
 	t.ExtendBaseWidget(t)
 	return t
 }
@@ -148,7 +185,7 @@ func (t *tool) Dragged(event *fyne.DragEvent) {
 	if floating.ghost == nil {
 		floating.hideTip()
 		title := kit.NewText(shortTitle(t.kind), assets.OnFill).Bold().Shrinking()
-		ghost := raised(groupTones[t.kind.Group], kit.Sized(canvas.BoxWidth, 0, kit.Pad(9, 6, kit.Row(6, kit.NewIcon(t.kind.Name, assets.OnFill), kit.Grow(title)))))
+		ghost := raised(properties.ToneOf(t.kind), kit.Sized(canvas.BoxWidth, 0, kit.Pad(9, 6, kit.Row(6, kit.NewIcon(t.kind.Name, assets.OnFill), kit.Grow(title)))))
 		ghost.Stroke = assets.Clear
 		floating.put(&floating.ghost, ghost)
 	}

@@ -76,6 +76,7 @@ func (d *designer) remove(e *editor) {
 	}
 	e.dispose()
 	d.editors = slices.Delete(d.editors, i, i+1)
+	e.recheckCalled()
 	switch {
 	case len(d.editors) == 0:
 		d.show(nil)
@@ -130,6 +131,7 @@ func (d *designer) refresh() {
 	}
 	d.status.SetText(status)
 	d.toolbar.refresh()
+	d.toolbox.refresh()
 	d.menus.refresh()
 }
 
