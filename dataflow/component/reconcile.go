@@ -21,7 +21,7 @@ var _ = declare[reconcile](Kind{
 })
 
 type reconcile struct {
-	Keys       []FieldName      `key:"keys" label:"Key fields" required:"true" help:"The fields, in both inputs, that identify a record."`
+	Keys       []FieldName      `key:"keys" label:"Key fields" required:"true" help:"The fields, in both inputs, that identify a record. One that repeats in an input gets a warning, and is compared with each of its matches."`
 	Compare    []FieldName      `key:"compare" label:"Fields to compare" help:"Left out, all that both inputs have."`
 	OutputType reconcileOutput  `key:"output_type" label:"Output type" default:"side-by-side" help:"Side by side, each field is there as name_1 and name_2, and a compared one also as name_changed. The original layout has one survivor for each field."`
 	Records    []change         `key:"records" label:"Record filter" help:"Which records to hand on. Left out, all."`
@@ -73,9 +73,11 @@ func (r reconcile) lower(b *Builder) {
 	if b.Failed() {
 		return
 	}
+	b.noticeNearNames(layout)
 	first, present := b.value(first, "", truth(true))
 	p := r.pair(b, first, second, first.Named(r.Keys), secondKeys[:len(r.Keys)])
-	p.KeepLeft, p.KeepRight, p.Repeats = true, true, plan.WarnOfRepeats
+	p.KeepLeft, p.KeepRight = true, true
+	p.left, p.right = r.warnOfRepeats(b, p.left, p.LeftKeys, "first"), r.warnOfRepeats(b, p.right, p.RightKeys, "second")
 	if r.SortFirst {
 		p.left = r.sorted(b, p.left, p.LeftKeys)
 	}
@@ -109,6 +111,12 @@ func (r reconcile) lower(b *Builder) {
 		b.unused("fields", len(r.Fields), "output_type: original")
 	}
 	b.Output("", b.project(s, formulas...).Adding(statusField))
+}
+
+// warnOfRepeats marks each record whose key an earlier one has: both could pass for unchanged.
+func (r reconcile) warnOfRepeats(b *Builder, s Stream, keys []int, input string) Stream {
+	s, rank := b.rank(s, keys)
+	return b.mark(s, call(">", rank, integer(1)), warning, "", "the key %s occurs more than once in the "+input+" input", s.Named(r.Keys))
 }
 
 func (r reconcile) versionsOf(b *Builder, j joined, field column.Field) versions {

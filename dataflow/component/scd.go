@@ -70,6 +70,7 @@ func (s scd) lower(b *Builder) {
 	if b.Failed() {
 		return
 	}
+	b.noticeNearNames(slices.Concat(records.Layout(), dimension.Layout()))
 	// The effective date goes along under a name that no field can have.
 	records, effective := b.value(records, "", b.Compile(s.Effective, b.Scope(records)))
 	records.Fields = append(slices.Clip(records.Fields), effective)

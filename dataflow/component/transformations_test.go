@@ -87,6 +87,9 @@ func TestCombiningOptions(t *testing.T) {
 		{"reconcile", original + "higher}]", sides, "id,a,b,change|2,x,7,changed|3,X,2,changed"},
 		{"reconcile", original + "lower}]", sides, "id,a,b,change|2,x,7,changed|3,X,1,changed"},
 		{"reconcile", original + "expression, expression: $Second - b_1 + id}]", sides, "id,a,b,change|2,x,,changed|3,X,4,changed"},
+		{"reconcile", "keys: [id]", "id|1|1&id|1", `id,change|1,unchanged|1,unchanged|warning: the key "1" occurs more than once in the first input`},
+		{"reconcile", "keys: [id]|case_sensitive: false", "id|a&id|a|A", `id,change|a,unchanged|a,unchanged|warning: the key "A" occurs more than once in the second input`},
+		{"reconcile", "keys: [id]", "id,City|1,a&id,city|1,b", `id,City,city,change|1,a,b,unchanged|warning: "City" and "city" stay two fields; rename one if they are the same`},
 		{"reconcile", "keys: [id]", "id|1&no|1", `!there is no second field "id"`},
 
 		{"intersection", on + "|sort_input: true", "id|3|1|2&id,b|1,x|3,y", "id,b|1,x|3,y"},

@@ -33,14 +33,19 @@ func (u union) lower(b *Builder) {
 		streams[i] = b.Input(name)
 	}
 	out := b.unite(streams, u.SourceField)
-	for i, field := range out.Fields {
-		for _, other := range out.Fields[:i] {
-			if strings.EqualFold(strings.TrimSpace(field.Name), strings.TrimSpace(other.Name)) {
+	b.noticeNearNames(out.Layout())
+	b.Output("", out)
+}
+
+// noticeNearNames tells of fields that are matched by name, and only just miss each other.
+func (b *Builder) noticeNearNames(layout column.Layout) {
+	for i, field := range layout {
+		for _, other := range layout[:i] {
+			if field.Name != other.Name && strings.EqualFold(strings.TrimSpace(field.Name), strings.TrimSpace(other.Name)) {
 				b.Notice("", "%s and %s stay two fields; rename one if they are the same", column.Quote(other.Name), column.Quote(field.Name))
 			}
 		}
 	}
-	b.Output("", out)
 }
 
 // unite joins a stream for each input, with their fields in common types.
