@@ -166,6 +166,7 @@ func TestLookupOptions(t *testing.T) {
 
 		{"list-lookup", "keys: [c]|list: [{source: de, value: Germany}]|case_sensitive: false", "c|DE|FR", "c,Value|DE,Germany|FR,"},
 		{"list-lookup", "keys: [c, y]|list: [{source: [DE, 2024], value: [19, VAT]}]|outputs: [{name: rate, type: decimal, scale: 1}, {name: c}]", "c,y|DE,2024|DE,1999", "c,y,rate|VAT,2024,19.0|,1999,"},
+		{"list-lookup", "keys: [c]|list: [{source: de, value: Germany}]|value: other", "c|FR", "!value: this counts only with assign: value"},
 		{"list-lookup", "keys: [n]|ranges: true|list: [{up_to: 9.5, value: low}, {source: 10, value: high}]", "n|9|10", "n,Value|9,low|10,high"},
 		{"list-lookup", "keys: [c, y]|list: [{source: DE}]", "c,y|DE,1", "!row 1 has 1 source values, not 2"},
 
@@ -206,6 +207,8 @@ func TestDimensionOptions(t *testing.T) {
 	const (
 		inputs = "k,a,b,c|1,A2,B,C|2,A,B2,C2|3,A,B,C2|4,A,B,C|6,A,B,C" +
 			"&id,k,a,b,c,was,to,now|10,1,A,old,C,,2020-01-01,false|11,1,A,B,C,,9999-12-31,true|12,2,A,B,C,,9999-12-31,true|13,3,A,B,C,C0,9999-12-31,true|14,4,A,B,C,,9999-12-31,true|15,5,A,B,C,,9999-12-31,true"
+		dated    = "keys: [k]|others: type-2|valid_from: from|valid_to: to|effective: "
+		begun    = "k,a|1,x&k,a,from,to|1,y,2024-01-01,"
 		head     = "id,k,a,b,c,was,to,now"
 		settings = `keys: [k]|fields: [{field: b, change: type-2}, {field: c, change: type-3, previous: was}]|surrogate_key: id|valid_to: to|open_end: 9999-12-31|current_flag: now|effective: '"2024-05-01"'`
 	)
