@@ -26,7 +26,8 @@ type approximateJoin struct {
 }
 
 type comparison struct {
-	keyPair
+	Left   FieldName    `key:"left" label:"Left" input:"left" required:"true" help:"A field of the left input."`
+	Right  FieldName    `key:"right" label:"Right" input:"right" required:"true" help:"The field of the right input to compare it with."`
 	Edits  int          `key:"edits" label:"Edits allowed" default:"3" help:"The most characters that may be inserted, deleted or replaced before the score is 0."`
 	Weight string       `key:"weight" label:"Weight" default:"1" help:"The field's share in the mean."`
 	Ignore ignoreChoice `key:"ignore" label:"Ignore" help:"Differences that are no edits."`
@@ -87,8 +88,11 @@ func (a approximateJoin) lower(b *Builder) {
 		scores = append(scores, plan.Formula{Field: left.Name + "_score", Value: call("/", left.Value(), steps)})
 		points, weights = append(points, call("*", call("*", weight, integer(denominator/(c.Edits+1))), left.Value())), append(weights, weight)
 	}
+	if b.Failed() {
+		return
+	}
 	whole := call("*", fold("+", nil, weights), integer(denominator))
-	if b.Failed() || whole.Op != expr.OpLiteral || whole.Value.Dec(0).Sign() == 0 {
+	if whole.Op != expr.OpLiteral || whole.Value.Dec(0).Sign() == 0 {
 		b.Problem("compare", "the weights must add up to more than 0")
 		return
 	}

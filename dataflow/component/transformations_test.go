@@ -102,6 +102,7 @@ func TestCombiningOptions(t *testing.T) {
 			"id,f,l|1,Robert,Dam|2,Al,Li&id,f,l|1,Roberta,Dam|2,Al,Li", "id,f,l,f_2,l_2,f_score,l_score,conformity|1,Robert,Dam,Roberta,Dam,0.75,1,0.8"},
 		{"approximate-join", on + "|limit: 1|compare: [{left: f, right: f, ignore: case-and-accents}]", "id,f|1,Zoë&id,f|1,ZOE", "id,f,f_2,f_score,conformity|1,Zoë,ZOE,1,1"},
 		{"approximate-join/suspicious", on + "|compare: [{left: f, right: f, edits: 1}]", "id,f|1,abc&id,f|1,xyz", "id,f,f_2,f_score,conformity|1,abc,xyz,0,0"},
+		{"approximate-join", on + "|compare: [{left: f, right: f, weight: 0}]", "id,f|1,a&id,f|1,a", "!the weights must add up to more than 0"},
 		{"approximate-join/unmatched-right", on + "|compare: [{left: f, right: f}]", "id,f|1,a&id,f|2,a", "id,f|2,a"},
 	})
 }
