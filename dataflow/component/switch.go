@@ -11,7 +11,7 @@ import (
 
 var _ = declare[switching](Kind{
 	Name: "switch", Title: "Switch", Group: Transformations, Page: "Cases",
-	Help:    "Gives each record the output of the first case that it meets, or else the default, or else null. In basic mode cases and outputs are values of one field; in enhanced mode they are expressions.",
+	Help:    "Gives each record the output of the first case that it meets, or else the default. Without one, a field that is replaced by its own cases keeps its value, and any other is null. In basic mode cases and outputs are values of one field; in enhanced mode they are expressions.",
 	Aliases: []string{"case", "recode", "map values", "ifs"}, RecordLevel: true,
 	Example: Example{
 		Inputs:   []string{"name,department\nAna,1\nBo,2\nCy,9\n"},
@@ -52,6 +52,13 @@ func (switchMode) Choices() []Choice {
 
 func (s switching) summary() string { return cmp.Or(s.As, string(s.Field), string(s.Mode)) }
 
+func (s switching) output() string {
+	if s.Mode == "basic" {
+		return cmp.Or(s.As, string(s.Field))
+	}
+	return cmp.Or(s.As, "Value")
+}
+
 func (s switching) lower(b *Builder) {
 	in := b.Input("")
 	var value *expr.Expr
@@ -62,7 +69,7 @@ func (s switching) lower(b *Builder) {
 		b.unused("cases", len(s.Cases), "mode: basic")
 		value = s.byExpressions(b, in)
 	}
-	out, field := b.value(in, cmp.Or(s.As, string(s.Field), "Value"), typed(value))
+	out, field := b.value(in, s.output(), typed(value))
 	b.Output("", out.With(field))
 }
 
@@ -76,6 +83,7 @@ func (b *Builder) unused(setting string, items int, needs string) {
 func (s switching) byValues(b *Builder, in Stream) (Stream, *expr.Expr) {
 	kind, _ := column.KindNamed(string(s.Type))
 	field, fallback := in.Field(s.Field), expr.Null(kind.Type())
+	hasDefault := slices.ContainsFunc(s.Cases, func(c switchCase) bool { return c.Default })
 	var rows [][]*string
 	for i, c := range s.Cases {
 		switch {
@@ -91,6 +99,9 @@ func (s switching) byValues(b *Builder, in Stream) (Stream, *expr.Expr) {
 	p := s.pair(b, in, Stream{cases.Port, cases.Fields[1:]}, []Field{field}, cases.Fields[:1])
 	p.KeepLeft, p.NullsEqual, p.Repeats, p.Refusal = true, true, plan.RefuseRepeats, "cases"
 	j := b.join(p)
+	if !hasDefault && s.output() == field.Name {
+		fallback = b.converted("type", field.Value(), kind.Type())
+	}
 	return j.left, choose(j.matched, j.right.Fields[0].Value(), fallback)
 }
 

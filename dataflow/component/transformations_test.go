@@ -37,6 +37,11 @@ func TestRoutingOptions(t *testing.T) {
 		{"partition/part-2", "method: hash|keys: [k]", `k,n|"",1|"",2`, `k,n|"",1|"",2`},
 
 		{"switch", "field: w|cases: [{case: a, output: 1}, {output: 0}]|type: integer|as: n|case_sensitive: false", "w,x|A,1|,2|c,3", "w,x,n|A,1,1|,2,0|c,3,"},
+		{"switch", "field: n|cases: [{case: 5, output: few}]", amounts, "n|few|50|500"},
+		{"switch", "field: w|cases: [{case: a, output: b}, {default: true}]", "w,x|a,1|c,2", "w,x|b,1|,2"},
+		{"switch", "field: w|cases: [{case: none, output: 0}]|type: integer", "w|none|7", "w|0|7"},
+		{"switch", "field: w|cases: [{case: none, output: 0}]|type: integer", "w|none|few", `!"few" is not an integer`},
+		{"switch", "mode: enhanced|field: n|rules: [{case: n > 5, output: n}]", "n|5|50", "n,Value|5,|50,50"},
 		{"switch", "field: n|cases: [{default: true, output: a}, {default: true}]", amounts, "!cases: there are two defaults"},
 		{"switch", "field: n|cases: [{case: five}]", amounts, `!cases: row 1: "five" is not an integer`},
 		{"switch", "field: n|cases: [{case: 5}, {case: 05}]", amounts, `!the key "5" occurs more than once in cases`},
