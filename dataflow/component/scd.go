@@ -32,13 +32,13 @@ type scd struct {
 	Others changeType  `key:"others" label:"Usual type" default:"type-1" help:"For all other fields that both inputs have."`
 
 	Surrogate FieldName `key:"surrogate_key" label:"Surrogate key" input:"dimension" section:"The dimension's own fields" help:"An integer that each inserted row gets anew."`
-	Start     *int      `key:"surrogate_start" label:"First new key" help:"Left out, the dimension's highest plus 1."`
+	Start     *int      `key:"surrogate_start" label:"First new key" help:"Left out, the dimension's highest plus 1. A key that is taken stops the run."`
 	ValidFrom FieldName `key:"valid_from" label:"Valid from" input:"dimension" help:"An inserted row gets the effective date here."`
 	ValidTo   FieldName `key:"valid_to" label:"Valid to" input:"dimension" help:"It is null in a current row, and gets the effective date when the row is closed."`
 	OpenEnd   string    `key:"open_end" label:"Valid to of a current row" help:"A date such as 9999-12-31, in place of null."`
 	Current   FieldName `key:"current_flag" label:"Current flag" input:"dimension" help:"A boolean that is true in a current row."`
 
-	Effective Expression `key:"effective" label:"Effective date" default:"Today()" section:"When" help:"When a change takes effect. It can use the record's fields."`
+	Effective Expression `key:"effective" label:"Effective date" default:"Today()" section:"When" help:"When a change takes effect. It can use the record's fields. A date before the start of the row to close stops the run."`
 	matching
 }
 
@@ -180,9 +180,20 @@ func (m meeting) update(matched, current *expr.Expr) {
 	}
 	r.set(m.ValidTo, closes, m.records.Field("").Value())
 	r.set(m.Current, closes, truth(false))
-	updated, unchanged := m.b.Split(m.old, anyOf(closes, allOf(matched, m.changed("type-1")), allOf(shifts, m.changed("type-3"))))
+	updated, unchanged := m.b.Split(m.inSequence(closes), anyOf(closes, allOf(matched, m.changed("type-1")), allOf(shifts, m.changed("type-3"))))
 	m.b.Output("update", m.b.project(updated, r.formulas...))
 	m.b.Output("unchanged", unchanged)
+}
+
+// inSequence stops the run at a row that would be closed before it began.
+func (m meeting) inSequence(closes *expr.Expr) Stream {
+	if m.ValidFrom == "" || m.old.Field(m.ValidFrom).Type.Kind == column.Text { // text need not be in the order of time
+		return m.old
+	}
+	start := m.old.Field(m.ValidFrom)
+	s, effective := m.b.value(m.old, start.Name, choose(closes, m.b.converted("effective", m.records.Field("").Value(), start.Type), start.Value()))
+	return m.b.mark(s, m.b.try("valid_from", m.b.Scope(s), "<", effective.Value(), start.Value()), fatal, "",
+		"the key %s changes on %s, before its current row began on %s", m.old.Named(m.Keys), []Field{effective}, []Field{start})
 }
 
 func (m meeting) insert(matched *expr.Expr, dimension Stream) {
@@ -206,9 +217,24 @@ func (m meeting) insert(matched *expr.Expr, dimension Stream) {
 		var before, number *expr.Expr
 		s, before = m.lastKey(s, dimension)
 		s, number = b.rank(s, nil)
-		r.set(m.Surrogate, always, call("+", before, number))
+		if number = call("+", before, number); m.Start != nil {
+			s = m.unusedKeys(s, dimension, number)
+		}
+		r.set(m.Surrogate, always, number)
 	}
 	b.Output("insert", b.project(s, r.formulas...))
+}
+
+func (m meeting) surrogates(dimension Stream) (Stream, Field) {
+	return m.b.value(m.b.unmarked(dimension), string(m.Surrogate), m.b.converted("surrogate_key", dimension.Field(m.Surrogate).Value(), column.Integer.Type()))
+}
+
+// unusedKeys stops the run at a new surrogate key that a row has already.
+func (m meeting) unusedKeys(s, dimension Stream, number *expr.Expr) Stream {
+	s, key := m.b.value(s, string(m.Surrogate), number)
+	dimension, taken := m.surrogates(dimension)
+	j := m.b.join(pairing{s, Stream{Port: dimension.Port}, plan.Join{LeftKeys: []int{key.Column}, RightKeys: []int{taken.Column}, KeepLeft: true, Pick: plan.FirstMatch}})
+	return m.b.mark(j.left, j.matched, fatal, key.Name, "%s is in the dimension already; raise surrogate_start, or leave it out", []Field{key})
 }
 
 // lastKey gives each record the surrogate key before the first new one.
@@ -216,7 +242,7 @@ func (m meeting) lastKey(s, dimension Stream) (Stream, *expr.Expr) {
 	if m.Start != nil {
 		return s, integer(*m.Start - 1)
 	}
-	dimension, key := m.b.value(m.b.unmarked(dimension), string(m.Surrogate), m.b.converted("surrogate_key", dimension.Field(m.Surrogate).Value(), column.Integer.Type()))
+	dimension, key := m.surrogates(dimension)
 	highest := m.b.aggregate(dimension, plan.Aggregate{Measures: []plan.Measure{{Field: key.Name, Function: plan.Max, Column: key.Column}}})
 	j := m.b.join(pairing{left: s, right: highest})
 	return j.left, call("Coalesce", j.right.Fields[0].Value(), integer(0))
