@@ -10,7 +10,7 @@ import (
 var _ = declare[aggregate](Kind{
 	Name: "aggregate", Title: "Aggregate", Group: Transformations, Page: "Functions",
 	Help:    "Sums up groups of records, in the order in which they first appear. All functions but first and last pass over nulls. Without a group-by field there is always exactly one record.",
-	Aliases: []string{"group by", "sum", "total", "count", "summarize"},
+	Aliases: []string{"group by", "sum", "total", "count", "summarize", "Denormalizer"},
 	Example: Example{
 		Inputs: []string{"shop,amount\nwest,0.10\neast,5.00\nwest,0.25\n"},
 		Settings: `fields:

@@ -9,7 +9,7 @@ import (
 var _ = declare[approximateJoin](Kind{
 	Name: "approximate-join", Title: "Approximate Join", Group: Transformations, Page: "Comparison",
 	Help:    "Compares each pair of records whose matching keys are equal. A field scores 1 − edits / (allowed + 1), at least 0, and conformity is the weighted mean. Pairs at the limit or above go to the main output, and the others to suspicious. Both have the fields of a join, a score for each compared field, and conformity.",
-	Aliases: []string{"fuzzy match", "similar", "AproxMergeJoin", "ApproximativeJoin"},
+	Aliases: []string{"fuzzy match", "similar", "AproxMergeJoin", "ApproximativeJoin", "APROX_MERGE_JOIN"},
 	Inputs:  []string{"left", "right"}, Outputs: []string{"suspicious", "unmatched-left", "unmatched-right"},
 	Example: Example{
 		Inputs:   []string{"zip,last,first\n7,Damstra,Robert\n", "zip,family,given\n7,Damstra,Roberta\n"},

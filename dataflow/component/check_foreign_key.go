@@ -8,7 +8,7 @@ import (
 var _ = declare[checkForeignKey](Kind{
 	Name: "check-foreign-key", Title: "Check Foreign Key", Group: Transformations, Page: "Keys",
 	Help:    "Passes every record on, with a default in place of a key that the table does not have. Such a record also goes to rejected, as it was.",
-	Aliases: []string{"referential integrity", "orphans", "CheckForeignKey"},
+	Aliases: []string{"referential integrity", "orphans", "CheckForeignKey", "CHECK_FOREIGN_KEY"},
 	Inputs:  []string{"records", "table"}, Outputs: []string{"rejected"},
 	Example: Example{
 		Inputs:   []string{"sale,shop\n1,7\n2,9\n", "id\n7\n8\n"},

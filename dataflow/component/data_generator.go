@@ -11,7 +11,7 @@ import (
 var _ = declare[dataGenerator](Kind{
 	Name: "data-generator", Title: "Data Generator", Group: Sources, Page: "Test Data",
 	Help:    "Makes records for tests. The same seed gives the same records, on every machine.",
-	Aliases: []string{"test data", "random", "series", "calendar", "DataGenerator"},
+	Aliases: []string{"test data", "random", "series", "calendar", "DataGenerator", "DATA_GENERATOR"},
 	Example: Example{
 		Settings: `records: 3
 fields:

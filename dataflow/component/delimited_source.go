@@ -11,7 +11,7 @@ import (
 var _ = declare[delimitedSource](Kind{
 	Name: "delimited-source", Title: "Delimited File Source", Group: Sources, Page: "File",
 	Help:       "Reads a text file whose fields stand between separators, such as CSV. Whatever is left open is settled for each file from its first lines.",
-	Aliases:    []string{"csv", "tsv", "text file", "read", "UniversalDataReader", "DelimitedDataReader"},
+	Aliases:    []string{"csv", "tsv", "text file", "read", "UniversalDataReader", "DelimitedDataReader", "DataReader", "DATA_READER", "DELIMITED_DATA_READER"},
 	Extensions: []string{".csv", ".txt", ".tsv", ".tab", ".psv", ".dat"},
 	Example: Example{
 		Inputs:   []string{"item;price;sold\nbolt;1,50;31.01.2024\nnut;NA;01.02.2024\n"},

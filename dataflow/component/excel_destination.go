@@ -5,7 +5,7 @@ import "sluice/dataflow/format/excel"
 var _ = declare[excelDestination](Kind{
 	Name: "excel-destination", Title: "Excel Workbook Destination", Group: Destinations, Page: "Workbook",
 	Help:       "Writes a sheet of an .xlsx workbook, with typed cells and a frozen header. A value that a sheet cannot hold exactly is a record error, and text is never a formula.",
-	Aliases:    []string{"xlsx", "spreadsheet", "sheet", "write", "export", "XLSDataWriter"},
+	Aliases:    []string{"xlsx", "spreadsheet", "sheet", "write", "export", "XLSDataWriter", "XLSWriter", "XLS_WRITER"},
 	Extensions: []string{".xlsx"},
 	Example: Example{
 		Inputs:   []string{"item,price,sold\n=A1,1.50,2024-01-31\n"},

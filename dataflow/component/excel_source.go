@@ -11,7 +11,7 @@ import (
 var _ = declare[excelSource](Kind{
 	Name: "excel-source", Title: "Excel Workbook Source", Group: Sources, Page: "Workbook",
 	Help:       "Reads a table from a sheet of an .xlsx workbook. A number is what the spreadsheet shows, to 15 digits, and a formula is its saved result.",
-	Aliases:    []string{"xlsx", "spreadsheet", "sheet", "read", "XLSDataReader"},
+	Aliases:    []string{"xlsx", "spreadsheet", "sheet", "read", "XLSDataReader", "XLSReader", "XLS_READER"},
 	Extensions: []string{".xlsx", ".xlsm"},
 	Example: Example{
 		Inputs:   []string{"item,price,sold\nbolt,1.5,2024-01-31\nnut,0.25,\n"},

@@ -3,7 +3,7 @@ package component
 var _ = declare[filter](Kind{
 	Name: "filter", Title: "Filter", Group: Transformations, Page: "Condition",
 	Help:    "Keeps the records for which a condition holds. All the others go to the output rejected.",
-	Aliases: []string{"where", "ExtFilter"},
+	Aliases: []string{"where", "ExtFilter", "EXT_FILTER"},
 	Outputs: []string{"rejected"}, KeepsFields: true,
 	Example: Example{
 		Inputs:   []string{"item,region,amount\nbolt,WA,12\nnut,,30\nwasher,OR,4\n"},

@@ -5,7 +5,7 @@ import "sluice/dataflow/plan"
 var _ = declare[intersection](Kind{
 	Name: "intersection", Title: "Intersection", Group: Transformations, Page: "Keys",
 	Help:    "Sorts the records of two inputs into those whose key is only on the left, only on the right, or in both. The main output has those in both, paired as an inner join pairs them.",
-	Aliases: []string{"intersect", "except", "venn", "DataIntersection"},
+	Aliases: []string{"intersect", "except", "venn", "DataIntersection", "DATA_INTERSECTION"},
 	Inputs:  []string{"left", "right"}, Outputs: []string{"only-left", "only-right"},
 	Example: Example{
 		Inputs:   []string{"id,name\n1,Ana\n2,Bo\n", "id,city\n2,Lyon\n3,Graz\n"},

@@ -8,7 +8,7 @@ import (
 var _ = declare[keyGenerator](Kind{
 	Name: "key-generator", Title: "Key Generator", Group: Transformations, Page: "Key Parts",
 	Help:    "Adds a matching key, made from parts of fields, so that records which are spelled differently can meet in a join. Each part is cleaned first, and then cut. A null counts as empty.",
-	Aliases: []string{"blocking key", "match code", "KeyGenerator"}, RecordLevel: true,
+	Aliases: []string{"blocking key", "match code", "KeyGenerator", "KEY_GEN"}, RecordLevel: true,
 	Example: Example{
 		Inputs:   []string{"name,phone\nO'Müller,555-0142\n"},
 		Settings: "parts:\n  - {field: name, length: 4, keep: letters, remove_accents: true, case: upper}\n  - {field: phone, length: 3, from_end: true}",

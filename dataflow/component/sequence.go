@@ -5,7 +5,7 @@ import "sluice/dataflow/column"
 var _ = declare[sequence](Kind{
 	Name: "sequence", Title: "Sequence Generator", Group: Transformations, Page: "Sequence",
 	Help:    "Numbers the records, in their order. Every run starts again at the start value.",
-	Aliases: []string{"row number", "counter", "id", "auto increment"}, RecordLevel: true,
+	Aliases: []string{"row number", "counter", "id", "auto increment", "SimpleSequence", "PrimitiveSequence", "SIMPLE_SEQUENCE", "PRIMITIVE_SEQUENCE"}, RecordLevel: true,
 	Example: Example{
 		Inputs:   []string{"item\nbolt\nnut\n"},
 		Settings: "start: 50\nstep: 5",

@@ -3,7 +3,7 @@ package component
 var _ = declare[sequenceChecker](Kind{
 	Name: "sequence-checker", Title: "Sequence Checker", Group: Transformations, Page: "Sort Keys",
 	Help:    "Passes records on, and stops the run at the first that is out of order or, if keys must be unique, repeated.",
-	Aliases: []string{"is sorted", "check order", "SequenceChecker"}, KeepsFields: true,
+	Aliases: []string{"is sorted", "check order", "SequenceChecker", "SEQUENCE_CHECKER"}, KeepsFields: true,
 	Example: Example{
 		Inputs:   []string{"invoice\n1\n2\n4\n"},
 		Settings: "keys:\n  - {field: invoice}\nunique: true",

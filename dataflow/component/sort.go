@@ -10,7 +10,7 @@ import (
 var _ = declare[sorting](Kind{
 	Name: "sort", Title: "Sort", Group: Transformations, Page: "Sort Keys",
 	Help:    "Orders records by one or more keys. Equal records keep their order, text sorts as in a dictionary, and nulls come last in either direction.",
-	Aliases: []string{"order by", "ExtSort", "SortWithinGroups"}, KeepsFields: true,
+	Aliases: []string{"order by", "ExtSort", "SortWithinGroups", "EXT_SORT"}, KeepsFields: true,
 	Example: Example{
 		Inputs:   []string{"item,stock\nZinc,5\nbolt,\nanchor,5\nnut,9\n"},
 		Settings: "keys:\n  - {field: stock, order: descending}\n  - {field: item}",

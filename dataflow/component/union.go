@@ -11,7 +11,7 @@ import (
 var _ = declare[union](Kind{
 	Name: "union", Title: "Union", Group: Transformations, Page: "Inputs",
 	Help:      "Hands on all records of its first input, then of the second, and so on. Fields are matched by name, and one that an input lacks is null, or its default in the layout.",
-	Aliases:   []string{"append", "stack", "Concatenate", "SimpleGather"},
+	Aliases:   []string{"append", "stack", "Concatenate", "SimpleGather", "SIMPLE_GATHER"},
 	MorePorts: severalInputsHelp, KeepsFields: true,
 	Example: Example{
 		Inputs:   []string{"name,city\nAna,Lyon\n", "name,phone\nBo,555-0100\n"},
