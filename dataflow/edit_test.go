@@ -85,3 +85,13 @@ func TestDocumentUndoesRedoesAndKnowsWhatIsSaved(t *testing.T) {
 		t.Errorf("redo %q after a new edit; %d changes, want 7", doc.RedoName(), changes)
 	}
 }
+
+func TestAParameterNeedsANameThatSettingsCanUse(t *testing.T) {
+	for name, usable := range map[string]bool{"größe_2": true, "_x": true, "my file": false, "2nd": false, "a-b": false, "a.b": false} {
+		_, edited := new(Flow).WithParameters([]Parameter{{Name: name}})
+		_, parsed := Parse([]byte("sluice: 1\nparameters:\n  - name: " + name + "\n"))
+		if (edited == nil) != usable || (parsed == nil) != usable {
+			t.Errorf("%q: the edit says %v, and the file %v", name, edited, parsed)
+		}
+	}
+}

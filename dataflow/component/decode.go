@@ -190,3 +190,13 @@ func ParametersIn(value dataflow.Value) []string {
 	}
 	return names
 }
+
+// RenameParameters returns a setting's text with new names in its references.
+func RenameParameters(text string, names map[string]string) string {
+	return reference.ReplaceAllStringFunc(text, func(match string) string {
+		if to, ok := names[match[len("${"):len(match)-1]]; ok {
+			return "${" + to + "}"
+		}
+		return match
+	})
+}

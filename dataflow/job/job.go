@@ -15,6 +15,7 @@ import (
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/plan"
+	"sluice/dataflow/staged"
 )
 
 // Options are all that a job has besides its flow.
@@ -225,6 +226,26 @@ func (j *Job) Files() []string {
 	j.each(func(_ *Job, o *Object) {
 		if path, ok := o.file(); ok {
 			paths = append(paths, path)
+		}
+	})
+	return paths
+}
+
+// Overwritten lists the files that a run would read, and then change.
+func (j *Job) Overwritten() (paths []string) {
+	firstRead := map[string]int{}
+	j.each(func(_ *Job, o *Object) {
+		if path, ok := o.file(); ok && o.Kind.Group != component.Destinations && !o.lowerings[0].Awaits {
+			if phase, seen := firstRead[staged.Resolve(path)]; !seen || o.Phase < phase {
+				firstRead[staged.Resolve(path)] = o.Phase
+			}
+		}
+	})
+	j.each(func(_ *Job, o *Object) {
+		if path, ok := o.file(); ok && o.Kind.Group == component.Destinations {
+			if phase, isRead := firstRead[staged.Resolve(path)]; isRead && phase <= o.Phase && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
 		}
 	})
 	return paths
