@@ -1,9 +1,11 @@
 package assets
 
 import (
+	"bytes"
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 )
 
@@ -17,6 +19,16 @@ func TestEveryIconTakesTheThemesColourAndItsSize(t *testing.T) {
 		drawing := string(IconAt(strings.TrimSuffix(file.Name(), ".svg"), Ink, 2*IconSize).Content())
 		if !strings.Contains(drawing, `stroke="#e6e9f0" stroke-width="2.8"`) {
 			t.Errorf("%s is not drawn with %s", file.Name(), drawnPen)
+		}
+	}
+}
+
+func TestNoFontReplacesCharacters(t *testing.T) {
+	for _, font := range []fyne.Resource{regular, bold, italic} {
+		for _, feature := range []string{"calt", "liga", "clig", "rlig"} {
+			if bytes.Contains(font.Content(), []byte(feature)) {
+				t.Errorf("%s has the feature %s", font.Name(), feature)
+			}
 		}
 	}
 }

@@ -109,6 +109,7 @@ func (Theme) Size(name fyne.ThemeSizeName) float32 {
 	return theme.DefaultTheme().Size(name)
 }
 
+// The fonts are Inter without its ligatures and contextual alternates, which would show 3x4 as 3×4.
 var (
 	//go:embed fonts/Inter-Regular.otf
 	regularData []byte

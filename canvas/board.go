@@ -103,7 +103,19 @@ func (b *Board) Place(anchor Anchor, output bool) (place Point, shown bool) {
 func (b *Board) Extent() Rect { return b.scene.bounds() }
 
 // FreePlace returns a place for a new box, at the wanted one or below it.
-func (b *Board) FreePlace(wanted Point) Point { return b.scene.freePlace(wanted.Snapped()) }
+func (b *Board) FreePlace(wanted Point) Point {
+	return b.FreeArea(wanted, Point{BoxWidth, headerHeight + 3*portHeight})
+}
+
+// FreeArea returns the first place at or below the wanted one where an area of that size covers no box.
+func (b *Board) FreeArea(wanted, size Point) Point {
+	const gap = 15
+	wanted = wanted.Snapped()
+	for slices.ContainsFunc(b.scene.shapes, func(other *shape) bool { return other.bounds().grown(gap).Overlaps(Rect{wanted, wanted.Add(size)}) }) {
+		wanted.Y += 2 * Grid
+	}
+	return wanted
+}
 
 // Keys says how a press is meant.
 type Keys struct {

@@ -200,7 +200,7 @@ func TestArrangeLeavesNoOverlapAndFlowsOnward(t *testing.T) {
 		scene := newScene(arranged(ladder(60), width))
 		for i, a := range scene.shapes {
 			for _, b := range scene.shapes[:i] {
-				if a.bounds().overlaps(b.bounds()) {
+				if a.bounds().Overlaps(b.bounds()) {
 					t.Errorf("%s overlaps %s", a.Name, b.Name)
 				}
 			}

@@ -40,7 +40,7 @@ func (f frame) draw() {
 	f.grid()
 	var counted []wire
 	for _, w := range f.board.scene.wires {
-		if w.reach().overlaps(f.visible) {
+		if w.reach().Overlaps(f.visible) {
 			f.wire(w)
 			if !w.IsMapping() && f.counts[w.From] != "" {
 				counted = append(counted, w)
@@ -53,7 +53,7 @@ func (f frame) draw() {
 	_, isMoving := f.board.gesture.(*moving)
 	for _, lifted := range []bool{false, true} {
 		for _, s := range f.board.scene.shapes {
-			if s.bounds().grown(portReach).overlaps(f.visible) && (isMoving && f.board.selected[s.Name]) == lifted {
+			if s.bounds().grown(portReach).Overlaps(f.visible) && (isMoving && f.board.selected[s.Name]) == lifted {
 				f.box(s)
 			}
 		}
@@ -164,7 +164,7 @@ func (f frame) fields(s *shape) {
 	for i, field := range s.Fields {
 		row := s.row(s.fieldY(i))
 		switch {
-		case !row.overlaps(f.visible):
+		case !row.Overlaps(f.visible):
 		case field.Heading && field.In:
 			f.fill(Rect{row.Min.Sub(Point{X: textInset - 1}), row.Max.Add(Point{X: textInset - 1})}, 0, s.Tone.Alpha(0x20))
 			f.text("drop a field", Rect{row.Min.Add(Point{X: f.text(field.Name, row, style{tone: s.Tone, size: 11, bold: true}) + 4}), row.Max}, typeStyle)

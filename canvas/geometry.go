@@ -47,9 +47,10 @@ func (r Rect) Centre() Point { return r.Min.Add(r.Max).times(0.5) }
 
 func (r Rect) grown(by float32) Rect { return Rect{r.Min.Sub(Point{by, by}), r.Max.Add(Point{by, by})} }
 
-func (r Rect) contains(p Point) bool { return r.overlaps(Rect{p, p}) }
+func (r Rect) contains(p Point) bool { return r.Overlaps(Rect{p, p}) }
 
-func (r Rect) overlaps(s Rect) bool {
+// Overlaps reports whether two rectangles share a point.
+func (r Rect) Overlaps(s Rect) bool {
 	return r.Min.X <= s.Max.X && s.Min.X <= r.Max.X && r.Min.Y <= s.Max.Y && s.Min.Y <= r.Max.Y
 }
 

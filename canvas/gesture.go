@@ -30,7 +30,7 @@ type selecting struct {
 func (g *selecting) drag(b *Board) {
 	g.area, b.selected = around(g.start, b.pointerInDiagram()), maps.Clone(g.before)
 	for _, shape := range b.scene.shapes {
-		if shape.bounds().overlaps(g.area) {
+		if shape.bounds().Overlaps(g.area) {
 			b.selected[shape.Name] = true
 		}
 	}

@@ -124,7 +124,7 @@ func (p *pen) icon(name string, tone assets.Tone, centre Point, size float32) {
 
 func (p *pen) curve(c curve, stroke color.Color, width float32) {
 	area := c.bounds().grown(4 / p.camera.Zoom)
-	if !area.overlaps(p.camera.Visible()) {
+	if !area.Overlaps(p.camera.Visible()) {
 		return
 	}
 	b := p.curves.next()

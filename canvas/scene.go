@@ -308,14 +308,3 @@ func (s *scene) landing(origin portKey, p Point) (portKey, bool) {
 	}
 	return nearest, true
 }
-
-// freePlace returns the first place at or below the wanted one where a new box overlaps no other.
-func (s *scene) freePlace(wanted Point) Point {
-	const height, gap = headerHeight + 3*portHeight, 15
-	for slices.ContainsFunc(s.shapes, func(other *shape) bool {
-		return other.bounds().grown(gap).overlaps(rectAt(wanted.X, wanted.Y, BoxWidth, height))
-	}) {
-		wanted.Y += 2 * Grid
-	}
-	return wanted
-}

@@ -90,9 +90,12 @@ func (w *wizard) showCheck(checked *job.Job) {
 	w.checked, w.found, w.current = checked, checked.Object(d.object.Name), true
 	w.proposed, w.offers, w.problems = w.found.Proposed, w.found.Offers, slices.Clone(w.found.Problems)
 	w.problems = slices.DeleteFunc(w.problems, func(p job.Problem) bool { return p.Inside != "" }) // their settings are not this object's
+	if d.arriving == nil {
+		d.arriving = w.found.Inputs
+	}
 	w.sound = checked.Err() == nil
 	if !d.isSource() {
-		d.offered = component.LayoutValue(w.found.Unshaped)
+		d.offered = d.tagged(component.LayoutValue(w.found.Unshaped))
 	} else if d.settings.Get(layoutKey).IsAbsent() {
 		if d.offered = w.proposed.Get(layoutKey); d.offered.IsAbsent() {
 			d.offered = d.released
@@ -212,7 +215,7 @@ func (w *wizard) findType(field string, done func(column.Field, string)) {
 		post(func() {
 			w.types = slices.DeleteFunc(w.types, func(other *kit.Latest) bool { return other == latest })
 			if err == nil { // the result shows what is wrong with the input
-				done(proposed, sentence(doubt))
+				done(proposed, kit.Sentence(doubt))
 			}
 		})
 	})

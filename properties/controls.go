@@ -3,8 +3,6 @@ package properties
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -227,13 +225,4 @@ func wrap(text string, width float32) (lines []string) {
 		lines[i] = kit.Fit(strings.TrimRight(line, " "), width, assets.SmallSize, fyne.TextStyle{})
 	}
 	return lines
-}
-
-// sentence starts a message with a capital.
-func sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return text
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
 }

@@ -12,6 +12,7 @@ import (
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
+	"sluice/ui/kit"
 )
 
 // A desk is what all the editors of one dialog share: its window, and what is known about the settings.
@@ -94,7 +95,7 @@ func word(problems []job.Problem) (string, assets.Tone) {
 	var lines []string
 	tone := assets.Warning
 	for _, p := range problems {
-		text := sentence(p.Cause)
+		text := kit.Sentence(p.Cause)
 		if row, ok := rowOfStamp(p.Line); ok {
 			text = fmt.Sprintf("Row %d: %s", row+1, p.Cause)
 		}

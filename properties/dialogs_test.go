@@ -21,7 +21,9 @@ func TestShowParameters(t *testing.T) {
 	}
 	ShowParameters(r.window, flow, done)
 	r.typeText("put")
-	r.see("It uses ${out}, which is not among these")
+	r.typeText(" x")
+	r.see(`No setting could use the parameter "output x"`)
+	r.press(fyne.KeyBackspace, fyne.KeyBackspace)
 	r.press(fyne.KeyTab)
 	r.typeText("date")
 	r.press(fyne.KeyReturn)
@@ -30,13 +32,15 @@ func TestShowParameters(t *testing.T) {
 	if p := r.edited.Parameters[0]; p.Name != "output" || p.Type != "date" || flow.Parameters[0].Name != "out" {
 		t.Errorf("the parameter is %+v", p)
 	}
+	ShowParameters(r.window, r.parse("objects:\n  - {name: It, kind: constant, value: '${out}'}\n"), done)
+	r.see("It uses ${out}, which is not among these")
 }
 
 func TestAskParameters(t *testing.T) {
 	r := newRig(t)
 	flow := r.parse("parameters:\n  - {name: region}\n  - {name: known, default: x}\n  - {name: day, type: date}\nobjects: []\n")
 	var got map[string]string
-	AskParameters(r.window, flow, []string{"region", "day"}, func(values map[string]string) { got = values })
+	AskParameters(r.window, flow, []string{"region", "day"}, nil, func(values map[string]string) { got = values })
 	r.typeText("west")
 	r.press(fyne.KeyReturn)
 	r.see("It needs a value")

@@ -31,14 +31,23 @@ type draft struct {
 	released dataflow.Value
 	// layoutSeen and leaveOpen decide whether a source's proposal is saved.
 	layoutSeen, leaveOpen bool
+
+	// fieldNames are those that the layout's rows started with, and arriving the inputs' fields before any was renamed.
+	fieldNames []string
+	arriving   []job.Fields
 }
 
 func newDraft(flow *dataflow.Flow, object *dataflow.Object, kind *component.Kind, folder string) *draft {
-	return &draft{
-		flow: flow, object: object, kind: kind, folder: folder,
-		declared: slices.Concat(kind.Settings, component.GeneralSettings, []component.Setting{component.LayoutSetting}),
+	d := &draft{
+		flow: flow, object: object, kind: kind, folder: folder, declared: declaredBy(kind),
 		settings: object.Settings, adopted: object.Settings, parameters: parameterRows(flow.Parameters),
 	}
+	d.settings = d.settings.With(layoutKey, d.tagged(d.settings.Get(layoutKey)))
+	return d
+}
+
+func declaredBy(kind *component.Kind) []component.Setting {
+	return slices.Concat(kind.Settings, component.GeneralSettings, []component.Setting{component.LayoutSetting})
 }
 
 // isSource reports whether the object proposes its layout from a file.
@@ -94,9 +103,9 @@ func (d *draft) result() (*dataflow.Flow, error) {
 	return withParameters(d.with(d.written(settings)), d.parameters)
 }
 
-// with returns the flow with other settings, and with its links kept where they rename a port.
+// with returns the flow with other settings, and with its links kept where they rename a port or a field.
 func (d *draft) with(settings dataflow.Value) *dataflow.Flow {
-	return job.Reconnect(d.flow, d.flow.WithSettings(d.object.Name, settings), d.object.Name)
+	return job.Reconnect(d.flow, d.keptFed(d.flow).WithSettings(d.object.Name, settings), d.object.Name)
 }
 
 // trial is the flow to check, whose problems tell their rows.

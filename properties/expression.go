@@ -193,7 +193,7 @@ func (b *builder) judge() (string, assets.Tone) {
 	case b.current && b.sound:
 		return "Compiles", assets.Success
 	case !usesOwn && input.Known:
-		return sentence(err.Error()), assets.Error
+		return kit.Sentence(err.Error()), assets.Error
 	case b.current:
 		return "It can be checked once the other problems are mended.", assets.Muted
 	}

@@ -89,7 +89,7 @@ func (w *wizard) fill(s component.Setting, proposing bool) {
 			list := d.settings.Get(s.Key)
 			switch w.isReading = false; {
 			case err != nil:
-				say(sentence(err.Error()), assets.Error)
+				say(kit.Sentence(err.Error()), assets.Error)
 				return
 			case !from.Equal(d.settings.Get(s.Fill)), proposing && !list.IsAbsent() && !list.Equal(w.proposal): // the user was quicker
 				say("", assets.Muted)

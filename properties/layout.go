@@ -29,7 +29,12 @@ func (w *wizard) layoutPage(f *form) {
 	l.table = f.newTable(slot{Setting: component.LayoutSetting, get: l.shown, store: func(rows dataflow.Value) { w.set(layoutKey, rows) }}, true)
 	l.table.warn = l.warn
 	f.editors[layoutKey] = l.table.lane.scroll
-	reset := smallButton("Hand on all fields", func() { clear(l.table.ticks); w.set(layoutKey, absent) })
+	reset := smallButton("Hand on all fields", func() {
+		if clear(l.table.ticks); len(w.draft.renamedFields()) > 0 { // its names are gone with the layout
+			w.draft.offered = absent
+		}
+		w.set(layoutKey, absent)
+	})
 	keep := newCheck("Save this layout", true, func(on bool) { w.draft.leaveOpen = !on; f.sync() })
 	if w.draft.isSource() {
 		reset.Label = "Propose again"
@@ -145,6 +150,9 @@ func (l *layoutBuilder) findFeeds() {
 	for _, row := range rows {
 		l.feeds[l.feedName(row)] = true
 	}
+	for from, to := range l.draft.renamedFields() { // which the next check will find too
+		l.feeds[to] = l.feeds[to] || l.feeds[from]
+	}
 }
 
 func (l *layoutBuilder) feedName(row dataflow.Value) string {
@@ -175,7 +183,11 @@ func (l *layoutBuilder) warnings() string {
 	if len(all) == 0 {
 		return ""
 	}
-	return strings.Join(all[:min(len(all), 3)], " ") + " Fields are found by name; to rename one, use a Rename object."
+	advice := " Fields are found by name; to rename one, use a Rename object."
+	if l.draft.kind.KeepsFields {
+		advice = " To feed it, expand the object on the canvas and drag a field onto it."
+	}
+	return strings.Join(all[:min(len(all), 3)], " ") + advice
 }
 
 // layoutOf reads the names and types of a layout as it is written.

@@ -28,9 +28,9 @@ var parameterTable = component.Setting{Key: "parameters", Label: "Parameters", E
 
 func parameterRows(parameters []dataflow.Parameter) dataflow.Value {
 	rows := dataflow.ListOf()
-	for _, p := range parameters {
+	for i, p := range parameters {
 		row := absent.With("name", textOrAbsent(p.Name)).With("type", textOrAbsent(p.Type)).With("default", p.Default).With("expression", textOrAbsent(p.Expression))
-		row.Line = p.Line
+		row.Line = tag(i)
 		rows.Items = append(rows.Items, row)
 	}
 	return rows
@@ -40,15 +40,33 @@ func parametersOf(rows dataflow.Value) (parameters []dataflow.Parameter) {
 	for _, row := range rows.Items {
 		if !row.Equal(absent) {
 			parameters = append(parameters, dataflow.Parameter{
-				Name: strings.TrimSpace(nameOf(row)), Type: row.Get("type").Text, Default: row.Get("default"), Expression: row.Get("expression").Text, Line: row.Line,
+				Name: strings.TrimSpace(nameOf(row)), Type: row.Get("type").Text, Default: row.Get("default"), Expression: row.Get("expression").Text,
 			})
 		}
 	}
 	return parameters
 }
 
+// withParameters gives a flow the parameters of an edited table. What uses one that was renamed follows.
 func withParameters(flow *dataflow.Flow, rows dataflow.Value) (*dataflow.Flow, error) {
-	return flow.WithParameters(parametersOf(rows))
+	parameters, renamed := parametersOf(rows), map[string]string{}
+	for _, row := range rows.Items {
+		if i, was := origin(row); was && flow.Parameters[i].Name != strings.TrimSpace(nameOf(row)) && nameOf(row) != "" {
+			renamed[flow.Parameters[i].Name] = strings.TrimSpace(nameOf(row))
+		}
+	}
+	for i, p := range parameters {
+		if at := slices.IndexFunc(flow.Parameters, func(old dataflow.Parameter) bool { return old.Name == p.Name }); at >= 0 {
+			parameters[i].Line = flow.Parameters[at].Line
+		}
+		parameters[i].Default.Text, parameters[i].Expression = component.RenameParameters(p.Default.Text, renamed), renameInExpression(p.Expression, renamed)
+	}
+	for _, object := range flow.Objects {
+		if settings := renameParameters(object.Settings, declaredBy(component.Find(object.Kind)), renamed); !settings.Equal(object.Settings) {
+			flow = flow.WithSettings(object.Name, settings)
+		}
+	}
+	return flow.WithParameters(parameters)
 }
 
 func parametersDiffer(flow *dataflow.Flow, rows dataflow.Value) bool {
@@ -73,23 +91,26 @@ func (f *form) addParameters(flow func() *dataflow.Flow, rows *dataflow.Value, c
 	f.add(editor{kit.Column(10,
 		newHint("A parameter is a value that each run may set. Write ${name} in any setting, or right-click a check box to give it one."), table.CanvasObject, problem,
 	), func() {
-		own.parameters = parametersOf(*rows)
+		edited, err := withParameters(flow(), *rows)
+		if own.parameters = parametersOf(*rows); err == nil {
+			own.parameters = edited.Parameters
+		}
 		own.checked = checkParameters(own.parameters, nil)
 		table.sync()
 		own.desk.sync()
-		problem.set(word(parameterProblems(flow(), *rows, own.checked)))
+		problem.set(word(parameterProblems(edited, err, own.checked)))
 	}})
 }
 
-func parameterProblems(flow *dataflow.Flow, rows dataflow.Value, checked *job.Job) []job.Problem {
-	if _, err := withParameters(flow, rows); err != nil {
+func parameterProblems(flow *dataflow.Flow, err error, checked *job.Job) []job.Problem {
+	if err != nil {
 		return []job.Problem{{Level: component.Invalid, Cause: err.Error()}}
 	}
 	problems := slices.Clone(checked.Problems)
 	for _, object := range flow.Objects {
 		for _, name := range component.ParametersIn(object.Settings) {
 			p := job.Problem{Cause: fmt.Sprintf("%s uses %s, which is not among these", object.Name, reference(name))}
-			if !slices.ContainsFunc(rows.Items, func(row dataflow.Value) bool { return strings.TrimSpace(nameOf(row)) == name }) && !slices.Contains(problems, p) {
+			if !slices.ContainsFunc(flow.Parameters, func(p dataflow.Parameter) bool { return p.Name == name }) && !slices.Contains(problems, p) {
 				problems = append(problems, p)
 			}
 		}
@@ -99,7 +120,7 @@ func parameterProblems(flow *dataflow.Flow, rows dataflow.Value, checked *job.Jo
 
 // parametersPage edits the flow's parameters, and says which of the object's settings come from one.
 func (w *wizard) parametersPage(f *form) {
-	f.addParameters(w.draft.trial, &w.draft.parameters, w.changed)
+	f.addParameters(func() *dataflow.Flow { return w.draft.with(w.draft.settings) }, &w.draft.parameters, w.changed)
 	tiles := &tiling{shapes: map[fyne.CanvasObject]shape{}}
 	grid := container.New(tiles)
 	section := kit.Column(12, heading("Settings that come from a parameter"), grid)
@@ -157,8 +178,8 @@ func ShowParameters(win fyne.Window, flow *dataflow.Flow, done func(edited *data
 	})
 }
 
-// AskParameters asks for the values of some parameters. done is called once each has one that fits its type.
-func AskParameters(win fyne.Window, flow *dataflow.Flow, missing []string, done func(values map[string]string)) {
+// AskParameters asks for the values of some parameters, starting from their last ones. done is called once each has one that fits its type.
+func AskParameters(win fyne.Window, flow *dataflow.Flow, missing []string, last map[string]string, done func(values map[string]string)) {
 	d := &desk{window: win}
 	f, values := d.newForm(), map[string]string{}
 	var checks []func() bool
@@ -169,7 +190,8 @@ func AskParameters(win fyne.Window, flow *dataflow.Flow, missing []string, done 
 		kind, _ := column.KindNamed(cmp.Or(p.Type, column.Text.String()))
 		problem := newNote()
 		e := f.newEntry(slot{}, func(text string) { values[p.Name] = text; problem.set("", assets.Error) })
-		e.PlaceHolder, values[p.Name] = cmp.Or(spellings[kind], sentence(kind.Phrase())), ""
+		e.PlaceHolder, values[p.Name] = cmp.Or(spellings[kind], kit.Sentence(kind.Phrase())), last[p.Name]
+		e.show(last[p.Name])
 		f.add(editor{CanvasObject: kit.Column(captionGap, kit.NewCaption(p.Name).Shrinking(), e, problem)})
 		checks = append(checks, func() bool {
 			problems := checkParameters([]dataflow.Parameter{p}, map[string]string{p.Name: e.Text}).Problems

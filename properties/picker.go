@@ -141,7 +141,7 @@ func (p *picker) enter(folder string, files []file, err error) {
 }
 
 func (p *picker) fail(err error) {
-	p.problem.set(sentence(err.Error()), assets.Error)
+	p.problem.set(kit.Sentence(err.Error()), assets.Error)
 	p.modal.Refresh()
 }
 

@@ -64,7 +64,7 @@ func newCommands(d *designer) *commands {
 		recent:     &command{label: "Open Recent", children: d.recentCommands, enabled: func() bool { return len(d.prefs.recent()) > 0 }},
 		save:       onFlow("Save", "save", ctrl(fyne.KeyS), nil, func(e *editor) { e.save(func() {}) }),
 		saveAs:     onFlow("Save As…", "", ctrlShift(fyne.KeyS), nil, func(e *editor) { e.saveAs(func() {}) }),
-		close:      onFlow("Close", "", ctrl(fyne.KeyW), nil, func(e *editor) { d.close(e, func() {}) }),
+		close:      onFlow("Close", "", ctrl(fyne.KeyW), nil, d.close),
 		quit:       &command{label: "Quit", shortcut: ctrl(fyne.KeyQ), run: d.quit},
 
 		undo:      onFlow("Undo", "undo", &fyne.ShortcutUndo{}, func(e *editor) bool { return e.doc.UndoName() != "" }, func(e *editor) { e.doc.Undo() }),

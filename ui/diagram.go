@@ -10,6 +10,7 @@ import (
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/properties"
+	"sluice/ui/kit"
 )
 
 // portsOf returns an object's ports: those that the last check found, which may
@@ -100,9 +101,9 @@ func describe(problem job.Problem, kind *component.Kind) string {
 		}
 	}
 	if problem.Inside == "" && (problem.Setting == "from" || problem.Setting == "map") {
-		return sentence(problem.Cause)
+		return kit.Sentence(problem.Cause)
 	}
-	return sentence(problem.Detail())
+	return kit.Sentence(problem.Detail())
 }
 
 func pointOf(place dataflow.Place) canvas.Point {
@@ -142,6 +143,13 @@ func fieldRows(object *dataflow.Object, ports component.Ports, found *job.Object
 			continue
 		}
 		arriving := arrivingFields(object, input, found.Input(input).Layout)
+		if component.Find(object.Kind).KeepsFields { // its layout applies to what arrives
+			for _, row := range object.Settings.Get(component.LayoutSetting.Key).Items {
+				if name := row.Get("name").Text; name != "" && !slices.ContainsFunc(arriving, func(f canvas.Field) bool { return f.Name == name }) {
+					arriving = append(arriving, canvas.Field{Name: name, In: true, Input: input, Vacant: true})
+				}
+			}
+		}
 		if sections && len(arriving) > 0 {
 			rows = append(rows, canvas.Field{Name: cmp.Or(input, "input"), Heading: true})
 		}
@@ -165,6 +173,19 @@ func fieldRows(object *dataflow.Object, ports component.Ports, found *job.Object
 			}
 			rows[i].Type, rows[i].Out, rows[i].Output = field.Type.Kind.String(), true, output
 		}
+		if !apart {
+			rows = leavingFirst(rows, leaving)
+		}
+	}
+	return rows
+}
+
+// leavingFirst puts the fields that are handed on in their order, above those that only arrive.
+func leavingFirst(rows []canvas.Field, leaving column.Layout) []canvas.Field {
+	place := func(row canvas.Field) uint { return uint(leaving.Index(row.Name)) } // -1 comes last
+	slices.SortStableFunc(rows, func(a, b canvas.Field) int { return cmp.Compare(place(a), place(b)) })
+	if first := slices.IndexFunc(rows, func(row canvas.Field) bool { return !row.Out }); first > 0 {
+		return slices.Insert(rows, first, canvas.Field{Name: "not handed on", Heading: true})
 	}
 	return rows
 }

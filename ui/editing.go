@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -154,7 +155,42 @@ func (e *editor) Open(object string) {
 }
 
 func (e *editor) editProperties(object string) {
-	properties.Show(e.designer.window, e.placed(), e.options(), object, e.committer("Properties"))
+	properties.Show(e.designer.window, e.placed(), e.options(), object, func(edited *dataflow.Flow) {
+		edited, name := e.namedAfterFile(edited, object)
+		e.committer("Properties")(edited)
+		if name != object {
+			e.view.Board.Select(name)
+		}
+	})
+}
+
+// namedAfterFile renames an object that has just got a file to read, unless the user has named it.
+func (e *editor) namedAfterFile(edited *dataflow.Flow, object string) (*dataflow.Flow, string) {
+	kind, path := e.kindOf(object), edited.Object(object).Settings.Get("path")
+	hasFirstName := strings.TrimRight(object, " 0123456789") == shortTitle(kind)
+	if !hasFirstName || isEnd(kind) || path.Text == "" || component.HasParameter(path.Text) || path.Equal(e.flow().Object(object).Settings.Get("path")) {
+		return edited, object
+	}
+	file := filepath.Base(path.Text)
+	name := edited.UniqueName(strings.TrimSuffix(file, filepath.Ext(file)))
+	renamed, err := edited.Rename(object, name)
+	if err != nil {
+		return edited, object
+	}
+	e.followRename(object, name)
+	return renamed, name
+}
+
+// followRename is for what names an object outside the document.
+func (e *editor) followRename(object, to string) {
+	if e.previewed.Object == object {
+		e.previewed.Object = to
+	}
+	for _, inner := range e.designer.editors {
+		if c := inner.call; c != nil && c.editor == e && c.object == object {
+			c.object = to
+		}
+	}
 }
 
 func (e *editor) canFill() bool {
@@ -204,10 +240,7 @@ func (e *editor) Rename(object string) {
 			e.Refused(err)
 			return false
 		}
-		if e.previewed.Object == object {
-			e.previewed.Object = name
-		}
-		e.renameCalls(object, name)
+		e.followRename(object, name)
 		e.commit("Rename", flow)
 		e.view.Board.Select(name)
 		return true
@@ -255,18 +288,17 @@ func (e *editor) paste() {
 	e.insert("Paste", part)
 }
 
-// insert adds a copy of some objects, shifted until it covers no box exactly.
+// insert adds a copy of some objects: where they stood if that is in view, and lower until they cover no box.
 func (e *editor) insert(edit string, part *dataflow.Flow) {
-	const step = 3 * canvas.Grid
-	flow, taken := e.placed(), map[[2]int]bool{}
-	for _, place := range flow.Canvas {
-		taken[[2]int{place.X, place.Y}] = true
+	board, copies := e.view.Board, canvas.NewBoard(e)
+	copies.Show(diagramOf(part, e.job))
+	area := copies.Extent()
+	wanted := area.Min
+	if view := board.Camera.Visible(); !view.Overlaps(area) {
+		wanted = view.Min.Add(canvas.Point{X: 2 * canvas.Grid, Y: 2 * canvas.Grid})
 	}
-	shift := 0
-	for first := part.Canvas[part.Objects[0].Name]; taken[[2]int{first.X + shift, first.Y + shift}]; {
-		shift += step
-	}
-	flow, names := flow.Paste(part, shift, shift)
+	shift := board.FreeArea(wanted, area.Size()).Sub(area.Min)
+	flow, names := e.placed().Paste(part, int(shift.X), int(shift.Y))
 	e.commit(edit, flow)
 	e.reveal(names...)
 }

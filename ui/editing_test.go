@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -154,4 +155,12 @@ func TestCopyPasteAndDelete(t *testing.T) {
 	u.app.Clipboard().SetContent("sluice: 1\nobjects:\n  - {name: A, kind: fliter}\n")
 	u.shortcut(&fyne.ShortcutPaste{})
 	u.waitToSee("cannot be pasted")
+}
+
+func TestALayoutsUnfedFieldIsAPortToMapTo(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(strings.Replace(peopleFlow, "path: out.csv", "path: out.csv, layout: [{name: who}]", 1))
+	u.Drag(u.output("Later", "name"), u.input("Out", "who"))
+	u.run("Finished")
+	u.expectFile("out.csv", "who\nBo\nCy\n")
 }

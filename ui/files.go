@@ -65,7 +65,7 @@ func (d *designer) openThen(path string, then func(*editor)) {
 				d.prefs.forget(path)
 				d.show(d.current)
 			}
-			kit.Tell(d.window, "Cannot open "+filepath.Base(path), sentence(err.Error()))
+			kit.Tell(d.window, "Cannot open "+filepath.Base(path), kit.Sentence(err.Error()))
 		default:
 			d.prefs.remember(path)
 			e = d.add(dataflow.NewDocument(path, flow))
@@ -114,8 +114,12 @@ func (d *designer) recentCommands() []*command {
 
 func (d *designer) exampleCommands() []*command {
 	var list []*command
-	for _, example := range examples.All() {
-		list = append(list, &command{label: example.Title, run: func() { d.openExample(example) }})
+	for _, category := range byCategory(examples.All()) {
+		var flows []*command
+		for _, example := range category {
+			flows = append(flows, &command{label: example.Title, run: func() { d.openExample(example) }})
+		}
+		list = append(list, &command{label: category[0].Category, children: func() []*command { return flows }})
 	}
 	return list
 }
@@ -130,7 +134,7 @@ func (d *designer) openExample(example examples.Example) {
 		return example.Write(filepath.Join(home, "Sluice examples"))
 	}, func(path string, err error) {
 		if err != nil {
-			kit.Tell(d.window, "Cannot open the example", sentence(err.Error()))
+			kit.Tell(d.window, "Cannot open the example", kit.Sentence(err.Error()))
 			return
 		}
 		d.open(path)
@@ -192,7 +196,7 @@ func (e *editor) write(path string, regardless bool, then func()) {
 				kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: func() { e.write(path, true, then) }},
 				kit.Answer{Label: "Save As…", Chosen: func() { e.saveAs(then) }}, kit.Answer{Label: "Cancel", Look: kit.Primary})
 		case err != nil:
-			kit.Tell(d.window, "Cannot save "+name, sentence(err.Error())+"\n\nYour changes are still here. Use Save As to put them somewhere else.")
+			kit.Tell(d.window, "Cannot save "+name, kit.Sentence(err.Error())+"\n\nYour changes are still here. Use Save As to put them somewhere else.")
 		default:
 			renamed := path != e.doc.Path()
 			d.prefs.remember(path)
@@ -222,10 +226,12 @@ func (e *editor) moveTo(folder string) func(*dataflow.Flow) *dataflow.Flow {
 	return func(flow *dataflow.Flow) *dataflow.Flow { return withPaths(flow, change) }
 }
 
-// close closes a tab once nothing would be lost, and then goes on.
-func (d *designer) close(e *editor, then func()) {
-	again := func() { d.close(e, then) }
-	closeNow := func() { d.remove(e); then() }
+// close closes a tab once nothing would be lost.
+func (d *designer) close(e *editor) { d.release(e, func() { d.remove(e) }) }
+
+// release goes on once the user has said what becomes of a tab's run and unsaved changes.
+func (d *designer) release(e *editor, then func()) {
+	again := func() { d.release(e, then) }
 	switch {
 	case e.saving:
 		e.afterSave = append(e.afterSave, again)
@@ -236,21 +242,39 @@ func (d *designer) close(e *editor, then func()) {
 	case e.doc.Unsaved():
 		d.show(e)
 		kit.Ask(d.window, "Save the changes to "+e.title()+"?", "If you don't save them, they are lost.",
-			kit.Answer{Label: "Don't Save", Look: kit.Danger, Chosen: closeNow}, kit.Answer{Label: "Cancel"},
+			kit.Answer{Label: "Don't Save", Look: kit.Danger, Chosen: then}, kit.Answer{Label: "Cancel"},
 			kit.Answer{Label: "Save", Look: kit.Primary, Chosen: func() { e.save(again) }})
 	default:
-		closeNow()
+		then()
 	}
 }
 
+// quit asks about any dialog and every tab, and closes none of them unless all may go.
 func (d *designer) quit() {
-	switch {
-	case d.window.Canvas().Overlays().Top() != nil: // a dialog may hold edits
-		d.floating.refuse(d.page, errors.New("close the dialog first"))
-	case len(d.editors) > 0:
-		d.close(d.editors[len(d.editors)-1], d.quit)
+	overlays := d.window.Canvas().Overlays()
+	switch top := overlays.Top(); top {
+	case nil:
+		d.quitAfter(nil)
+	case d.quitQuestion:
 	default:
-		d.prefs.setWindowSize(d.window.Canvas().Size())
-		d.window.Close()
+		d.quitQuestion = kit.Ask(d.window, "Close the dialog and quit?", "What you changed in it has not been applied.",
+			kit.Answer{Label: "Discard and Quit", Look: kit.Danger, Chosen: func() {
+				overlays.Remove(overlays.List()[0]) // with all above it
+				d.quitAfter(nil)
+			}}, kit.Answer{Label: "Keep Editing", Look: kit.Primary})
 	}
+}
+
+func (d *designer) quitAfter(released []*editor) {
+	for _, e := range slices.Backward(d.editors) {
+		if !slices.Contains(released, e) {
+			d.release(e, func() { d.quitAfter(append(released, e)) })
+			return
+		}
+	}
+	for _, e := range d.editors {
+		e.dispose()
+	}
+	d.prefs.setWindowSize(d.window.Canvas().Size())
+	d.window.Close()
 }

@@ -120,3 +120,52 @@ func TestClosingLosesNoEdit(t *testing.T) {
 		t.Errorf("saved:\n%s", saved)
 	}
 }
+
+func TestSaveAsksBeforeItReplacesChangesOnDisk(t *testing.T) {
+	u := newUser(t)
+	e := u.openFlow(peopleFlow)
+	e.commit("Delete", e.flow().Remove("Dept"))
+	u.saveTo("test.flow")
+	e.commit("Delete", e.flow().Remove("Out"))
+	theirs := peopleFlow + "# edited elsewhere\n"
+	u.write("test.flow", theirs)
+	u.shortcut(ctrl(fyne.KeyS))
+	u.waitToSee("test.flow has changed on disk")
+	u.press(fyne.KeyReturn)
+	u.expectFile("test.flow", theirs)
+	u.shortcut(ctrl(fyne.KeyS))
+	u.waitToSee("has changed on disk")
+	u.tap("Replace")
+	u.app.WaitFor("the save", func() bool { return !e.doc.Unsaved() })
+	u.expectFile("test.flow", string(e.flow().Bytes()))
+}
+
+func TestACancelledQuitClosesNothing(t *testing.T) {
+	u := newUser(t)
+	e := u.openFlow(peopleFlow)
+	e.commit("Delete", e.flow().Remove("Dept"))
+	u.newSubflow()
+	u.current.commit("Delete", u.current.flow().Remove("Input"))
+	u.newFlow()
+	u.current.editParameters()
+	u.quit()
+	u.tap("Discard and Quit")
+	u.tap("Don't Save")
+	u.waitToSee("Save the changes to test.flow?")
+	u.tap("Cancel")
+	if len(u.editors) != 3 {
+		t.Errorf("%d of 3 tabs are left", len(u.editors))
+	}
+}
+
+func TestTheGalleryIsSearched(t *testing.T) {
+	u := newUser(t)
+	t.Setenv("HOME", u.folder)
+	t.Setenv("USERPROFILE", u.folder)
+	u.tap("Search the examples")
+	u.typeText("no such thing")
+	u.waitToSee("No example matches")
+	u.designer.start.search.SetText("regional summ")
+	u.tap("Regional summary")
+	u.waitToSee("11 objects · no problems")
+}

@@ -79,11 +79,11 @@ func (f *floating) hideTip() {
 	f.put(&f.tip, nil)
 }
 
-// refuse says for a few seconds, at the top of an object, why something was not done.
+// refuse says for a few seconds, at the foot of an object, why something was not done.
 func (f *floating) refuse(over fyne.CanvasObject, reason error) {
-	text := kit.Fit(sentence(reason.Error()), over.Size().Width-80, assets.TextSize, fyne.TextStyle{})
+	text := kit.Fit(kit.Sentence(reason.Error()), over.Size().Width-80, assets.TextSize, fyne.TextStyle{})
 	size := f.put(&f.notice, raised(assets.ErrorSoft, kit.Pad(12, 8, kit.Row(8, kit.NewIcon("error", assets.Error), kit.NewText(text, assets.Ink)))))
-	f.move(f.notice, placeOf(over).AddXY((over.Size().Width-size.Width)/2, 12))
+	f.move(f.notice, placeOf(over).AddXY((over.Size().Width-size.Width)/2, over.Size().Height-size.Height-12))
 	after(&f.noticeTimer, 6*time.Second, f.hideNotice)
 }
 

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/test"
 
 	"sluice/canvas"
 	"sluice/dataflow"
@@ -134,7 +133,11 @@ func (u *user) press(name fyne.KeyName) {
 	u.Canvas.OnTypedKey()(&fyne.KeyEvent{Name: name})
 }
 
-func (u *user) typeText(text string) { test.Type(u.Canvas.Focused(), text) }
+func (u *user) typeText(text string) {
+	for _, char := range text { // a key may move the focus, as into a menu
+		u.Canvas.Focused().TypedRune(char)
+	}
+}
 
 // shortcut does what Fyne does with one: it fires the menu's item, enabled or not.
 func (u *user) shortcut(shortcut fyne.Shortcut) {

@@ -14,6 +14,8 @@ var gestures = [][2]string{
 	{"Link all fields", "Drag from an output's port to another object"},
 	{"Map one field", "Expand the objects, and drag from field to field"},
 	{"Link another output", "Expand the object to see all its outputs"},
+	{"Fill a mapping group", "Drop a field on its heading, or on a grey row"},
+	{"Open a subflow", "Double-click its body"},
 	{"Build with the keyboard", "Ctrl+K, a name and Enter add an object after the selected one"},
 	{"Select several", "Drag over the background, or click with Shift"},
 	{"Move", "Drag, or press the arrow keys"},

@@ -11,12 +11,13 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
+	"sluice/ui/kit"
 )
 
 // CanLink implements canvas.Owner.
 func (e *editor) CanLink(link canvas.Link) error {
 	if _, err := e.linked(link); err != nil {
-		return errors.New(sentence(err.Error()))
+		return errors.New(kit.Sentence(err.Error()))
 	}
 	return nil
 }
@@ -265,7 +266,7 @@ func (e *editor) linkCommands() []*command {
 	}
 	var list []*command
 	for _, input := range inputs {
-		list = append(list, &command{label: sentence(input), children: func() []*command { return sources(input) }})
+		list = append(list, &command{label: kit.Sentence(input), children: func() []*command { return sources(input) }})
 	}
 	return list
 }

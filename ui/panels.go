@@ -1,10 +1,8 @@
 package ui
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -126,15 +124,4 @@ func remark(isError bool, object, text string, tapped func()) fyne.CanvasObject 
 	cause := kit.NewParagraph(text)
 	cause.Selectable = false
 	return kit.NewTile(kit.Panes(kit.Column(0, kit.Inset(8, 0, 0, 8, kit.Row(8, icon, name))), kit.Grow(cause)), tapped)
-}
-
-// plainStart matches a text that starts with a plain word, not with the name of a file or a field.
-var plainStart = regexp.MustCompile(`^[a-z]+(?: |$)`)
-
-// sentence starts a message with a capital.
-func sentence(text string) string {
-	if !plainStart.MatchString(text) {
-		return text
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"github.com/dustin/go-humanize"
@@ -12,6 +14,7 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/job"
 	"sluice/properties"
+	"sluice/ui/kit"
 )
 
 // An activeRun lasts until the engine has ended, so that Stop never leaves half a file behind.
@@ -28,16 +31,19 @@ func (e *editor) withParameters(missing []string, then func()) {
 		then()
 		return
 	}
-	properties.AskParameters(e.designer.window, e.flow(), missing, func(values map[string]string) {
+	properties.AskParameters(e.designer.window, e.flow(), missing, e.given, func(values map[string]string) {
 		maps.Copy(e.given, values)
 		e.recheck()
 		then()
 	})
 }
 
-func (e *editor) run() { e.withParameters(e.missingParameters(e.flow(), nil), e.start) }
+func (e *editor) run() {
+	e.withParameters(e.missingParameters(e.flow(), nil), func() { e.start(false) })
+}
 
-func (e *editor) start() {
+// start asks before a run that would change a file that it reads, unless it may.
+func (e *editor) start(mayOverwrite bool) {
 	flow, options := e.flow(), e.options()
 	ctx, cancel := context.WithCancel(context.Background())
 	run := &activeRun{cancel: cancel}
@@ -52,8 +58,16 @@ func (e *editor) start() {
 			e.showCounts(flow, report)
 		}
 	}
+	var endangered []string
 	inBackground(func() (*job.Report, error) {
-		return job.Check(ctx, flow, options).Run(ctx, job.RunOptions{Weigh: true, Progress: func(report *job.Report) { fyne.Do(func() { update(report) }) }})
+		checked := job.Check(ctx, flow, options)
+		if !mayOverwrite && checked.Err() == nil {
+			if endangered = checked.Overwritten(); len(endangered) > 0 {
+				cancel()
+				return job.Unstarted(ctx, ctx.Err()), ctx.Err()
+			}
+		}
+		return checked.Run(ctx, job.RunOptions{Weigh: true, Progress: func(report *job.Report) { fyne.Do(func() { update(report) }) }})
 	}, func(report *job.Report, err error) {
 		cancel()
 		update(report)
@@ -66,7 +80,11 @@ func (e *editor) start() {
 			e.panels.show(problemsPanel)
 			e.Refused(errors.New("the flow has problems, so it did not run"))
 		}
-		e.Changed()
+		if e.Changed(); len(endangered) > 0 && len(run.after) == 0 {
+			kit.Ask(e.designer.window, "Overwrite "+filepath.Base(endangered[0])+"?",
+				"The flow reads "+strings.Join(endangered, " and ")+", and writes there too. What is there now cannot be brought back. To keep it, give the destination another file.",
+				kit.Answer{Label: "Run and Overwrite", Look: kit.Danger, Chosen: func() { e.start(true) }}, kit.Answer{Label: "Cancel", Look: kit.Primary})
+		}
 		for _, next := range run.after {
 			next()
 		}
@@ -96,10 +114,18 @@ func (e *editor) showCounts(of *dataflow.Flow, report *job.Report) {
 	stale := affected(of, e.flow())
 	for _, count := range report.Ports {
 		if !stale(count.Object) {
-			e.view.Counts[anchorOf(dataflow.Port{Object: count.Object, Output: count.Output}, "")] = humanize.Comma(count.Records)
+			e.view.Counts[anchorOf(dataflow.Port{Object: count.Object, Output: count.Output}, "")] = countLabel(count.Records)
 		}
 	}
 	e.view.Refresh()
+}
+
+// countLabel fits between two boxes. The tracking log and the preview have every digit.
+func countLabel(records int64) string {
+	if records < 1_000_000 {
+		return humanize.Comma(records)
+	}
+	return humanize.SIWithDigits(float64(records), 2, "")
 }
 
 // previewSelection previews the selected object or link or, without one, the flow's last object.
@@ -119,6 +145,7 @@ func (e *editor) neededBy(object string) *dataflow.Flow {
 
 func (e *editor) preview(port dataflow.Port) {
 	e.withParameters(e.missingParameters(e.neededBy(port.Object), e.given), func() {
+		e.check() // a file may have come or changed since the last one
 		e.previewed = port
 		e.panels.show(previewPanel)
 		e.refreshPreview()

@@ -96,4 +96,44 @@ func TestRunAsksForParametersWithoutAValue(t *testing.T) {
 	if got := u.read("out.csv"); got != "id,name\n2,Bo\n" {
 		t.Errorf("wrote %q", got)
 	}
+	u.press(fyne.KeyF5)
+	u.waitToSee("who Bo")
+}
+
+func TestRunAsksBeforeItOverwritesItsOwnSource(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(strings.Replace(peopleFlow, "out.csv", "./people.csv", 1))
+	u.run("Overwrite people.csv?")
+	u.press(fyne.KeyReturn)
+	u.expectFile("people.csv", "id,name\n1,Al\n2,Bo\n3,Cy\n")
+	u.run("Overwrite people.csv?")
+	u.tap("Run and Overwrite")
+	u.waitToSee("Finished")
+	u.expectFile("people.csv", "id,name\n2,Bo\n3,Cy\n")
+}
+
+func TestTheTrackingLogSaysWhatEarlierPhasesWrote(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(`sluice: 1
+objects:
+  - {name: People, kind: delimited-source, path: people.csv}
+  - {name: First, kind: delimited-destination, from: People, path: first.csv}
+  - {name: Many, kind: assert, from: People, min_records: 9, phase: 1}
+  - {name: Last, kind: delimited-destination, from: Many, path: last.csv, phase: 2}
+`)
+	u.waitToSee("Many phase 1")
+	u.run("earlier phases wrote 1 file")
+	// Three integers of 8 bytes, and three names of 2.
+	for _, words := range []string{"first.csv 3 records · phase 0", "Phase 0 succeeded", "People 3 30 B", "Phase 1 failed", "Phase 2 not started"} {
+		u.waitToSee(words)
+	}
+}
+
+func TestAPreviewEndsAProblemWhoseCauseIsGone(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(strings.Replace(peopleFlow, "people.csv", "late.csv", 1))
+	u.waitToSee("1 problem")
+	u.write("late.csv", "id\n2\n")
+	u.press(fyne.KeyF6)
+	u.waitToSee("no problems")
 }

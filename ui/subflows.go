@@ -109,14 +109,6 @@ func (e *editor) setCall(c *call) {
 	}
 }
 
-func (e *editor) renameCalls(object, to string) {
-	for _, inner := range e.designer.editors {
-		if c := inner.call; c != nil && c.editor == e && c.object == object {
-			c.object = to
-		}
-	}
-}
-
 // recheck is for a change outside the document, which may have changed any record.
 func (e *editor) recheck() {
 	clear(e.view.Counts)

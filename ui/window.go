@@ -30,6 +30,8 @@ type designer struct {
 	start    *startPage
 	status   *kit.Text
 	floating *floating
+
+	quitQuestion fyne.CanvasObject // the last one that was asked over a dialog
 }
 
 func newDesigner(app fyne.App) *designer {
@@ -39,7 +41,7 @@ func newDesigner(app fyne.App) *designer {
 	d.commands = newCommands(d)
 	d.menus, d.toolbar, d.toolbox, d.start = &menus{designer: d}, newToolbar(d), newToolbox(d), newStartPage(d)
 	d.tabs = kit.NewTabs(func(i int) { d.show(d.editors[i]) })
-	d.tabs.OnClose = func(i int) { d.close(d.editors[i], func() {}) }
+	d.tabs.OnClose = func(i int) { d.close(d.editors[i]) }
 	d.tabBar = kit.NewBox(assets.Panel, kit.Column(0, container.NewHScroll(d.tabs), kit.NewRule()))
 	d.page = container.NewStack()
 	d.status = kit.NewText("", assets.Muted).Sized(assets.CaptionSize).Shrinking()
@@ -55,6 +57,11 @@ func newDesigner(app fyne.App) *designer {
 	d.window.SetCloseIntercept(d.quit)
 	d.window.SetOnDropped(d.dropped)
 	d.window.SetMaster()
+	app.Lifecycle().SetOnEnteredForeground(func() { // files may have changed meanwhile
+		if d.current != nil {
+			d.current.check()
+		}
+	})
 	d.show(nil)
 	d.window.Resize(d.prefs.windowSize())
 	return d

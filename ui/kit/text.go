@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"regexp"
 	"sort"
 	"strings"
 
@@ -105,4 +106,15 @@ func Count[N int | int64](n N, thing string) string {
 		thing += "s"
 	}
 	return humanize.Comma(int64(n)) + " " + thing
+}
+
+// plainStart matches a text that starts with a plain word, not with the name of a file or a field.
+var plainStart = regexp.MustCompile(`^[a-z]+(?: |$)`)
+
+// Sentence starts a message with a capital.
+func Sentence(text string) string {
+	if !plainStart.MatchString(text) {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
 }

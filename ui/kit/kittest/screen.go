@@ -59,12 +59,20 @@ func walk(found []Shown, object fyne.CanvasObject, clip Shown) []Shown {
 
 // Find returns the middle of the frontmost text that reads exactly so.
 func Find(surface fyne.Canvas, text string) (at fyne.Position, found bool) {
+	if all := FindAll(surface, text); len(all) > 0 {
+		return all[len(all)-1], true
+	}
+	return at, false
+}
+
+// FindAll returns the middle of each such text, back to front.
+func FindAll(surface fyne.Canvas, text string) (all []fyne.Position) {
 	for _, shown := range Front(surface) {
 		if line, ok := shown.Object.(*canvas.Text); ok && line.Text == text {
-			at, found = shown.Centre(), true
+			all = append(all, shown.Centre())
 		}
 	}
-	return at, found
+	return all
 }
 
 // Texts lists every text in front.
