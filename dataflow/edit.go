@@ -45,6 +45,8 @@ func checkName(name string) error {
 		return errors.New("an object needs a name")
 	case strings.Contains(name, "/"):
 		return fmt.Errorf(`the name %q holds a "/", which stands between an object and its output`, name)
+	case strings.Contains(name+" ", " > "):
+		return fmt.Errorf(`the name %q holds a " > ", which stands between a subflow and an object inside it`, name)
 	case utf8.RuneCountInString(name) > maxNameLength:
 		return fmt.Errorf("a name has at most %d characters", maxNameLength)
 	}

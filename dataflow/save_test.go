@@ -145,6 +145,7 @@ func TestNewTextHasTheStyleOfTheExample(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	want = want[strings.Index(string(want), "sluice: 1"):] // without the gallery's heading
 	read := mustParse(t, string(want))
 	path := filepath.Join(t.TempDir(), "new.flow")
 	if err := (&Flow{Parameters: read.Parameters, Objects: read.Objects, Canvas: read.Canvas}).Save(path); err != nil {

@@ -23,12 +23,21 @@ type entry struct {
 }
 
 func (c console) componentsCommand() *cobra.Command {
-	return c.catalogueCommand("components [KIND]", "kind", "List the kinds of object, or describe one", func() (entries []entry) {
+	cmd := c.catalogueCommand("components [KIND]", "kind", "List the kinds of object, or describe one", func() (entries []entry) {
 		for _, kind := range component.Kinds() {
 			entries = append(entries, entry{kind.Name, kind.Help, kind.Aliases, func() string { return reference.Kind(kind) }})
 		}
 		return entries
 	})
+	list := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 1 && strings.EqualFold(args[0], "SimpleCopy") {
+			_, err := fmt.Fprintln(c.out, "Copying needs no component: an output feeds any number of links.")
+			return err
+		}
+		return list(cmd, args)
+	}
+	return cmd
 }
 
 func (c console) functionsCommand() *cobra.Command {

@@ -41,16 +41,6 @@ func (b *Batch) Messages(i int) []Message {
 	return decodeMessages(b.Marks.Text(i))
 }
 
-// HasError reports whether record i is marked with an error.
-func (b *Batch) HasError(i int) bool {
-	for _, message := range b.Messages(i) {
-		if message.Severity == Error {
-			return true
-		}
-	}
-	return false
-}
-
 // Fail hears that the value in a row could not be read or computed, with the
 // original text and the cause as a clause: `"2.75" is not an integer`.
 // Whoever calls it also makes the value null.

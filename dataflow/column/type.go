@@ -110,6 +110,8 @@ type Field struct {
 	Name   string
 	Type   Type
 	Format string
+	// Empty says that the field was proposed from a column without values, so its type is no more than a guess.
+	Empty bool
 }
 
 // A Layout is the fields of a record, in order.

@@ -44,8 +44,10 @@ func (a assertion) lower(b *Builder) {
 	b.Output("", s)
 
 	// The totals are no records of this object, so none is skipped or kept.
-	divert := b.divert
-	b.divert, b.general.KeepErrors = false, false
+	b.under(Rule{}, func() { a.checkTotals(b, s, before) })
+}
+
+func (a assertion) checkTotals(b *Builder, s Stream, before string) {
 	records := measure{Function: function(plan.Count), As: "records", Separator: new(string)}
 	count := aggregate{Fields: []measure{records}}.totals(b, b.unmarked(s), "totals")
 	count = b.mark(count, call("<", count.Fields[0].Value(), integer(a.Least)), fatal, "", fmt.Sprintf("%sthe count of records is %%s, and must be at least %d", before, a.Least), count.Fields)
@@ -54,7 +56,9 @@ func (a assertion) lower(b *Builder) {
 	}
 	b.result.Checks = []*plan.Node{count.Port.Node}
 	if a.Condition.Text == "" {
-		b.unused("totals", len(a.Totals), "a condition")
+		if len(a.Totals) > 0 {
+			b.Problem("totals", "they count only with a condition")
+		}
 	} else {
 		totals := aggregate{Fields: slices.Concat(a.Totals, []measure{records})}.totals(b, b.unmarked(s), "totals")
 		b.distinctNames(totals.Fields)
@@ -66,5 +70,4 @@ func (a assertion) lower(b *Builder) {
 		totals = b.mark(totals, not(b.Condition(a.Condition, a.scope(b, totals))), fatal, "", cause, shown...)
 		b.result.Checks = append(b.result.Checks, totals.Port.Node)
 	}
-	b.divert = divert
 }

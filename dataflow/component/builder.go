@@ -13,10 +13,13 @@ import (
 // A Builder lowers one object. It applies the object's rule for errors to the
 // operations that a kind adds through it, so no kind has to.
 type Builder struct {
-	env     *Environment
-	kind    *Kind
-	object  *dataflow.Object
-	ports   Ports
+	env    *Environment
+	kind   *Kind
+	object *dataflow.Object
+	ports  Ports
+	// quiet and others are Request.Copy and Request.Others.
+	others  []string
+	quiet   bool
 	phase   int
 	general general
 	layout  []layoutField
@@ -90,8 +93,16 @@ func (b *Builder) Offer(setting string, values []string) { b.result.Offers[setti
 func (b *Builder) Add(op plan.Op, inputs ...plan.Port) *plan.Node {
 	node := plan.New(op, inputs...)
 	node.Object, node.KeepErrors = b.env.Prefix+b.object.Name, b.divert || b.general.KeepErrors
-	node.Phase = max(node.Phase, b.phase)
+	node.Phase, node.Quiet = max(node.Phase, b.phase), b.quiet
 	return node
+}
+
+// under adds some operations under another rule for errors than the object's.
+func (b *Builder) under(rule Rule, add func()) {
+	divert, keep := b.divert, b.general.KeepErrors
+	b.divert, b.general.KeepErrors = rule.Divert, rule.Keep
+	add()
+	b.divert, b.general.KeepErrors = divert, keep
 }
 
 // Screen follows an operation at which record errors can arise. If the object
@@ -100,7 +111,7 @@ func (b *Builder) Screen(s Stream) Stream {
 	if !b.divert {
 		return s
 	}
-	node := b.Add(plan.Screen{}, s.Port)
+	node := b.Add(plan.Screen{Except: b.others}, s.Port)
 	b.caught = append(b.caught, s.At(node.Port(plan.Rejected)))
 	return s.At(node.Port(0))
 }

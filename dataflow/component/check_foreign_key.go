@@ -39,7 +39,7 @@ func (c checkForeignKey) lower(b *Builder) {
 	for _, key := range c.Keys {
 		own, theirs = append(own, in.Field(key.Field)), append(theirs, table.Field(key.TableField))
 	}
-	p := c.pair(b, in, Stream{Port: table.Port}, own, theirs)
+	p := c.pair(b, in, b.unmarked(Stream{Port: table.Port}), own, theirs)
 	p.KeepLeft, p.Pick = true, plan.FirstMatch
 	j := b.join(p)
 	known := []*expr.Expr{j.matched}

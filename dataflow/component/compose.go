@@ -3,6 +3,7 @@ package component
 // This file has the steps that kinds are composed of, each one or a few plan operations.
 
 import (
+	"fmt"
 	"slices"
 
 	"sluice/dataflow/column"
@@ -180,12 +181,20 @@ func (b *Builder) commonLayout(setting string, names []string, lists [][]Field) 
 	for i, fields := range lists {
 		for _, field := range fields {
 			at := layout.Index(field.Name)
-			if at < 0 {
-				layout, firstIn = append(layout, column.Field{Name: field.Name, Type: field.Type}), append(firstIn, names[i])
-			} else if common, ok := exactCommon(layout[at].Type, field.Type); ok {
+			own := column.Field{Name: field.Name, Type: field.Type, Empty: field.Empty}
+			switch {
+			case at < 0:
+				layout, firstIn = append(layout, own), append(firstIn, names[i])
+			case own.Empty:
+			case layout[at].Empty:
+				layout[at], firstIn[at] = own, names[i]
+			default:
+				common, ok := exactCommon(layout[at].Type, own.Type)
+				if !ok {
+					b.Problem(setting, "%s is %s in %s, but %s in %s; convert one of them first", own.Name, layout[at].Type.Kind.Phrase(), firstIn[at], own.Type.Kind.Phrase(), names[i])
+					continue
+				}
 				layout[at].Type = common
-			} else {
-				b.Problem(setting, "%s is %s in %s, but %s in %s; convert one of them first", field.Name, layout[at].Type.Kind.Phrase(), firstIn[at], field.Type.Kind.Phrase(), names[i])
 			}
 		}
 	}
@@ -251,6 +260,20 @@ func (b *Builder) table(setting string, layout column.Layout, rows [][]*string) 
 	return Stream{b.Add(op).Port(0), fieldsFrom(0, layout)}
 }
 
+// requireDistinct reports a value that stands twice in the first column of a table.
+func (m matching) requireDistinct(b *Builder, setting string, table Stream) {
+	values := table.Port.Node.Op.(plan.Values).Columns[0]
+	folded := m.folded(table.Fields[0].Value()).Evaluator().Eval(new(column.Arena), &column.Batch{Len: values.Len(), Columns: []*column.Vector{values}}, nil)
+	seen := map[string]bool{}
+	for i := range values.Len() {
+		key := fmt.Sprint(folded.IsNull(i), folded.String(i))
+		if seen[key] && !b.Failed() {
+			b.Problem(setting, "%s is listed twice", column.Quote(values.String(i)))
+		}
+		seen[key] = true
+	}
+}
+
 // positionIn gives each record the number, from 1, of the listed value that a field has, or null.
 func (m matching) positionIn(b *Builder, s Stream, field Field, setting string, values []string) (Stream, Field) {
 	rows := make([][]*string, len(values))
@@ -258,9 +281,10 @@ func (m matching) positionIn(b *Builder, s Stream, field Field, setting string, 
 		rows[i] = []*string{&values[i]}
 	}
 	list := b.table(setting, column.Layout{field.Field}, rows)
+	m.requireDistinct(b, setting, list)
 	list, position := b.number(list, plan.RowNumber)
 	p := m.pair(b, s, Stream{list.Port, []Field{position}}, []Field{field}, list.Fields)
-	p.KeepLeft, p.Repeats, p.Refusal = true, plan.RefuseRepeats, setting
+	p.KeepLeft = true
 	j := b.join(p)
 	return j.left, j.right.Fields[0]
 }

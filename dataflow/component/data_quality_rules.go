@@ -37,8 +37,11 @@ func (d dataQualityRules) summary() string {
 func (d dataQualityRules) lower(b *Builder) {
 	s := b.Input("")
 	// Records are left out only at the end, so that each has all its messages.
-	divert := b.divert
-	b.divert, b.general.KeepErrors = false, b.general.KeepErrors || divert
+	b.under(Rule{Keep: b.general.KeepErrors || b.divert}, func() { s = d.apply(b, s) })
+	b.Output("", b.Screen(s))
+}
+
+func (d dataQualityRules) apply(b *Builder, s Stream) Stream {
 	for _, rule := range d.Rules {
 		if !rule.Active {
 			continue
@@ -50,6 +53,5 @@ func (d dataQualityRules) lower(b *Builder) {
 		how := map[severity]marking{"error": askedError, "warning": warning}[rule.Severity]
 		s = b.mark(s, not(b.Condition(rule.Condition, d.scope(b, s))), how, string(rule.Field), cause, shown...)
 	}
-	b.divert = divert
-	b.Output("", b.Screen(s))
+	return s
 }

@@ -46,21 +46,43 @@ func (d decoder) refuseUnknown(record dataflow.Value, settings []Setting, within
 
 func (d decoder) record(record dataflow.Value, settings []Setting, target reflect.Value, at place) {
 	for _, s := range settings {
-		value := record.Get(s.Key)
+		value, field := record.Get(s.Key), target.FieldByIndex(s.index)
 		here := place{cmp.Or(at.setting, s.Key), cmp.Or(value.Line, at.line), at.row}
+		applies := s.Applies(d.substituted(record, s.depends()), settings)
+		if !applies && !value.IsAbsent() {
+			// It would be ignored. That is no mistake where a parameter decides, or where it says nothing.
+			if !s.Applies(record, settings) && (value.Text != s.Default || len(value.Items) > 0) && value.Text != "false" {
+				d.fail(Invalid, here, "%s counts only %s; remove it, or change that", s.Key, s.condition())
+			}
+			value = dataflow.Value{}
+		}
 		if value.IsAbsent() && s.Default != "" {
 			value = dataflow.Text(s.Default)
 		}
-		switch empty := value.Text == "" && len(value.Items) == 0 && value.Shape != dataflow.Record; {
-		case !empty || !value.IsAbsent() && !s.Required:
-			d.value(value, s, target.FieldByIndex(s.index), here)
-		case !s.Required || !s.Applies(record, settings):
+		failures := 0
+		if !value.IsAbsent() && (!s.Required || value.Text != "" || value.Shape != dataflow.Scalar) {
+			counting := d
+			counting.report = func(p Problem) { failures++; d.report(p) }
+			counting.value(value, s, field, here)
+		}
+		switch empty := value.IsAbsent() || field.Kind() != reflect.Int && field.IsZero(); {
+		case !empty || !s.Required || !applies || failures > 0:
 		case at.setting == "":
 			d.fail(Invalid, here, "not set yet")
 		default:
 			d.fail(Invalid, here, "a row has no %s", s.Key)
 		}
 	}
+}
+
+// substituted returns a record with the parameters put into one setting, if they can be.
+func (d decoder) substituted(record dataflow.Value, key string) dataflow.Value {
+	if text := record.Get(key).Text; d.substitute != nil && HasParameter(text) {
+		if text, err := d.substitute(text); err == nil {
+			return record.With(key, dataflow.Text(text))
+		}
+	}
+	return record
 }
 
 func (d decoder) value(value dataflow.Value, s Setting, target reflect.Value, at place) {

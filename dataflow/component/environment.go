@@ -29,18 +29,24 @@ type Environment struct {
 	// Variables replaces the values of variables, by "Object.name".
 	Variables map[string]string
 	// Written has the files that the objects so far write, by staged.Resolve.
-	Written map[string]Written
+	Written map[string][]Written
 
 	Subflows Subflows
 	// Prefix is the path of the objects that called this flow, for messages: "Outer > Inner > ".
 	Prefix string
+	// Rule is the calling object's rule for errors, for the objects that have none.
+	Rule Rule
 	// Arrivals has the caller's records for each subflow-input. It is nil without a caller.
 	Arrivals map[string]Stream
 }
 
+// A Rule says that records with errors are left out, or pass. Otherwise they stop a run.
+type Rule struct{ Divert, Keep bool }
+
 // Written is what a destination will write, for a source that reads it in a later phase.
 type Written struct {
 	Phase  int
+	Sheet  string
 	Layout column.Layout
 }
 

@@ -50,8 +50,8 @@ func (e expression) lower(b *Builder) {
 				b.Problem("fields", "two rows are named %s", column.Quote(row.Name))
 			}
 			value := b.Compile(row.Expression, scope)
-			if value.Type.Kind == column.Null && !b.Failed() {
-				value = expr.Null(column.Text.Type())
+			if !b.Failed() {
+				value = typed(value)
 			}
 			position[row.Name] = len(formulas)
 			formulas = append(formulas, plan.Formula{Field: row.Name, Value: value})

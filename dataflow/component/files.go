@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"sluice/dataflow/column"
@@ -23,10 +24,23 @@ func (b *Builder) Path(path Path) string {
 	if !bound {
 		where = b.env.locate(path)
 	}
-	if written, ok := b.env.Written[staged.Resolve(where)]; ok && written.Phase < b.phase && b.kind.Group != Destinations {
-		b.awaited, b.result.Awaits = written.Layout, true
+	if b.kind.Group != Destinations {
+		b.result.Reads = where
+		for _, written := range b.env.Written[staged.Resolve(where)] {
+			if written.Phase >= b.phase {
+				continue
+			} else if b.result.Awaits = true; written.Sheet == b.sheet() {
+				b.awaited = written.Layout
+			}
+		}
 	}
 	return where
+}
+
+// sheet is the part of its file that the object reads or writes, if it names one.
+func (b *Builder) sheet() string {
+	name, _ := b.env.Substitute(b.object.Settings.Get("sheet").Text)
+	return strings.ToLower(name)
 }
 
 func (e *Environment) locate(path Path) string {
@@ -43,7 +57,7 @@ func (b *Builder) Unreadable(err error) {
 	if b.kind.Group != Sources { // whose every setting is about the file
 		p.Setting = "path"
 	}
-	if !b.result.Awaits {
+	if !b.result.Awaits || b.layout == nil && b.awaited == nil {
 		b.report(p)
 	}
 }
@@ -70,7 +84,8 @@ func (b *Builder) Write(s Stream, target format.Target, path string) {
 	}
 	b.Output("", s)
 	b.result.File = b.Add(plan.Write{Target: target, Columns: s.Columns(), Path: path}, s.Port)
-	b.env.Written[staged.Resolve(path)] = Written{b.result.File.Phase, s.Layout()}
+	file := staged.Resolve(path)
+	b.env.Written[file] = append(b.env.Written[file], Written{b.result.File.Phase, b.sheet(), s.Layout()})
 }
 
 // A Proposal is the layout that a file seems to have.

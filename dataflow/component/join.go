@@ -90,13 +90,10 @@ func proposePairs(b *Builder) {
 }
 
 func (j join) lower(b *Builder) {
-	if j.Type == "cross" && len(j.Keys) > 0 {
-		b.Problem("keys", "a cross join has no keys; remove them, or choose another type")
-	}
 	p := j.pairing(b, j.Keys)
 	p.KeepLeft, p.KeepRight, p.NullsEqual = j.Type == "left" || j.Type == "full", j.Type == "right" || j.Type == "full", j.NullsEqual
 	if j.Expect == "many-to-one" {
-		p.Repeats, p.Refusal = plan.RefuseRepeats, "the right input, but the join expects many-to-one"
+		p.Repeats, p.Right = plan.RefuseRepeats, "the right input, but the join expects many-to-one"
 	} else if j.Expect == "" && j.Type != "cross" {
 		p.Repeats = plan.WarnOfRepeats
 	}

@@ -93,16 +93,15 @@ func (g grouping) group(b *Builder, s Stream, fields []Field) (Stream, []int) {
 	case "sort":
 		s = g.sorted(b, s, keys)
 	case "presorted":
-		s.Port = b.Add(plan.Ordered{Ordering: g.ascending(keys), Advice: g.advice}, s.Port).Port(0)
+		s.Port = b.Add(plan.Ordered{
+			Ordering: g.ascending(keys), Advice: "the input is not presorted, so set input_order to unsorted or sort", TextAdvice: g.textAdvice(),
+		}, s.Port).Port(0)
 	}
 	return s, keys
 }
 
-func (g grouping) advice(otherTextOrderFits bool) string {
-	switch {
-	case !otherTextOrderFits:
-		return "the input is not presorted, so set input_order to unsorted or sort"
-	case g.byCodePoint():
+func (g grouping) textAdvice() string {
+	if g.byCodePoint() {
 		return "the input seems to be in dictionary order, so leave out case_sensitive, or set input_order to unsorted"
 	}
 	return "the input seems to be ordered by code point, so set case_sensitive: true, or input_order to unsorted"
@@ -110,6 +109,12 @@ func (g grouping) advice(otherTextOrderFits bool) string {
 
 // comparable returns two fields in one type, in which both keep their values.
 func (b *Builder) comparable(setting string, x, y Field) (first, second plan.Formula) {
+	switch {
+	case x.Empty:
+		return as(x, y.Type), as(y, y.Type)
+	case y.Empty:
+		return as(x, x.Type), as(y, x.Type)
+	}
 	common, _ := column.Common(x.Type, y.Type)
 	if common.Kind == column.Decimal && x.Type != y.Type {
 		common = column.Decimal.Type()

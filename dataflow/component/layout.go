@@ -34,8 +34,6 @@ func (t fieldType) resolve() (column.Type, error) {
 	switch {
 	case t.Scale == nil:
 		return kind.Type(), nil
-	case kind != column.Decimal:
-		return kind.Type(), fmt.Errorf("only a decimal has a scale, and this is %s", kind.Phrase())
 	case *t.Scale > column.MaxDigits:
 		return kind.Type(), fmt.Errorf("a scale is at most %d", column.MaxDigits)
 	}
@@ -132,7 +130,7 @@ func (b *Builder) Layout() column.Layout {
 // destination keep their formats, for writing.
 func (b *Builder) shape(s Stream) Stream {
 	for _, field := range s.Fields {
-		if len(b.ports.Inputs) < 2 || b.result.Unshaped.Index(field.Name) < 0 {
+		if b.result.Unshaped.Index(field.Name) < 0 {
 			b.result.Unshaped = append(b.result.Unshaped, field.Field)
 		}
 	}

@@ -84,13 +84,10 @@ func (l lookup) lower(b *Builder) { l.lookUp(b, b.Input("table"), l.tableLookup)
 
 func (o lookupOptions) lookUp(b *Builder, table Stream, l tableLookup) {
 	in := b.Input("")
-	if o.Assign != "value" && o.Value != nil {
-		b.Problem("value", "this counts only with assign: value")
-	}
 	p, sources := o.pairTable(b, in, table, l.Keys)
 	p.KeepLeft, p.Pick = true, map[matchChoice]plan.Pick{"": plan.FirstMatch, "first": plan.FirstMatch, "last": plan.LastMatch}[o.Matches]
 	if o.Matches == "" {
-		p.Repeats = plan.WarnOfRepeats
+		p.Repeats, p.Right = plan.WarnOfRepeats, "the table, and got the first; set matches to say which you want"
 	}
 	b.result.Repeats, p.right.Fields = o.Matches == "all", l.added(in, table)
 	if b.Failed() {

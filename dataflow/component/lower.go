@@ -38,6 +38,10 @@ type Lowered struct {
 	Repeats bool
 	// Awaits says that a source's file is written in an earlier phase.
 	Awaits bool
+	// ForCaller has the records that were left out under the rule of a calling subflow object.
+	ForCaller []Stream
+	// Reads is the file that the object would read, even if it could not.
+	Reads string
 	// Caught are the ports that together make up the errors output.
 	Caught   []plan.Port
 	Problems []Problem
@@ -80,15 +84,26 @@ type Request struct {
 	// ErrorsLinked says that something reads its errors output.
 	ErrorsLinked bool
 	Phase        int
+	// Copy says that another lowering of the object counts its messages.
+	Copy bool
+	// Others are the objects that stand before it beside the same link, and do not feed it.
+	// Their messages are not its business.
+	Others []string
 }
 
 // Lower checks an object, and turns it into plan operations on its inputs. With
 // an input that is not known it only checks.
-func (k *Kind) Lower(env *Environment, request Request) *Lowered {
+func (k *Kind) Lower(env *Environment, request Request) (lowered *Lowered) {
 	b := &Builder{
-		env: env, kind: k, object: request.Object, ports: request.Ports, phase: request.Phase, inputs: map[string]Stream{},
+		env: env, kind: k, object: request.Object, ports: request.Ports, phase: request.Phase, quiet: request.Copy, others: request.Others, inputs: map[string]Stream{},
 		result: &Lowered{Outputs: map[string]Stream{}, Offers: map[string][]string{}, Tables: map[string]Stream{}},
 	}
+	defer func() { // a fault in Sluice itself must not cost the window its unsaved work
+		if cause := recover(); cause != nil {
+			b.Problem("", "internal error: %v", cause)
+			lowered = b.result
+		}
+	}()
 	settings := b.object.Settings
 	if _, bound := env.Bindings[b.object.Name]; bound {
 		settings = settings.With("path", dataflow.Text("bound"))
@@ -97,6 +112,10 @@ func (k *Kind) Lower(env *Environment, request Request) *Lowered {
 	d.record(settings, GeneralSettings, reflect.ValueOf(&b.general).Elem(), place{})
 	b.decodeLayout(d)
 	b.divert = b.general.SkipErrors || request.ErrorsLinked
+	inherits := !b.divert && !b.general.KeepErrors
+	if inherits {
+		b.divert, b.general.KeepErrors = env.Rule.Divert, env.Rule.Keep
+	}
 	if b.general.KeepErrors && b.divert {
 		b.Problem("keep_errors", "records with errors cannot both pass and be left out; turn off one of the two")
 	}
@@ -113,7 +132,9 @@ func (k *Kind) Lower(env *Environment, request Request) *Lowered {
 	if known && !b.Failed() {
 		target.Interface().(definition).lower(b)
 	}
-	b.finish()
+	if b.finish(); inherits {
+		b.result.ForCaller = b.caught
+	}
 	return b.result
 }
 
@@ -134,7 +155,7 @@ func (b *Builder) receive(inputs map[string]Stream) bool {
 		switch {
 		case !s.Known():
 		case b.general.ClearMessages:
-			s.Port = b.Add(plan.Unmark{}, s.Port).Port(0)
+			s.Port = b.Add(plan.Unmark{Except: b.others}, s.Port).Port(0)
 		default:
 			s = b.Screen(s)
 		}
@@ -151,20 +172,22 @@ func (b *Builder) receive(inputs map[string]Stream) bool {
 
 func (b *Builder) finish() {
 	outputs := b.result.Outputs
-	switch main, ok := outputs[""]; {
-	case b.kind.KeepsFields && len(outputs) == 0: // so that later objects can still be checked
-		for _, name := range b.ports.Outputs {
-			if name != ErrorsOutput {
-				outputs[name] = b.Input("")
-			}
+	_, hasMain := outputs[""]
+	for _, name := range b.ports.Outputs {
+		switch s, ok := outputs[name]; {
+		case name == ErrorsOutput:
+		case b.kind.KeepsFields && !ok && b.Failed(): // so that later objects can still be checked
+			outputs[name] = b.Input("")
+		case ok && !b.kind.KeepsFields && !b.shaped && (name == "" || !hasMain):
+			outputs[name] = b.shape(s)
 		}
-	case ok && !b.kind.KeepsFields && !b.shaped:
-		outputs[""] = b.shape(main)
 	}
-	if first := outputs[b.ports.Outputs[0]]; first.Known() && b.divert {
-		if len(b.caught) == 0 {
-			b.Screen(first)
-		}
+	if b.divert && len(b.caught) == 0 && outputs[b.ports.Outputs[0]].Known() {
+		b.Screen(outputs[b.ports.Outputs[0]])
+	} else if b.divert && len(b.caught) == 0 && len(b.ports.Outputs) == 1 && !b.Failed() {
+		b.Screen(Stream{Port: b.Add(plan.Series{}).Port(0)})
+	}
+	if len(b.caught) > 0 {
 		outputs[ErrorsOutput] = b.errorsOutput()
 	}
 }

@@ -94,6 +94,8 @@ func (m merge) rowOf(b *Builder, field Field) mergeField {
 	switch {
 	case len(rows) == 0:
 		return mergeField{Survivor: "first"}
+	case slices.Contains(m.Keys, rows[0].Field):
+		b.Problem("fields", "%s is in the primary key, so it needs no survivor", field.Name)
 	case len(rows) > 1:
 		b.Problem("fields", "%s has two rows", column.Quote(field.Name))
 	case len(rows[0].Precedence) > 0 && m.Version == "":

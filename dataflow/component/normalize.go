@@ -78,7 +78,6 @@ func (n normalize) lower(b *Builder) {
 }
 
 func (n normalize) byGroups(b *Builder, in Stream) Stream {
-	b.unused("field", len(n.Field), "mode: split")
 	if n.Groups < 1 || n.Groups > mostPorts {
 		b.Problem("groups", "there are 1 to %d groups", mostPorts)
 	}

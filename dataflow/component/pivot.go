@@ -61,6 +61,9 @@ func (p pivot) lower(b *Builder) {
 		op.Measures = append(op.Measures, measure)
 	}
 	if p.Total != "" {
+		var placed Field // a record that passes with a new value is in no cell
+		s, placed = b.value(s, "", isNotNull(position.Value()))
+		cell.Where = plan.Selector{Column: placed.Column, Is: 1}
 		op.Measures = append(op.Measures, cell)
 	}
 	b.Output("", b.aggregate(s, op))

@@ -107,8 +107,6 @@ func (r reconcile) lower(b *Builder) {
 	formulas := r.sideBySide(fields)
 	if r.OutputType == "original" {
 		formulas = r.survivors(b, fields, inFirst, inSecond)
-	} else {
-		b.unused("fields", len(r.Fields), "output_type: original")
 	}
 	b.Output("", b.project(s, formulas...).Adding(statusField))
 }

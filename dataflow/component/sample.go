@@ -53,7 +53,6 @@ func (s sample) lower(b *Builder) {
 		}
 		keep = call("=", call("%", number, integer(s.Count)), integer(0))
 	case "random":
-		b.unused("group_by", len(s.GroupBy), "another method")
 		keep = chance(b.share("share", s.Share), integer(s.Seed), number)
 	}
 	kept, rejected := b.Split(in, keep)

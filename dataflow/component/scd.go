@@ -71,19 +71,30 @@ func (s scd) lower(b *Builder) {
 		return
 	}
 	b.noticeNearNames(slices.Concat(records.Layout(), dimension.Layout()))
+	// The records take the dimension's types once, before they meet it, so that a bad one touches no row.
+	var formulas []plan.Formula
+	for _, name := range s.Keys {
+		formulas = append(formulas, plan.Formula{Field: string(name), Value: b.converted("keys", records.Field(name).Value(), dimension.Field(name).Type)})
+		b.comparable("keys", records.Field(name), dimension.Field(name))
+	}
+	for _, row := range rows {
+		formulas = append(formulas, plan.Formula{Field: string(row.Field), Value: b.converted("fields", records.Field(row.Field).Value(), dimension.Field(row.Field).Type)})
+	}
+	records, converted := b.Compute(records, formulas...)
+	records = records.With(converted...)
 	// The effective date goes along under a name that no field can have.
 	records, effective := b.value(records, "", b.Compile(s.Effective, b.Scope(records)))
 	records.Fields = append(slices.Clip(records.Fields), effective)
 	dimension, current := b.value(dimension, "", s.isCurrent(b, dimension))
 
-	p := s.pair(b, dimension, b.unmarked(records), oldKeys, records.Named(s.Keys))
-	p.KeepLeft, p.NullsEqual, p.Repeats, p.Refusal = true, true, plan.RefuseRepeats, "the records"
+	p := s.pair(b, dimension, records, oldKeys, records.Named(s.Keys))
+	p.KeepLeft, p.NullsEqual, p.Repeats, p.Right = true, true, plan.RefuseRepeats, "the records"
 	j := b.join(p)
 	meeting{s, b, j.right, j.left, rows}.update(j.matched, current.Value())
 
 	currentRows, _ := b.Split(b.unmarked(dimension), current.Value())
 	p = s.pair(b, records, currentRows, records.Named(s.Keys), oldKeys)
-	p.KeepLeft, p.NullsEqual, p.Repeats, p.Refusal = true, true, plan.RefuseRepeats, "the dimension's current rows"
+	p.KeepLeft, p.NullsEqual, p.Repeats, p.Right = true, true, plan.RefuseRepeats, "the dimension's current rows"
 	j = b.join(p)
 	meeting{s, b, j.left, j.right, rows}.insert(j.matched, dimension)
 }

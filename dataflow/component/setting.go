@@ -160,13 +160,24 @@ func (s Setting) Applies(record dataflow.Value, neighbours []Setting) bool {
 	if s.when == "" {
 		return true
 	}
-	key, values, _ := strings.Cut(s.when, "=")
-	key, negated := strings.CutSuffix(key, "!")
+	_, values, _ := strings.Cut(s.when, "=")
+	key, negated := s.depends(), strings.Contains(s.when, "!=")
 	value := record.Get(key).Text
 	if record.Get(key).IsAbsent() {
 		value = neighbours[indexOfSetting(neighbours, key)].Default
 	}
 	return HasParameter(value) || slices.Contains(strings.Split(values, ","), strings.ToLower(value)) != negated
+}
+
+// depends is the key of the neighbour that decides whether the setting applies.
+func (s Setting) depends() string {
+	key, _, _ := strings.Cut(s.when, "=")
+	return strings.TrimSuffix(key, "!")
+}
+
+// condition words when the setting applies.
+func (s Setting) condition() string {
+	return strings.NewReplacer("!=", " other than ", "=", ": ", ",", " or ").Replace("with " + s.when)
 }
 
 func indexOfSetting(settings []Setting, key string) int {

@@ -40,12 +40,10 @@ func (o sortOptions) ordering(s Stream, keys []sortKey) plan.Ordering {
 
 // promised passes on records that must be in an order already.
 func (o sortOptions) promised(b *Builder, s Stream, keys []sortKey, strict bool, what string) Stream {
-	return s.At(b.Add(plan.Ordered{Ordering: o.ordering(s, keys), Strict: strict, Advice: func(otherTextOrderFits bool) string {
-		if otherTextOrderFits {
-			return fmt.Sprintf("%s orders text the other way, so set case_sensitive: %t, or sort it first", what, !o.CaseSensitive)
-		}
-		return what + " is not sorted by these keys"
-	}}, s.Port).Port(0))
+	return s.At(b.Add(plan.Ordered{
+		Ordering: o.ordering(s, keys), Strict: strict, Advice: what + " is not sorted by these keys",
+		TextAdvice: fmt.Sprintf("%s orders text the other way, so set case_sensitive: %t, or sort it first", what, !o.CaseSensitive),
+	}, s.Port).Port(0))
 }
 
 type sortKey struct {

@@ -10,7 +10,7 @@ import (
 
 var _ = declare[subflow](Kind{
 	Name: Subflow, Title: "Subflow", Group: Transformations, Page: "Subflow",
-	Help:       "Runs another flow as one object. Records go in through its subflow-input objects, and come out through its subflow-output objects. Subflows may call others, but never themselves.",
+	Help:       "Runs another flow as one object. Records go in through its subflow-input objects, and come out through its subflow-output objects. Subflows may call others, but never themselves. Its skip_errors or keep_errors holds for the objects inside that have neither.",
 	Aliases:    []string{"call", "reuse", "mapping", "subgraph"},
 	Extensions: []string{".flow"}, Inputs: []string{},
 	MorePorts: "Its inputs and outputs are named after the subflow's subflow-input and subflow-output objects. An only one needs no name.",
@@ -59,8 +59,9 @@ const PathSeparator = " > "
 // Subflows opens and lowers the flows that a flow calls.
 type Subflows interface {
 	Load(path string) (*dataflow.Flow, error)
-	// Call returns the records of each subflow-output, and the problems as those of the calling object.
-	Call(call Call) (outputs map[string]Stream, problems []Problem)
+	// Call returns the records of each subflow-output, those that were left out
+	// under the call's Rule, and the problems as those of the calling object.
+	Call(call Call) (outputs map[string]Stream, caught []Stream, problems []Problem)
 }
 
 // A Call is a subflow object's use of its flow.
@@ -68,6 +69,7 @@ type Call struct {
 	Object     string
 	Path       string
 	Phase      int
+	Rule       Rule
 	Parameters map[string]string
 	// Arrivals has the records for each subflow-input.
 	Arrivals map[string]Stream
@@ -150,7 +152,9 @@ func (s subflow) lower(b *Builder) {
 	for i, object := range objects {
 		call.Arrivals[object] = b.inputs[ports[i]]
 	}
-	outputs, problems := b.env.Subflows.Call(call)
+	call.Rule = Rule{b.divert, b.general.KeepErrors}
+	outputs, caught, problems := b.env.Subflows.Call(call)
+	b.caught = append(b.caught, caught...)
 	for _, problem := range problems {
 		b.report(problem)
 	}

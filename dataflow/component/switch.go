@@ -6,7 +6,6 @@ import (
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/expr"
-	"sluice/dataflow/plan"
 )
 
 var _ = declare[switching](Kind{
@@ -63,21 +62,12 @@ func (s switching) lower(b *Builder) {
 	in := b.Input("")
 	var value *expr.Expr
 	if s.Mode == "basic" {
-		b.unused("rules", len(s.Rules), "mode: enhanced")
 		in, value = s.byValues(b, in)
 	} else {
-		b.unused("cases", len(s.Cases), "mode: basic")
 		value = s.byExpressions(b, in)
 	}
 	out, field := b.value(in, s.output(), typed(value))
 	b.Output("", out.With(field))
-}
-
-// unused reports a list that would be ignored without another setting.
-func (b *Builder) unused(setting string, items int, needs string) {
-	if items > 0 {
-		b.Problem(setting, "this counts only with %s", needs)
-	}
 }
 
 func (s switching) byValues(b *Builder, in Stream) (Stream, *expr.Expr) {
@@ -97,7 +87,8 @@ func (s switching) byValues(b *Builder, in Stream) (Stream, *expr.Expr) {
 	}
 	cases := b.table("cases", column.Layout{field.Field, {Type: kind.Type()}}, rows)
 	p := s.pair(b, in, Stream{cases.Port, cases.Fields[1:]}, []Field{field}, cases.Fields[:1])
-	p.KeepLeft, p.NullsEqual, p.Repeats, p.Refusal = true, true, plan.RefuseRepeats, "cases"
+	p.KeepLeft, p.NullsEqual = true, true
+	s.requireDistinct(b, "cases", cases)
 	j := b.join(p)
 	if !hasDefault && s.output() == field.Name {
 		fallback = b.converted("type", field.Value(), kind.Type())

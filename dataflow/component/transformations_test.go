@@ -26,6 +26,7 @@ func TestRoutingOptions(t *testing.T) {
 		{"sample", "method: random|share: 10", ten, "!not a number from 0 to 1"},
 
 		{"partition/part-2", "parts: 3", ten, "n|2|5|8"},
+		{"partition/part-1", "keys: [n]", ten, "!keys counts only with method: hash"},
 		{"partition/part-3", "parts: 3", ten, "n|3|6|9"},
 		{"partition/part-1", "method: ranges|field: n|bounds: [2, 8]", ten, "n|1|2"},
 		{"partition/rejected", "method: ranges|field: n|bounds: [2, 8]", ten, "n|9|10"},
@@ -41,10 +42,10 @@ func TestRoutingOptions(t *testing.T) {
 		{"switch", "field: w|cases: [{case: a, output: b}, {default: true}]", "w,x|a,1|c,2", "w,x|b,1|,2"},
 		{"switch", "field: w|cases: [{case: none, output: 0}]|type: integer", "w|none|7", "w|0|7"},
 		{"switch", "field: w|cases: [{case: none, output: 0}]|type: integer", "w|none|few", `!"few" is not an integer`},
-		{"switch", "mode: enhanced|field: n|rules: [{case: n > 5, output: n}]", "n|5|50", "n,Value|5,|50,50"},
+		{"switch", "mode: enhanced|field: n|rules: [{case: n > 5, output: n}]", "n|5|50", "!field counts only with mode: basic"},
 		{"switch", "field: n|cases: [{default: true, output: a}, {default: true}]", amounts, "!cases: there are two defaults"},
 		{"switch", "field: n|cases: [{case: five}]", amounts, `!cases: row 1: "five" is not an integer`},
-		{"switch", "field: n|cases: [{case: 5}, {case: 05}]", amounts, `!the key "5" occurs more than once in cases`},
+		{"switch", "field: n|cases: [{case: 5}, {case: 05}]", amounts, `!cases: "5" is listed twice`},
 		{"switch", `mode: enhanced|rules: [{case: n > 100, output: n / 2}, {default: true, output: "0"}, {case: n > 10, output: n}]`, amounts, "n,Value|5,0|50,50|500,250"},
 		{"switch", "mode: enhanced|rules: [{default: true, output: n}, {default: true, output: n}]", amounts, "!rules: there are two defaults"},
 		{"switch", `mode: enhanced|rules: [{case: n > 1, output: n}, {default: true, output: '"x"'}]`, amounts, "!rules: "},
@@ -60,6 +61,9 @@ func TestCombiningOptions(t *testing.T) {
 	)
 	check(t, []option{
 		{"union", "", "a,b|1,x&b,a|y,2.5&c|z", "a,b,c|1.0,x,|2.5,y,|,,z"},
+		{"union", "", "k,a|x,&k,a|y,1.5", "k,a|x,|y,1.5"},
+		{"join", on + "|type: left", "id,a|1,x&id,b", "id,a,b|1,x,"},
+		{"merge", "keys: [id]|fields: [{field: id, survivor: count}]", versions, "!id is in the primary key"},
 		{"union", "inputs: [input-2, input-1]", "a|1&a|2", "a|2|1"},
 		{"union", "", "a|1&a|x", "!a is an integer in input-1, but text in input-2; convert one of them first"},
 		{"union", "layout: [{name: a}, {name: b, default: none}]", "a,b|1,&a|x", "a,b|1,|x,none"},
@@ -145,6 +149,8 @@ func TestReshapingOptions(t *testing.T) {
 			"n|4|1|2", "n,a,m,r,c|4,4,4,4,1|1,2.5,4,1,2|2,1.5,2,1,3"},
 		{"window", "group_by: [g]|case_sensitive: false|order_by: [{field: n}]|nulls_lowest: true|fields: [{function: group-first, field: n, as: f}, {function: group-last, field: n, as: l}, {function: group-count, as: c}]",
 			"g,n|a,3|A,|a,1", "g,n,f,l,c|a,3,,3,3|A,,,3,3|a,1,,3,3"},
+		{"window", "fields: [{function: running-sum, field: f, as: f}]", "f|1E+40|1|-1E+40", "f|1E+40|1E+40|1"},
+		{"pivot", "column: t|values: [state]|field: a|total: all|keep_errors: true", taxes, "!state,all\n5,5\n"},
 		{"window", "fields: [{function: moving-sum, field: n}]", "n|1", "!moving-sum needs rows"},
 		{"window", "fields: [{function: rank}]", "n|1", "!order_by: rank needs an order"},
 	})
@@ -172,7 +178,7 @@ func TestLookupOptions(t *testing.T) {
 
 		{"list-lookup", "keys: [c]|list: [{source: de, value: Germany}]|case_sensitive: false", "c|DE|FR", "c,Value|DE,Germany|FR,"},
 		{"list-lookup", "keys: [c, y]|list: [{source: [DE, 2024], value: [19, VAT]}]|outputs: [{name: rate, type: decimal, scale: 1}, {name: c}]", "c,y|DE,2024|DE,1999", "c,y,rate|VAT,2024,19.0|,1999,"},
-		{"list-lookup", "keys: [c]|list: [{source: de, value: Germany}]|value: other", "c|FR", "!value: this counts only with assign: value"},
+		{"list-lookup", "keys: [c]|list: [{source: de, value: Germany}]|value: other", "c|FR", "!value counts only with assign: value"},
 		{"list-lookup", "keys: [n]|ranges: true|list: [{up_to: 9.5, value: low}, {source: 10, value: high}]", "n|9|10", "n,Value|9,low|10,high"},
 		{"list-lookup", "keys: [c, y]|list: [{source: DE}]", "c,y|DE,1", "!row 1 has 1 source values, not 2"},
 
@@ -227,6 +233,7 @@ func TestDimensionOptions(t *testing.T) {
 		{"scd/update", dated + `'"2023-12-31"'`, begun, `!the key "1" changes on "2023-12-31", before its current row began on "2024-01-01"`},
 		{"scd/update", dated + `'"2024-01-01"'`, begun, "k,a,from,to|1,y,2024-01-01,2024-01-01"},
 		{"scd/insert", "keys: [k]", "k,City|2,x&k,city|1,y", `k,city|2,|warning: "City" and "city" stay two fields; rename one if they are the same`},
+		{"scd/unchanged", "keys: [k]|skip_errors: true|layout: [{name: a}]", "k,a|1,x&k,a|1,5", `a|5|error: "x" is not an integer`},
 		{"scd/update", "keys: [k]|others: type-0", "k,a|1,x&k,a|1,y", "k,a"},
 		{"scd/update", "keys: [k]", "k,a|1,x|1,z&k,a|1,y", `!line 3: the key "1" occurs more than once in the records`},
 		{"scd/insert", "keys: [k]|others: type-2", "k,a|1,x&k,a|1,y", "!type 2 needs valid_to or current_flag"},

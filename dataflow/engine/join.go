@@ -144,7 +144,7 @@ func (j *join) keep(w *worker, c chunk) error {
 		j.dropNullKeys(ids, c, j.op.RightKeys)
 		for row, id := range ids {
 			if j.op.Repeats == plan.RefuseRepeats && id >= 0 && id <= newest {
-				cause := fmt.Sprintf("the key %s occurs more than once in %s", describe(&c.Batch, j.op.RightKeys, row), j.op.Refusal)
+				cause := fmt.Sprintf("the key %s occurs more than once in %s", describe(&c.Batch, j.op.RightKeys, row), j.op.Right)
 				return &failure{w.message(j.step, c, format.Fault{Row: row, Cause: cause}), c.Origin(row)}
 			}
 			newest = max(newest, id)
@@ -324,11 +324,14 @@ func (j *join) produce() (feed, error) {
 }
 
 func (j *join) warnOfRepeats() {
-	if picks := j.picks.Load(); picks > 0 && j.op.Repeats == plan.WarnOfRepeats {
-		cause := humanize.Comma(picks) + " of the records matched several rows of the table, and got the first; set matches to say which you want"
+	if j.op.Repeats != plan.WarnOfRepeats || j.Quiet {
+		return
+	}
+	if picks := j.picks.Load(); picks > 0 {
+		cause := humanize.Comma(picks) + " of the records matched several rows of " + j.op.Right
 		j.run.tally.note(j.run.blocks, column.Message{Severity: column.Warning, Object: j.Object, Cause: cause}, true)
 	}
-	if j.op.Repeats != plan.WarnOfRepeats || j.starts == nil {
+	if j.starts == nil {
 		return
 	}
 	count, example := int64(0), noRow

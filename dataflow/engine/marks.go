@@ -43,14 +43,37 @@ func (m marker) push(w *worker, _ int, c chunk) error {
 	return w.emitWithFaults(m.step, c, faults)
 }
 
-type unmark struct{ *step }
+type unmark struct {
+	*step
+	op plan.Unmark
+}
 
 func (u unmark) push(w *worker, _ int, c chunk) error {
-	c.Marks = nil
+	var kept *column.Vector
+	if c.Marks != nil && len(u.op.Except) > 0 {
+		kept = w.arena.Vector(c.Marks.Type, c.Len)
+		for row := range c.Len {
+			marks := kept.Bytes
+			for _, m := range c.Messages(row) {
+				if slices.Contains(u.op.Except, m.Object) {
+					marks = m.Append(marks)
+				}
+			}
+			kept.SetAppended(row, marks)
+		}
+	}
+	c.Marks = kept
 	return w.emit(u.outputs[0], c)
 }
 
-type screen struct{ *step }
+type screen struct {
+	*step
+	op plan.Screen
+}
+
+func (s screen) catches(m column.Message) bool {
+	return m.Severity == column.Error && !slices.Contains(s.op.Except, m.Object)
+}
 
 func (s screen) push(w *worker, _ int, c chunk) error {
 	if c.Marks == nil {
@@ -58,10 +81,12 @@ func (s screen) push(w *worker, _ int, c chunk) error {
 	}
 	bad := w.arena.Vector(column.Boolean.Type(), c.Len).Values
 	for i := range bad {
-		bad[i] = column.Bool(c.HasError(i))
+		bad[i] = column.Bool(slices.ContainsFunc(c.Messages(i), s.catches))
 	}
 	caught := rowsWhere(&w.arena, bad, 1)
-	w.run.tally.skipped.Add(int64(len(caught)))
+	if !s.Quiet {
+		w.run.tally.skipped.Add(int64(len(caught)))
+	}
 	return earlier(w.emitRows(s.outputs[0], c, rowsWhere(&w.arena, bad, 0)), w.emitRows(s.outputs[plan.Rejected], c, caught))
 }
 

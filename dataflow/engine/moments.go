@@ -135,7 +135,19 @@ type floatMoments struct {
 	groups   []floatGroup
 }
 
-type floatGroup struct{ count, sum, lost, mean, squares float64 }
+type floatGroup struct {
+	floatSum
+	mean, squares float64
+}
+
+// A floatSum carries what its rounding has lost.
+type floatSum struct{ count, sum, lost float64 }
+
+func (x floatSum) plus(y floatSum) floatSum {
+	sum := x.sum + y.sum
+	taken := sum - x.sum
+	return floatSum{x.count + y.count, sum, x.lost + y.lost + ((x.sum - (sum - taken)) + (y.sum - taken))}
+}
 
 func (m *floatMoments) add(_ *column.Arena, values *column.Vector, ids []int32, groups int) {
 	m.groups = extended(m.groups, groups)
@@ -145,9 +157,7 @@ func (m *floatMoments) add(_ *column.Arena, values *column.Vector, ids []int32, 
 			continue
 		}
 		g, x := &m.groups[id], values.Float(row)
-		sum := g.sum + x
-		taken := sum - g.sum
-		g.count, g.sum, g.lost = g.count+1, sum, g.lost+((g.sum-(sum-taken))+(x-taken))
+		g.floatSum = g.plus(floatSum{count: 1, sum: x})
 		if spread {
 			step := x - g.mean
 			g.mean += step / g.count
@@ -158,21 +168,24 @@ func (m *floatMoments) add(_ *column.Arena, values *column.Vector, ids []int32, 
 
 func (m *floatMoments) result(out *column.Vector, first int, fail column.Fail) {
 	for i := range out.Values {
-		g := m.groups[first+i]
-		value, least := g.sum+g.lost, 1.0
-		switch m.function {
-		case plan.Average:
-			value /= g.count
-		case plan.Variance:
-			value, least = g.squares/(g.count-1), 2
-		case plan.StandardDeviation:
-			value, least = math.Sqrt(g.squares/(g.count-1)), 2
-		}
-		if out.SetFloat(i, value); g.count < least {
-			out.SetNull(i)
-		} else if math.IsInf(value, 0) || math.IsNaN(value) {
-			tooLarge(out, i, m.function, fail)
-		}
+		m.groups[first+i].set(out, i, m.function, fail)
+	}
+}
+
+func (g floatGroup) set(out *column.Vector, row int, f plan.Function, fail column.Fail) {
+	value, least := g.sum+g.lost, 1.0
+	switch f {
+	case plan.Average:
+		value /= g.count
+	case plan.Variance:
+		value, least = g.squares/(g.count-1), 2
+	case plan.StandardDeviation:
+		value, least = math.Sqrt(g.squares/(g.count-1)), 2
+	}
+	if out.SetFloat(row, value); g.count < least {
+		out.SetNull(row)
+	} else if math.IsInf(value, 0) || math.IsNaN(value) {
+		tooLarge(out, row, f, fail)
 	}
 }
 

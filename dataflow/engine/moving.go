@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"math"
 	"math/big"
 
 	"sluice/dataflow/column"
@@ -107,17 +106,8 @@ func smallOrLarge(values *column.Vector, row, scale int) (int64, *big.Rat) {
 }
 
 func floatTotals(tally plan.Tally) tallier {
-	type total struct{ count, sum float64 }
-	combine := func(x, y total) total { return total{x.count + y.count, x.sum + y.sum} }
-	return eachRecord(func(w *window[total], out, values *column.Vector, row int, fail column.Fail) {
-		all := w.add(total{float64(column.Bool(!values.IsNull(row))), values.Float(row)}, tally.Rows, combine)
-		if tally.Function == plan.Average {
-			all.sum /= max(all.count, 1)
-		}
-		if out.SetFloat(row, all.sum); all.count == 0 {
-			out.SetNull(row)
-		} else if math.IsInf(all.sum, 0) || math.IsNaN(all.sum) {
-			tooLarge(out, row, tally.Function, fail)
-		}
+	return eachRecord(func(w *window[floatSum], out, values *column.Vector, row int, fail column.Fail) {
+		one := floatSum{count: float64(column.Bool(!values.IsNull(row))), sum: values.Float(row)}
+		floatGroup{floatSum: w.add(one, tally.Rows, floatSum.plus)}.set(out, row, tally.Function, fail)
 	})
 }

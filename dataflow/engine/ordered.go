@@ -56,7 +56,10 @@ func (o *ordered) explain(w *worker, c chunk, row int) *format.Fault {
 	if bytes.Equal(o.otherKey, otherKey) {
 		return &format.Fault{Row: row, Cause: fmt.Sprintf("the key %s occurs more than once", shown)}
 	}
-	advice := o.op.Advice(bytes.Compare(o.otherKey, otherKey) <= 0)
+	advice := o.op.Advice
+	if bytes.Compare(o.otherKey, otherKey) < 0 {
+		advice = o.op.TextAdvice
+	}
 	return &format.Fault{Row: row, Cause: fmt.Sprintf("the key %s comes after %s: %s", shown, o.shown, advice)}
 }
 

@@ -49,10 +49,12 @@ func (s *scan) produce() (feed, error) {
 
 func (s *scan) decode(w *worker, block format.Block) error {
 	records, damage := block()
-	w.run.tally.blank.Add(int64(records.Blank))
+	if !s.Quiet {
+		w.run.tally.blank.Add(int64(records.Blank))
+	}
 	for _, warning := range records.Warnings {
 		warning.Object, warning.Severity = s.Object, column.Warning
-		w.note(warning)
+		w.note(s.step, warning)
 	}
 	c := chunk{records.Batch, damage == nil}
 	if c.Len == 0 { // a reader need not make columns for no records

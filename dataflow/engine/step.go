@@ -147,9 +147,9 @@ func (r *run) newOperator(s *step) operator {
 	case plan.Filter:
 		return newFilter(s, op)
 	case plan.Screen:
-		return screen{s.passingOn()}
+		return screen{s.passingOn(), op}
 	case plan.Unmark:
-		return unmark{s.passingOn()}
+		return unmark{s.passingOn(), op}
 	case plan.Join:
 		return newJoin(s, op)
 	case plan.Aggregate:

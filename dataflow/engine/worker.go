@@ -195,7 +195,7 @@ func (w *worker) mark(s *step, c chunk, severity column.Severity, faults []forma
 		for ; len(faults) > 0 && faults[0].Row == row; faults = faults[1:] {
 			message := w.message(s, c, faults[0])
 			message.Severity = severity
-			w.note(message)
+			w.note(s, message)
 			data = message.Append(data)
 		}
 		marks.SetAppended(row, data)
@@ -205,7 +205,10 @@ func (w *worker) mark(s *step, c chunk, severity column.Severity, faults []forma
 }
 
 // note counts a message for the run's summary.
-func (w *worker) note(message column.Message) {
+func (w *worker) note(s *step, message column.Message) {
+	if s.Quiet {
+		return
+	}
 	w.noted++
 	w.run.tally.note(w.block, message, w.noted <= MaxMessages)
 }

@@ -54,6 +54,7 @@ func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, separato
 			continue // neither heading nor values
 		}
 		field, doubt := g.field(name, elsewhere)
+		field.Empty = !g.seen
 		p.Layout = append(p.Layout, field)
 		if doubt != "" {
 			p.Doubts = append(p.Doubts, column.Message{Severity: column.Warning, File: b.File, Field: name, Cause: doubt})

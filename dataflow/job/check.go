@@ -88,7 +88,8 @@ func (c *checker) object(name string) *Object {
 	for _, input := range slices.Concat(o.Ports.Inputs, o.Ports.Groups) {
 		o.Inputs = append(o.Inputs, fieldsOf(input, o.inputs[input]))
 	}
-	lowered := c.lower(o, o.mainInput())
+	c.followInputs(o)
+	lowered := c.lower(o, o.mainInput(), false)
 	o.Problems = append(o.Problems, lowered.Problems...)
 	o.Unshaped, o.Proposed, o.Offers = lowered.Unshaped, lowered.Proposed, lowered.Offers
 	c.Sampled = c.Sampled || lowered.Sampled
@@ -105,8 +106,9 @@ func (o *Object) mainInput() component.Stream {
 	return o.inputs[o.Ports.Inputs[0]]
 }
 
-// lower lowers an object with some records at its first input, unless that was done already.
-func (c *checker) lower(o *Object, main component.Stream) *component.Lowered {
+// lower lowers an object with some records at its first input, unless that was
+// done already. isCopy says that its first lowering runs too, and counts the messages.
+func (c *checker) lower(o *Object, main component.Stream, isCopy bool, others ...string) *component.Lowered {
 	for _, done := range o.lowerings {
 		if done.input == main.Port {
 			return done.Lowered
@@ -117,7 +119,7 @@ func (c *checker) lower(o *Object, main component.Stream) *component.Lowered {
 		inputs[o.Ports.Inputs[0]] = main
 	}
 	lowered := o.Kind.Lower(c.env, component.Request{
-		Object: c.written[o.Name], Ports: o.Ports, Inputs: inputs, ErrorsLinked: c.diverted[o.Name], Phase: o.Phase,
+		Object: c.written[o.Name], Ports: o.Ports, Inputs: inputs, ErrorsLinked: c.diverted[o.Name], Phase: o.Phase, Copy: isCopy, Others: others,
 	})
 	o.lowerings = append(o.lowerings, lowering{main.Port, lowered})
 	return lowered
@@ -232,9 +234,27 @@ func (c *checker) checkTargets() {
 		if writers[here] = owner.env.Prefix + o.Name; p.Cause == "" {
 			return
 		}
-		if outer, inside, nested := strings.Cut(writers[here], component.PathSeparator); nested && owner != c.Job {
-			p.Object, p.Inside, p.Line = outer, inside, c.written[outer].Line
+		c.report(owner, o, p)
+	})
+}
+
+// report adds a problem of an object, which may be inside a subflow.
+func (c *checker) report(owner *Job, o *Object, p Problem) {
+	p.Object = o.Name
+	if outer, inside, nested := strings.Cut(owner.env.Prefix+o.Name, component.PathSeparator); nested {
+		p.Object, p.Inside, p.Line = outer, inside, c.written[outer].Line
+	}
+	c.objects[p.Object].Problems = append(c.objects[p.Object].Problems, p)
+}
+
+// requireRecords makes sure that no object is left without its records while no problem says why.
+func (c *checker) requireRecords() {
+	if c.Err() != nil {
+		return
+	}
+	c.each(func(owner *Job, o *Object) {
+		if slices.ContainsFunc(o.Inputs, func(f Fields) bool { return !f.Known }) {
+			c.Problems = append(c.Problems, Problem{Level: component.Invalid, Object: owner.env.Prefix + o.Name, Cause: "no records can arrive at it"})
 		}
-		c.objects[p.Object].Problems = append(c.objects[p.Object].Problems, p)
 	})
 }

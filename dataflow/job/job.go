@@ -84,6 +84,8 @@ type Object struct {
 	// lowerings has the object on its own input first, and then beside any links.
 	lowerings []lowering
 	inputs    map[string]component.Stream
+	// originals are the first lowerings of the objects that were copied to stand beside its links.
+	originals []*plan.Node
 	// call and called are a subflow object's use of its flow, and that flow checked.
 	call   *component.Call
 	called *Job
@@ -113,19 +115,25 @@ func check(ctx context.Context, flow *dataflow.Flow, options Options, diverted s
 	if options.Proposals == nil {
 		options.Proposals = new(component.Proposals)
 	}
-	started := time.Now()
-	c := newChecker(flow, options, &shared{loaded: map[string]loadedFlow{}}, &component.Environment{
-		Context: ctx, Now: started, Sample: options.Sample, Proposals: options.Proposals, Written: map[string]component.Written{},
-	})
-	c.started, c.diverts, c.diverted[diverted] = started, diverted, true
-	if options.Caller != nil {
-		c.answer(ctx, *options.Caller)
+	started, written := time.Now(), map[string][]component.Written{}
+	var c *checker
+	// A subflow may read what an object that is checked after it writes. A second pass knows of that.
+	for pass := 0; pass == 0 || pass == 1 && c.missedAWrite(); pass++ {
+		c = newChecker(flow, options, &shared{loaded: map[string]loadedFlow{}}, &component.Environment{
+			Context: ctx, Now: started, Sample: options.Sample, Proposals: options.Proposals, Written: written,
+		})
+		c.started, c.diverts, c.diverted[diverted] = started, diverted, true
+		if options.Caller != nil {
+			c.answer(ctx, *options.Caller)
+		}
+		c.checkObjects()
 	}
-	c.checkObjects()
 	if options.Only == "" {
 		c.checkTargets()
+		c.checkStaleReads()
 	}
 	c.gatherProblems()
+	c.requireRecords()
 	c.checked = time.Since(started)
 	return c.Job
 }

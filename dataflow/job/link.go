@@ -45,6 +45,9 @@ func (c *checker) feed(o *Object, input string, first bool) {
 	if t.port.Node == nil {
 		return
 	}
+	t.passAll(func(m dataflow.Mapping) bool {
+		return m.Input == input || first && slices.Contains(o.Ports.Groups, m.Input)
+	})
 	s := t.mapped(o, input, t.root, t.views[t.root])
 	if first {
 		for _, group := range o.Ports.Groups {
@@ -54,6 +57,39 @@ func (c *checker) feed(o *Object, input string, first bool) {
 	if s.Known() {
 		o.inputs[input] = s.At(t.port)
 	}
+}
+
+// passAll takes the trunk through the objects that some of the reader's mappings
+// name, whatever their order: those with a link, then the others, and one that
+// repeats records last.
+func (t *trunk) passAll(wanted func(dataflow.Mapping) bool) {
+	var mappings []dataflow.Mapping
+	turns := map[string][2]int{}
+	for _, m := range t.written[t.reader.Name].Map {
+		if !wanted(m) || m.From.Object == "" || m.From == t.root {
+			continue
+		}
+		if beside := t.source(t.reader, m.From, "map", m.Line); beside != nil {
+			turn := 2*column.Bool(beside.lowerings[0].Repeats) + column.Bool(!t.leadsToRoot(m.From))
+			turns[beside.Name], mappings = [2]int{int(turn), slices.Index(t.Flow.Objects, t.written[beside.Name])}, append(mappings, m)
+		}
+	}
+	slices.SortStableFunc(mappings, func(a, b dataflow.Mapping) int {
+		x, y := turns[a.From.Object], turns[b.From.Object]
+		return slices.Compare(x[:], y[:])
+	})
+	for _, m := range mappings {
+		t.pass(m.From, m.Line)
+	}
+}
+
+// leadsToRoot reports whether the first links of a port's object lead back to the trunk's own.
+func (t *trunk) leadsToRoot(port dataflow.Port) bool {
+	for port != t.root && t.objects[port.Object] != nil && len(t.objects[port.Object].Ports.Inputs) > 0 {
+		link, _ := t.written[port.Object].Link(t.objects[port.Object].Ports.Inputs[0])
+		port = link.From
+	}
+	return port == t.root && port.Object != ""
 }
 
 // mapped returns the fields that an object's map gives an input, or else the unmapped ones.
@@ -115,8 +151,17 @@ func (t *trunk) pass(port dataflow.Port, line int) bool {
 	if !t.pass(link.From, line) {
 		return false
 	}
-	lowered := t.lower(beside, t.mapped(beside, input, link.From, t.views[link.From]))
-	if lowered.Repeats && t.repeater != "" {
+	// An object with records of its own may have to work again behind another one.
+	// Its first lowering then still counts its messages, and feeds its errors output.
+	original, hasRecords := beside.lowerings[0].Outputs[""], t.leadsToRoot(port)
+	lowered := t.lower(beside, t.mapped(beside, input, link.From, t.views[link.From]), hasRecords, t.others(beside)...)
+	if hasRecords && original.Known() {
+		t.reader.originals = append(t.reader.originals, original.Port.Node)
+	} else if !hasRecords && t.diverted[beside.Name] && t.diverts != beside.Name {
+		t.reader.problem("map", line, "%s has no records of its own for its errors output; link %s to it", beside.Name, t.root)
+		return false
+	}
+	if lowered.Repeats && t.repeater != "" && t.repeater != beside.Name {
 		t.reader.problem("map", line, "%s and %s both return all matches, and only one such lookup may stand beside a link; put them in line", t.repeater, beside.Name)
 		return false
 	} else if lowered.Repeats {
@@ -127,4 +172,15 @@ func (t *trunk) pass(port dataflow.Port, line int) bool {
 		t.port, t.views[port] = out.Port, out.Fields
 	}
 	return out.Known()
+}
+
+// others lists the objects that the trunk has passed, and that do not feed one.
+func (t *trunk) others(beside *Object) (names []string) {
+	upstream := t.Flow.Upstream(beside.Name)
+	for port := range t.views {
+		if port != t.root && port.Object != "" && !upstream[port.Object] {
+			names = append(names, t.env.Prefix+port.Object)
+		}
+	}
+	return names
 }

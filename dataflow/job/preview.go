@@ -40,14 +40,21 @@ func (j *Job) Preview(ctx context.Context, port dataflow.Port, view View) (*Repo
 		options.Only = port.Object
 		return check(ctx, withoutKeepErrors(j.Flow, port.Object), options, port.Object).Preview(ctx, port, view)
 	}
-	return j.view(ctx, port.Object, s, view, j.checksOf(j.Flow.Upstream(port.Object))...)
+	report, err := j.view(ctx, port.Object, s, view, j.checksOf(j.Flow.Upstream(port.Object))...)
+	j.each(func(owner *Job, o *Object) {
+		read := func(file File) bool { return file.Object == owner.env.Prefix+o.Name }
+		if o.lowerings[0].Awaits && slices.ContainsFunc(report.Inputs, read) {
+			report.warn(owner.env.Prefix+o.Name, "an earlier phase writes its file, and a preview shows it as the last run left it")
+		}
+	})
+	return report, err
 }
 
 // checksOf lists the checks of some objects, and of the subflows that they call.
 func (j *Job) checksOf(objects map[string]bool) (checks []*plan.Node) {
 	j.each(func(owner *Job, o *Object) {
 		if outer, _, _ := strings.Cut(owner.env.Prefix+o.Name, component.PathSeparator); objects[outer] {
-			checks = append(checks, o.lowerings[0].Checks...)
+			checks = slices.Concat(checks, o.lowerings[0].Checks, o.originals)
 		}
 	})
 	return checks

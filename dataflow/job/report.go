@@ -114,6 +114,11 @@ func Unstarted(ctx context.Context, err error) *Report {
 	return (&Job{Flow: new(dataflow.Flow), env: new(component.Environment), started: time.Now()}).refused(ctx, err)
 }
 
+func (r *Report) warn(object, cause string) {
+	r.Warnings++
+	r.Messages = append(r.Messages, column.Message{Severity: column.Warning, Object: object, Cause: cause})
+}
+
 func (r *Report) end(ctx context.Context, err error) {
 	switch {
 	case err == nil:

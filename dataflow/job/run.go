@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/engine"
 	"sluice/dataflow/plan"
@@ -40,10 +39,7 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	}
 	ends = slices.DeleteFunc(ends, func(n *plan.Node) bool { return n.Phase >= stop })
 	report, err := j.execute(ctx, ends, engine.Options{DryRun: true, Weigh: options.Weigh}, options.Progress)
-	report.Warnings++
-	report.Messages = append(report.Messages, column.Message{
-		Severity: column.Warning, Object: awaiting, Cause: fmt.Sprintf("it reads what an earlier phase writes, so the dry run ends before phase %d", stop),
-	})
+	report.warn(awaiting, fmt.Sprintf("it reads what an earlier phase writes, so the dry run ends before phase %d", stop))
 	return report, err
 }
 
@@ -73,7 +69,7 @@ func (j *Job) ends() []*plan.Node {
 	var ends []*plan.Node
 	j.each(func(owner *Job, o *Object) {
 		lowered := o.lowerings[0]
-		if ends = append(ends, lowered.Checks...); o.Kind.Group == component.Destinations && lowered.File != nil {
+		if ends = append(append(ends, lowered.Checks...), o.originals...); o.Kind.Group == component.Destinations && lowered.File != nil {
 			ends = append(ends, lowered.File)
 		}
 		for _, output := range o.Ports.Outputs {

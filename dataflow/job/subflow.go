@@ -45,7 +45,7 @@ func (c *checker) Load(path string) (*dataflow.Flow, error) {
 }
 
 // Call checks a subflow on the records of the object that calls it.
-func (c *checker) Call(call component.Call) (map[string]component.Stream, []Problem) {
+func (c *checker) Call(call component.Call) (outputs map[string]component.Stream, caught []component.Stream, problems []Problem) {
 	flow, _ := c.Load(call.Path)
 	o, file := c.objects[call.Object], staged.Resolve(call.Path)
 	o.call = &call
@@ -53,25 +53,27 @@ func (c *checker) Call(call component.Call) (map[string]component.Stream, []Prob
 		return []Problem{{Level: component.Invalid, Setting: "path", Cause: fmt.Sprintf(cause, args...)}}
 	}
 	if c.shared.objects += len(flow.Objects) + 1; slices.Contains(c.calls, file) {
-		return nil, refuse("%s would call itself, and a subflow cannot be recursive", filepath.Base(call.Path))
+		return nil, nil, refuse("%s would call itself, and a subflow cannot be recursive", filepath.Base(call.Path))
 	} else if len(c.calls) >= deepestCall || c.shared.objects > mostCalledObjects {
-		return nil, refuse("subflows nest more than %d deep, or come to more than %d objects", deepestCall, mostCalledObjects)
+		return nil, nil, refuse("subflows nest more than %d deep, or come to more than %d objects", deepestCall, mostCalledObjects)
 	}
 	env := *c.env
-	env.Prefix, env.Arrivals = c.env.Prefix+call.Object+component.PathSeparator, call.Arrivals
+	env.Prefix, env.Arrivals, env.Rule = c.env.Prefix+call.Object+component.PathSeparator, call.Arrivals, call.Rule
 	inner := newChecker(flow, Options{Folder: filepath.Dir(call.Path), Parameters: call.Parameters, Bindings: bindingsInside(c.options.Bindings, call.Object)}, c.shared, &env)
 	inner.calls, inner.firstPhase = append(slices.Clip(c.calls), file), call.Phase
 	inner.checkObjects()
 	inner.gatherProblems()
 	o.called, c.Sampled = inner.Job, c.Sampled || inner.Sampled
 
-	outputs := map[string]component.Stream{}
-	for name, object := range inner.objects {
-		if object.Kind != nil && object.Kind.Name == component.SubflowOutput {
-			outputs[name] = object.lowerings[0].Outputs[""]
+	outputs = map[string]component.Stream{}
+	for _, written := range flow.Objects {
+		if object := inner.objects[written.Name]; len(object.lowerings) > 0 {
+			if caught = append(caught, object.lowerings[0].ForCaller...); written.Kind == component.SubflowOutput {
+				outputs[written.Name] = object.lowerings[0].Outputs[""]
+			}
 		}
 	}
-	problems := slices.Clone(inner.Problems)
+	problems = slices.Clone(inner.Problems)
 	for i, p := range problems {
 		if p.Inside != "" {
 			p.Inside = p.Object + component.PathSeparator + p.Inside
@@ -81,7 +83,7 @@ func (c *checker) Call(call component.Call) (map[string]component.Stream, []Prob
 		p.Level, p.Line = min(p.Level, component.Invalid), c.written[call.Object].Line
 		problems[i] = p
 	}
-	return outputs, problems
+	return outputs, caught, problems
 }
 
 // bindingsInside returns the bindings that are for the objects of a subflow, under their names there.

@@ -19,13 +19,14 @@ type Mark struct {
 
 func (Mark) outputs(in []columns) []columns { return in }
 
-// Unmark takes all messages off the records.
-type Unmark struct{}
+// Unmark takes the messages off the records, except those of some objects.
+type Unmark struct{ Except []string }
 
 func (Unmark) outputs(in []columns) []columns { return in }
 
-// Screen skips the records that are marked with an error. They go to Rejected.
-type Screen struct{}
+// Screen skips the records that are marked with an error, other than one of some
+// objects. They go to Rejected.
+type Screen struct{ Except []string }
 
 func (Screen) outputs(in []columns) []columns { return []columns{in[0], in[0]} }
 

@@ -83,8 +83,8 @@ type Join struct {
 	Ranges  []Range
 	Pick    Pick
 	Repeats Repeats
-	// Refusal ends the message of RefuseRepeats, which says that a key occurs more than once in ...
-	Refusal string
+	// Right names the right input at the end of a message about repeats, with any advice.
+	Right string
 }
 
 // A Range holds where a left column lies between two right columns of its
@@ -161,9 +161,8 @@ type Ordered struct {
 	Ordering
 	// Strict also stops at a key that repeats.
 	Strict bool
-	// Advice ends the message. It is told whether the other way of ordering
-	// text would have fitted there.
-	Advice func(otherTextOrderFits bool) string
+	// Advice ends the message, or TextAdvice where the other way of ordering text would have fitted.
+	Advice, TextAdvice string
 }
 
 func (Ordered) outputs(in []columns) []columns { return in }

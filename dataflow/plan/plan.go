@@ -19,6 +19,8 @@ type Node struct {
 	// KeepErrors lets a record pass, marked, when an error arises here.
 	// Otherwise the earliest such error stops a run.
 	KeepErrors bool
+	// Quiet says that the node repeats the work of another, which counts its messages and skipped records.
+	Quiet bool
 	// Phase is when the node runs. It is never before that of an input.
 	Phase int
 }
