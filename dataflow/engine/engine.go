@@ -92,7 +92,7 @@ func (r *run) execute() error {
 }
 
 func (r *run) executePhase() (err error) {
-	due := outputs(slices.DeleteFunc(slices.Clone(r.outputs), func(x *write) bool { return !x.due() }))
+	due := slices.DeleteFunc(slices.Clone(r.outputs), func(x *write) bool { return !x.due() })
 	r.outputs = slices.DeleteFunc(r.outputs, (*write).due)
 	defer due.close()
 	defer recoverAs(&err)

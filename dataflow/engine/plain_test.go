@@ -120,7 +120,7 @@ func (p *plain) run(n *plan.Node) {
 		}
 	case plan.Screen:
 		for _, r := range in[0] {
-			if _, bad := r.firstError(); bad {
+			if slices.ContainsFunc(r.marks, func(m mark) bool { return m.severity == column.Error && !slices.Contains(op.Except, m.object) }) {
 				out[1] = append(out[1], r)
 			} else {
 				out[0] = append(out[0], r)
@@ -128,7 +128,7 @@ func (p *plain) run(n *plan.Node) {
 		}
 	case plan.Unmark:
 		for _, r := range in[0] {
-			out[0] = append(out[0], row{r.values, nil, r.line})
+			out[0] = append(out[0], row{r.values, slices.DeleteFunc(slices.Clone(r.marks), func(m mark) bool { return !slices.Contains(op.Except, m.object) }), r.line})
 		}
 	case plan.Running:
 		out[0] = plainRunning(n, op, in[0])

@@ -357,7 +357,8 @@ func (g *generator) addOperation() {
 			g.add(plan.Filter{Column: conditions[0]}, in)
 		}
 	case 2:
-		g.add([]plan.Op{plan.Screen{}, plan.Screen{}, plan.Unmark{}}[g.IntN(3)], in)
+		except := []string{"Scan0"}[:g.IntN(2)]
+		g.add([]plan.Op{plan.Screen{Except: except}, plan.Unmark{Except: except}}[g.IntN(2)], in)
 	case 3, 12:
 		g.running(in)
 	case 4, 5:
