@@ -2,7 +2,6 @@ package canvas
 
 import (
 	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	shapes "fyne.io/fyne/v2/canvas"
@@ -169,7 +168,7 @@ func (f frame) fields(s *shape) {
 			f.fill(Rect{row.Min.Sub(Point{X: textInset - 1}), row.Max.Add(Point{X: textInset - 1})}, 0, s.Tone.Alpha(0x20))
 			f.text("drop a field", Rect{row.Min.Add(Point{X: f.text(field.Name, row, style{tone: s.Tone, size: 11, bold: true}) + 4}), row.Max}, typeStyle)
 		case field.Heading:
-			f.text(strings.ToUpper(field.Name), row, headingStyle)
+			f.text(field.Name, row, headingStyle)
 		case field.Vacant:
 			f.text(field.Name, row, vacantStyle)
 		default:

@@ -17,6 +17,7 @@ import (
 	"sluice/assets"
 	"sluice/dataflow"
 	"sluice/dataflow/column"
+	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/ui/kit"
 )
@@ -236,8 +237,7 @@ func (p *Panel) total(output string) (int64, bool) {
 func (p *Panel) update() {
 	var tabs []kit.Tab
 	for _, output := range p.outputs {
-		words := []rune(strings.ReplaceAll(cmp.Or(output, "output"), "-", " "))
-		tab := kit.Tab{Title: strings.ToUpper(string(words[:1])) + string(words[1:]), NoteTone: assets.Muted}
+		tab := kit.Tab{Title: p.titleOf(output), NoteTone: assets.Muted}
 		if count, known := p.total(output); known {
 			tab.Note = humanize.Comma(count)
 		}
@@ -258,6 +258,18 @@ func (p *Panel) update() {
 	p.footer.Hidden = len(tabs) == 0
 	p.status.set(p.summary(), p.Busy(), errors, warnings)
 	p.Refresh()
+}
+
+// titleOf puts the name of an output in words, unless it comes from the user's settings.
+func (p *Panel) titleOf(output string) string {
+	var declared []string
+	if object := p.flow.Object(p.port.Object); object != nil && component.Find(object.Kind) != nil {
+		declared = component.Find(object.Kind).Outputs
+	}
+	if output != "" && output != component.ErrorsOutput && !slices.Contains(declared, output) {
+		return output
+	}
+	return kit.Sentence(strings.ReplaceAll(cmp.Or(output, "output"), "-", " "))
 }
 
 func (p *Panel) noteText() string {

@@ -14,7 +14,15 @@ func pairs(a, b component.Setting) bool {
 }
 
 // isWide reports whether a table has so many columns that its rows can also be edited as forms.
-func isWide(s component.Setting) bool { return len(s.Columns) > 5 }
+func isWide(s component.Setting) bool {
+	room := len(s.Columns)
+	for _, c := range s.Columns {
+		if c.Editor == component.ExpressionEditor { // it needs that of two
+			room++
+		}
+	}
+	return room > 5
+}
 
 // columns lays out a line of a table: a lead, a cell for each column, a tail, and then the signs between pairs.
 type columns struct{ *table }
@@ -91,7 +99,11 @@ func (c columns) roomOf(column int) (fixed, share float32) {
 	case component.NumberEditor:
 		return float32(int(max(caption, 52))), 0
 	case component.ChoiceEditor:
-		return 70, 0.6
+		var longest float32
+		for _, choice := range s.Choices {
+			longest = max(longest, textWidth(choice.Label))
+		}
+		return float32(int(min(max(longest+20, 70), 100))), 0.6
 	case component.FieldEditor, component.TextListEditor:
 		return 60, 1.6
 	case component.ExpressionEditor, component.PathEditor:

@@ -79,6 +79,7 @@ func (d *draft) written(settings dataflow.Value) dataflow.Value {
 		if s.Editor == component.PathEditor {
 			after.Text = nearPath(d.folder, after.Text)
 		}
+		after.Items = untagged(after.Items)
 		result = put(result, d.declared, s.Key, after)
 	}
 	return result

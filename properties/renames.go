@@ -15,6 +15,14 @@ func tag(index int) int { return -index - 1 }
 
 func origin(row dataflow.Value) (index int, tagged bool) { return -row.Line - 1, row.Line < 0 }
 
+func untagged(rows []dataflow.Value) []dataflow.Value {
+	rows = slices.Clone(rows)
+	for i := range rows {
+		rows[i].Line = max(rows[i].Line, 0)
+	}
+	return rows
+}
+
 // renameParameters returns settings with new names in their references to parameters.
 func renameParameters(value dataflow.Value, settings []component.Setting, names map[string]string) dataflow.Value {
 	value.Text, value.Items, value.Entries = component.RenameParameters(value.Text, names), slices.Clone(value.Items), slices.Clone(value.Entries)

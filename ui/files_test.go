@@ -165,7 +165,7 @@ func TestTheGalleryIsSearched(t *testing.T) {
 	u.tap("Search the examples")
 	u.typeText("no such thing")
 	u.waitToSee("No example matches")
-	u.designer.start.search.SetText("regional summ")
+	u.start.search.SetText("regional summ")
 	u.tap("Regional summary")
 	u.waitToSee("11 objects · no problems")
 }

@@ -266,7 +266,7 @@ func (e *editor) linkCommands() []*command {
 	}
 	var list []*command
 	for _, input := range inputs {
-		list = append(list, &command{label: kit.Sentence(input), children: func() []*command { return sources(input) }})
+		list = append(list, &command{label: input, children: func() []*command { return sources(input) }})
 	}
 	return list
 }

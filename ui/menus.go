@@ -1,10 +1,13 @@
 package ui
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
+
+	"sluice/assets"
 )
 
 // menus keeps the menu bar in step with the commands.
@@ -42,9 +45,30 @@ func (m *menus) menu(title string, commands []*command) *fyne.Menu {
 		} else if !item.Disabled {
 			item.ChildMenu = m.menu("", c.children())
 		}
+		if c.shortcut != nil && runtime.GOOS != "darwin" { // which draws its own menus
+			item.Label, item.Shortcut = withKeys(c, commands), undrawn{c.shortcut}
+		}
 		menu.Items = append(menu.Items, item)
 	}
 	return menu
+}
+
+// An undrawn shortcut fires, but Fyne does not show it. It would, too faintly to read, in a colour that no theme can set.
+type undrawn struct{ fyne.Shortcut }
+
+// withKeys returns a command's title, with its keys as far right as those of the others in its menu.
+func withKeys(c *command, menu []*command) string {
+	const gap, hairSpace = 24, "\u200a"
+	width := func(text string) float32 { return fyne.MeasureText(text, assets.TextSize, fyne.TextStyle{}).Width }
+	var widest float32
+	for _, other := range menu {
+		if other != nil {
+			widest = max(widest, width(other.title())+width(other.keys()))
+		}
+	}
+	const sample = 100
+	spaces := (widest + gap - width(c.title()) - width(c.keys())) / width(strings.Repeat(hairSpace, sample)) * sample
+	return c.title() + strings.Repeat(hairSpace, int(spaces)) + c.keys()
 }
 
 func sameMenu(a, b *fyne.Menu) bool {
@@ -85,4 +109,4 @@ func (c *command) keys() string {
 	return strings.Join(append(parts, name), "+")
 }
 
-var keyCaptions = map[fyne.KeyName]string{fyne.KeyReturn: "Enter", fyne.KeyDelete: "Del"}
+var keyCaptions = map[fyne.KeyName]string{fyne.KeyReturn: "Enter", fyne.KeyDelete: "Del", fyne.KeyPageUp: "PgUp", fyne.KeyPageDown: "PgDn"}

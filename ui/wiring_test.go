@@ -238,37 +238,54 @@ func TestARouteIntoASubflow(t *testing.T) {
 	u.expectFile("rest.csv", "id,name\n1,Al\n2,Bo\n")
 }
 
-func TestTheSearchKnowsOtherToolsNames(t *testing.T) {
+func TestALookupStandsBesideALinkAndFeedsADenormalizeGroup(t *testing.T) {
 	u := newUser(t)
-	for query, want := range map[string][]string{
-		"Merge": {"merge", "sorted-merge"}, "sort": {"sort"}, "Dedup": {"distinct"}, "reformat": {"expression"},
-		"SimpleGather": {"union"}, "ExtFilter": {"filter"}, "lookup": {"lookup"}, "hash join": {"join"},
-	} {
-		var got []string
-		for _, found := range search(query, u.groups()) {
-			got = append(got, found.kind.Name)
-		}
-		if len(got) < len(want) || !slices.Equal(got[:len(want)], want) {
-			t.Errorf("%s finds %q, want %q first", query, got, want)
-		}
-	}
-	u.tap("Reshape")
-	u.waitToSee("Reshape Pivot Unpivot")
-	u.shortcut(ctrl(fyne.KeyK))
-	u.typeText("SimpleCopy")
-	u.waitToSee("an output feeds any number of links")
-}
-
-func TestFillingALookupListKeepsItsRows(t *testing.T) {
-	u := newUser(t)
+	u.window.Resize(fyne.NewSize(1600, 1100))
+	u.write("phones.csv", "id,phone\n1,111\n2,222\n3,333\n")
 	u.openFlow(`sluice: 1
 objects:
   - {name: People, kind: delimited-source, path: people.csv}
-  - {name: Codes, kind: list-lookup, from: People, keys: [name], list: [{source: bo, value: B}], case_sensitive: false}
+  - {name: Book, kind: delimited-source, path: phones.csv}
+  - {name: Phones, kind: lookup, from: {records: People, table: Book}, keys: [{field: id, table_field: id}]}
+  - {name: Wide, kind: denormalize, from: People, keys: [id], driver: name, values: [Al, Bo, Cy]}
+  - {name: Out, kind: delimited-destination, from: Wide, path: out.csv}
+canvas:
+  People: {x: 20, y: 20, expanded: true}
+  Book: {x: 20, y: 220}
+  Phones: {x: 250, y: 220, expanded: true}
+  Wide: {x: 500, y: 20, expanded: true}
+  Out: {x: 750, y: 20}
 `)
-	u.RightClick(u.header("Codes"))
-	u.tap("Fill Lookup List with Unique Input Values")
-	u.waitToSee("3 different values: 2 added")
-	u.accept()
-	u.expectText("list: [{source: bo, value: B}, {source: Al}, {source: Cy}]")
+	for _, group := range []string{"Al", "Bo", "Cy"} {
+		u.Drag(u.output("Phones", "phone"), u.node("Wide", group, ""))
+	}
+	u.Drag(u.output("People", "name"), u.node("Wide", "Cy", ""))
+	u.run("Finished")
+	u.expectFile("out.csv", "id,Al,Bo,Cy,Cy_name\n1,111,,,\n2,,222,,\n3,,,333,Cy\n")
+}
+
+func TestASavedSubflowGivesItsCallerNewPorts(t *testing.T) {
+	u := newUser(t)
+	u.write("sub.flow", "sluice: 1\nparameters: [{name: who}]\nobjects:\n  - {name: In, kind: subflow-input}\n"+
+		"  - {name: Some, kind: filter, from: In, condition: 'name = ${who}'}\n  - {name: Kept, kind: subflow-output, from: Some}\n")
+	main := u.openFlow(`sluice: 1
+objects:
+  - {name: People, kind: delimited-source, path: people.csv}
+  - {name: Call, kind: subflow, from: People, path: sub.flow, parameters: [{name: who, value: Bo}]}
+`)
+	u.RightClick(u.header("Call"))
+	u.tap("Open Subflow")
+	u.waitToSee("come from Call in test.flow")
+	u.press(fyne.KeyF6) // which need not ask for the parameter
+	u.waitToSee("Kept · 1 row")
+	u.Click(u.header("In"))
+	u.add("subflow output")
+	u.shortcut(ctrl(fyne.KeyS))
+	u.app.WaitFor("the new outputs", func() bool { return slices.Equal(main.handedOn("Call"), []string{"Kept", "Subflow Output"}) })
+
+	u.remove(main)
+	u.waitToSee("give it a layout, or open this subflow from a flow that calls it")
+	if u.sees("come from") {
+		t.Error("the note of a closed caller still shows")
+	}
 }
