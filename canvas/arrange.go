@@ -102,3 +102,22 @@ func middleOf(shapes []*shape, levels map[*shape]float32, otherwise float32) flo
 	}
 	return sum / count
 }
+
+// MakeRoom returns new places, further down, for the boxes that some which have grown would cover.
+func MakeRoom(diagram Diagram, grown ...string) map[string]Point {
+	shapes, places := newScene(diagram).shapes, map[string]Point{}
+	slices.SortStableFunc(shapes, func(a, b *shape) int { return cmp.Compare(a.At.Y, b.At.Y) })
+	var pushing []*shape
+	for _, s := range shapes {
+		for i := 0; i < len(pushing); i++ {
+			if above := pushing[i].bounds(); above.Overlaps(s.bounds()) {
+				s.At.Y = above.Max.Snapped().Y + 2*Grid
+				places[s.Name], i = s.At, -1 // there it may meet another
+			}
+		}
+		if _, moved := places[s.Name]; moved || slices.Contains(grown, s.Name) {
+			pushing = append(pushing, s)
+		}
+	}
+	return places
+}

@@ -164,3 +164,21 @@ func TestALayoutsUnfedFieldIsAPortToMapTo(t *testing.T) {
 	u.run("Finished")
 	u.expectFile("out.csv", "who\nBo\nCy\n")
 }
+
+func TestNeitherExpandingNorDuplicatingCoversABox(t *testing.T) {
+	u := newUser(t)
+	text, _, _ := strings.Cut(peopleFlow, "canvas:")
+	e := u.openFlow(text + "canvas:\n  People: {x: 20, y: 20}\n  Later: {x: 40, y: 90}\n  Dept: {x: 20, y: 160}\n  Out: {x: 300, y: 90}\n")
+	u.Click(u.header("People"))
+	u.shortcut(ctrl(fyne.KeyE))
+	u.shortcut(ctrl(fyne.KeyD))
+	names := e.names()
+	for i, name := range names {
+		for _, other := range names[:i] {
+			if e.view.Board.Bounds(name).Overlaps(e.view.Board.Bounds(other)) {
+				t.Errorf("%s covers %s", name, other)
+			}
+		}
+	}
+	u.expectText("  Out: {x: 300, y: 90}")
+}

@@ -35,13 +35,10 @@ func (e *editor) Link(link canvas.Link) {
 // showingFields expands the start of a link into open mapping groups, whose fields are needed next.
 func (e *editor) showingFields(flow *dataflow.Flow, link canvas.Link) *dataflow.Flow {
 	target := flow.Object(link.To.Object)
-	if !flow.Canvas[target.Name].Expanded || len(portsOf(target, e.job).Groups) == 0 {
+	if !flow.Canvas[target.Name].Expanded || flow.Canvas[link.From.Object].Expanded || len(portsOf(target, e.job).Groups) == 0 {
 		return flow
 	}
-	flow = flow.WithPlaces(e.laidOut)
-	place := flow.Canvas[link.From.Object]
-	place.Expanded = true
-	return flow.WithPlaces(map[string]dataflow.Place{link.From.Object: place})
+	return e.withExpanded(flow.WithPlaces(e.laidOut), true, link.From.Object)
 }
 
 // OpenLink implements canvas.Owner.

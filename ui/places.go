@@ -52,26 +52,38 @@ func (e *editor) arrange() {
 func (e *editor) Move(points map[string]canvas.Point) { e.moveAs("Move", points) }
 
 func (e *editor) moveAs(edit string, points map[string]canvas.Point) {
-	flow, places := e.placed(), map[string]dataflow.Place{}
+	e.commit(edit, movedTo(e.placed(), points))
+}
+
+func movedTo(flow *dataflow.Flow, points map[string]canvas.Point) *dataflow.Flow {
+	places := map[string]dataflow.Place{}
 	for name, at := range points {
 		places[name] = dataflow.Place{X: int(at.X), Y: int(at.Y), Expanded: flow.Canvas[name].Expanded}
 	}
-	e.commit(edit, flow.WithPlaces(places))
+	return flow.WithPlaces(places)
 }
 
 // Toggle implements canvas.Owner.
 func (e *editor) Toggle(object string) { e.expand(!e.flow().Canvas[object].Expanded, object) }
 
 func (e *editor) expand(expanded bool, names ...string) {
-	flow, places := e.placed(), map[string]dataflow.Place{}
-	for _, name := range names {
-		places[name] = dataflow.Place{X: flow.Canvas[name].X, Y: flow.Canvas[name].Y, Expanded: expanded}
-	}
 	edit := "Collapse"
 	if expanded {
 		edit = "Expand"
 	}
-	e.commit(edit, flow.WithPlaces(places))
+	e.commit(edit, e.withExpanded(e.placed(), expanded, names...))
+}
+
+// withExpanded expands or collapses objects of a placed flow. Those that they would cover move down.
+func (e *editor) withExpanded(flow *dataflow.Flow, expanded bool, names ...string) *dataflow.Flow {
+	places := map[string]dataflow.Place{}
+	for _, name := range names {
+		places[name] = dataflow.Place{X: flow.Canvas[name].X, Y: flow.Canvas[name].Y, Expanded: expanded}
+	}
+	if flow = flow.WithPlaces(places); expanded {
+		return movedTo(flow, canvas.MakeRoom(diagramOf(flow, e.job), names...))
+	}
+	return flow
 }
 
 // frame shows the whole flow: where it stands if it can be seen there, and fitted otherwise.
