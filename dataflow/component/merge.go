@@ -52,41 +52,31 @@ var survivorFunctions = map[survivorType]plan.Function{
 
 func (m merge) summary() string { return "by " + names(m.Keys) }
 
-// A pass is the measures that take a group's records in one order.
-type pass struct {
-	precedence []string
-	measures   []plan.Measure
-}
-
 func (m merge) lower(b *Builder) {
 	in := b.Input("")
 	s, keys := m.group(b, in, in.Named(m.Keys))
-	s, group := b.number(s, plan.GroupNumber, keys...)
-	passes := []pass{{}}
+	op := plan.Aggregate{Keys: keys, ByCodePoint: m.byCodePoint()}
+	var precedences [][]string // of op.Orders
 	for _, field := range in.Fields {
 		row := m.rowOf(b, field)
 		var measure plan.Measure
 		s, measure = m.survivorOf(b, s, field, row)
-		at := slices.IndexFunc(passes, func(p pass) bool { return slices.Equal(p.precedence, row.Precedence) })
-		if at < 0 {
-			at, passes = len(passes), append(passes, pass{precedence: row.Precedence})
+		// A key is the same in all records, unless its case is ignored.
+		if m.Version != "" && (m.Case == "false" || !slices.Contains(m.Keys, FieldName(field.Name))) {
+			if !slices.ContainsFunc(precedences, equalTo(row.Precedence)) {
+				var ordering plan.Ordering
+				s, ordering = m.ordering(b, s, row.Precedence)
+				precedences, op.Orders = append(precedences, row.Precedence), append(op.Orders, ordering)
+			}
+			measure.Order = 1 + slices.IndexFunc(precedences, equalTo(row.Precedence))
 		}
-		passes[at].measures = append(passes[at].measures, measure)
+		op.Measures = append(op.Measures, measure)
 	}
-	if b.Failed() {
-		return
-	}
-	out, number := m.sumUp(b, s, group, passes[0])
-	for _, p := range passes[1:] {
-		more, otherNumber := m.sumUp(b, b.unmarked(s), group, p)
-		j := b.join(pairing{out, more, plan.Join{LeftKeys: []int{number}, RightKeys: []int{otherNumber}}})
-		out = j.left.With(j.right.Fields...)
-	}
-	var ordered []Field
-	for _, field := range in.Fields {
-		ordered = append(ordered, out.Field(FieldName(field.Name)))
-	}
-	b.Output("", Stream{out.Port, ordered})
+	b.Output("", b.aggregate(s, op))
+}
+
+func equalTo(list []string) func([]string) bool {
+	return func(other []string) bool { return slices.Equal(list, other) }
 }
 
 func (m merge) rowOf(b *Builder, field Field) mergeField {
@@ -125,21 +115,14 @@ func (m merge) survivorOf(b *Builder, s Stream, field Field, row mergeField) (St
 	return s, measure
 }
 
-// sumUp returns one record for each group, in their order, and the column of its number.
-func (m merge) sumUp(b *Builder, s Stream, group Field, p pass) (Stream, int) {
-	if m.Version != "" {
-		version := s.Field(m.Version)
-		ordering := m.ascending([]int{group.Column})
-		if len(p.precedence) > 0 {
-			var position Field
-			s, position = m.positionIn(b, s, version, "fields", p.precedence)
-			ordering.Keys = append(ordering.Keys, plan.SortKey{Column: position.Column})
-		}
-		ordering.Keys = append(ordering.Keys, plan.SortKey{Column: version.Column, Descending: m.Descending})
-		s = b.sort(s, ordering)
+// ordering puts the versions of a precedence first, and the others in their own order.
+func (m merge) ordering(b *Builder, s Stream, precedence []string) (Stream, plan.Ordering) {
+	version, ordering := s.Field(m.Version), m.ascending(nil)
+	if len(precedence) > 0 {
+		var position Field
+		s, position = m.positionIn(b, s, version, "fields", precedence)
+		ordering = m.ascending([]int{position.Column})
 	}
-	measures := slices.Concat(p.measures, firsts([]Field{group.Named("group")}))
-	out := b.aggregate(s, plan.Aggregate{Keys: []int{group.Column}, Measures: measures, ByCodePoint: m.byCodePoint()})
-	out.Fields = out.Fields[:len(p.measures)]
-	return out, len(p.measures)
+	ordering.Keys = append(ordering.Keys, plan.SortKey{Column: version.Column, Descending: m.Descending})
+	return s, ordering
 }

@@ -60,6 +60,9 @@ func (c *chooser) add(_ *column.Arena, values *column.Vector, ids []int32, group
 	for len(c.pages)*chosenPerPage < groups {
 		c.pages = append(c.pages, chosenPage{Vector: new(column.Arena).Nulls(c.t, chosenPerPage)})
 	}
+	if groups > cachedKeys && c.function != plan.First {
+		c.fetch(ids)
+	}
 	switch c.function {
 	case plan.First:
 		c.seen = extended(c.seen, groups)
@@ -82,6 +85,17 @@ func (c *chooser) add(_ *column.Arena, values *column.Vector, ids []int32, group
 			}
 		}
 	}
+}
+
+// fetch touches some groups' values, so that the waits for memory overlap.
+//
+//go:noinline
+func (c *chooser) fetch(ids []int32) (sum int64) {
+	for _, id := range ids {
+		page, at := c.pages[id/chosenPerPage], int(id%chosenPerPage)
+		sum += page.Values[at] + column.Bool(page.IsNull(at))
+	}
+	return sum
 }
 
 func (c *chooser) choose(id int32, values *column.Vector, row int) {

@@ -14,7 +14,9 @@ type aggregate struct {
 	*step
 	op plan.Aggregate
 
-	selectors    map[int]int // the largest value that is selected of each column
+	selectors map[int]int // the largest value that is selected of each column
+	// leaders has one for each way in which some First or Last picks its records.
+	leaders      map[lead]*leader
 	table        keyTable
 	accumulators []accumulator
 	marked       []int64 // records of each group
@@ -30,9 +32,12 @@ type accumulator interface {
 }
 
 func newAggregate(s *step, op plan.Aggregate) *aggregate {
-	g := &aggregate{step: s, op: op, selectors: map[int]int{}}
+	g := &aggregate{step: s, op: op, selectors: map[int]int{}, leaders: map[lead]*leader{}}
 	in := s.inputs[0]
 	in.add(op.Keys...)
+	for _, ordering := range op.Orders {
+		in.add(ordering.Columns()...)
+	}
 	for _, measure := range op.Measures {
 		var t column.Type
 		if in.add(measure.Column); measure.Column >= 0 {
@@ -42,8 +47,14 @@ func newAggregate(s *step, op plan.Aggregate) *aggregate {
 			in.add(where.Column)
 			g.selectors[where.Column] = max(g.selectors[where.Column], where.Is)
 		}
+		if l, ok := leadOf(measure); ok {
+			g.leaders[l] = newLeader(l)
+			measure.Function = plan.Last // of the records that took the lead
+		}
 		g.accumulators = append(g.accumulators, newAccumulator(measure, t, op.ByCodePoint))
 	}
+	// While one block is at some measures, the next can be at others.
+	s.stages = make([]turn, min(len(op.Measures)/3+1, 2*s.run.Threads))
 	return g
 }
 
@@ -56,6 +67,9 @@ func newAccumulator(measure plan.Measure, t column.Type, byCodePoint bool) accum
 	case plan.First, plan.Last, plan.Min, plan.Max:
 		return &chooser{function: f, t: t, order: column.Order{ByCodePoint: byCodePoint}}
 	case plan.Concatenate:
+		if measure.Order > 0 {
+			return &sortingConcatenator{separator: measure.Separator}
+		}
 		return &concatenator{separator: measure.Separator}
 	case plan.Median:
 		return &median{t: t}
@@ -68,42 +82,92 @@ func newAccumulator(measure plan.Measure, t column.Type, byCodePoint bool) accum
 
 func (*aggregate) absorbs(int) bool { return true }
 
-func (g *aggregate) push(w *worker, _ int, c chunk) error {
-	ks := makeKeys(&w.arena, pick(c.Columns, g.op.Keys), c.Len)
-	return g.turn.take(w, c, func() error {
-		g.add(&w.arena, &c.Batch, g.table.number(&w.arena, ks), g.table.len())
-		return nil
-	})
+// A grouped batch has what the measures share.
+type grouped struct {
+	*column.Batch
+	orders   []*column.Vector // the sort keys of each order, by its number
+	selected map[int][][]int32
+	ids      []int32
+	groups   int
+	leading  map[lead][]int32
 }
 
-func (g *aggregate) add(a *column.Arena, b *column.Batch, ids []int32, groups int) {
-	selected := map[int][][]int32{}
-	for c, largest := range g.selectors {
-		selected[c] = rowsByValue(a, b.Columns[c].Values, largest)
+func (g *aggregate) push(w *worker, _ int, c chunk) error {
+	a := &w.arena
+	ks, b := makeKeys(a, pick(c.Columns, g.op.Keys), c.Len), g.prepare(w, c)
+	err := g.turn.take(w, c, func() error {
+		b.ids = g.table.number(a, ks)
+		b.groups = g.table.len()
+		return nil
+	})
+	for stage := 0; stage < len(g.stages) && err == nil; stage++ {
+		err = g.stages[stage].take(w, c, func() error {
+			g.add(a, b, stage)
+			return nil
+		})
 	}
-	for i, measure := range g.op.Measures {
+	return err
+}
+
+func (g *aggregate) prepare(w *worker, c chunk) *grouped {
+	b := &grouped{Batch: &c.Batch, orders: []*column.Vector{nil}, selected: map[int][][]int32{}, leading: map[lead][]int32{}}
+	for _, ordering := range g.op.Orders {
+		b.orders = append(b.orders, w.sortKeys(g.step, ordering, c))
+	}
+	for c, largest := range g.selectors {
+		b.selected[c] = rowsByValue(&w.arena, b.Columns[c].Values, largest)
+	}
+	return b
+}
+
+func (b *grouped) rows(a *column.Arena, where plan.Selector) []int32 {
+	if where.Is == 0 {
+		return rowsFrom(a, 0, b.Len)
+	}
+	return b.selected[where.Column][where.Is]
+}
+
+// add does one stage's share of the measures.
+func (g *aggregate) add(a *column.Arena, b *grouped, stage int) {
+	count := len(g.op.Measures)
+	for i := count * stage / len(g.stages); i < count*(stage+1)/len(g.stages); i++ {
+		measure := g.op.Measures[i]
+		l, leads := leadOf(measure)
+		if _, known := b.leading[l]; leads && !known { // always at the same measure, and so at the same stage
+			b.leading[l] = g.leaders[l].advance(a, b.orders[l.order], b.rows(a, l.where), b.ids, b.groups)
+		}
+		level := a.Level()
 		var values *column.Vector
 		if measure.Column >= 0 {
 			values = b.Columns[measure.Column]
 		}
-		if measure.Where.Is == 0 {
-			g.accumulators[i].add(a, values, ids, groups)
-		} else if rows := selected[measure.Where.Column][measure.Where.Is]; len(rows) > 0 || b.Len == 0 {
-			level := a.Level()
-			chosen := a.Rows(len(rows))
-			for j, row := range rows {
-				chosen[j] = ids[row]
-			}
-			g.accumulators[i].add(a, a.Gather(values, rows), chosen, groups)
-			a.Release(level)
+		if measure.Function == plan.Concatenate && measure.Order > 0 {
+			values = withKeys(a, values, b.orders[measure.Order])
 		}
+		switch {
+		case leads:
+			addRows(a, g.accumulators[i], values, b.leading[l], b.ids, b.groups)
+		case measure.Where.Is == 0:
+			g.accumulators[i].add(a, values, b.ids, b.groups)
+		case len(b.rows(a, measure.Where)) > 0 || b.Len == 0:
+			addRows(a, g.accumulators[i], values, b.rows(a, measure.Where), b.ids, b.groups)
+		}
+		a.Release(level)
 	}
-	if b.Marks != nil {
-		g.marked = extended(g.marked, groups)
-		for row, id := range ids {
+	if b.Marks != nil && stage == 0 {
+		g.marked = extended(g.marked, b.groups)
+		for row, id := range b.ids {
 			g.marked[id] += column.Bool(len(b.Marks.Text(row)) > 0)
 		}
 	}
+}
+
+func addRows(a *column.Arena, to accumulator, values *column.Vector, rows, ids []int32, groups int) {
+	chosen := a.Rows(len(rows))
+	for i, row := range rows {
+		chosen[i] = ids[row]
+	}
+	to.add(a, a.Gather(values, rows), chosen, groups)
 }
 
 // rowsByValue lists the rows that have each value up to the largest.
@@ -129,10 +193,13 @@ func (g *aggregate) produce() (feed, error) {
 		groups = 1
 	}
 	// Adding no records makes sure that every accumulator knows of every group.
-	var w worker
-	none := w.empty(g.inputs[0].types(), 0)
-	g.add(&w.arena, &none, nil, groups)
-	g.table = keyTable{}
+	w := g.run.workers[0]
+	none := g.prepare(w, chunk{Batch: w.empty(g.inputs[0].types(), 0)})
+	none.groups = groups
+	for stage := range g.stages {
+		g.add(&w.arena, none, stage)
+	}
+	g.table, g.leaders = keyTable{}, nil
 	return ranges(groups, g.run.rowsPerBlock(), g.emit), nil
 }
 

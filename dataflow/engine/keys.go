@@ -98,15 +98,19 @@ func (ks keys) readBytes() {
 			low[i], high[i] = int64(xxh3.HashSeed(data[start:start+length], seed)), longKey
 			continue
 		}
-		var words [16]byte
-		if start+16 <= len(data) {
-			words = [16]byte(data[start:])
-		} else {
-			copy(words[:], data[start:])
-		}
-		low[i] = int64(binary.LittleEndian.Uint64(words[:]) & lowBytes[length])
-		high[i] = int64(binary.LittleEndian.Uint64(words[8:])&highBytes[length] | uint64(length)<<56)
+		first, second := firstWords(data[start : start+length])
+		low[i], high[i] = int64(first), int64(second|uint64(length)<<56)
 	}
+}
+
+// firstWords returns up to 15 bytes of a text, the first one lowest, and zeros after them.
+func firstWords(text []byte) (first, second uint64) {
+	length := min(len(text), 15)
+	if cap(text) < 16 {
+		text = append(make([]byte, 0, 16), text...)
+	}
+	words := (*[16]byte)(text[:16])
+	return binary.LittleEndian.Uint64(words[:]) & lowBytes[length], binary.LittleEndian.Uint64(words[8:]) & highBytes[length]
 }
 
 // highBytes[n] keeps those of the first n bytes that are in a second word.

@@ -351,7 +351,11 @@ func plainAggregate(n *plan.Node, op plan.Aggregate, in []row) (out []row) {
 			r = r.marked(column.Warning, n.Object)
 		}
 		for i, measure := range op.Measures {
-			values, of := valuesOf(n, slices.DeleteFunc(slices.Clone(group), func(r row) bool {
+			ordered := slices.Clone(group)
+			if f := measure.Function; measure.Order > 0 && (f == plan.First || f == plan.Last || f == plan.Concatenate) {
+				slices.SortStableFunc(ordered, func(a, b row) int { return compareRows(op.Orders[measure.Order-1], a, b) })
+			}
+			values, of := valuesOf(n, slices.DeleteFunc(ordered, func(r row) bool {
 				where := measure.Where
 				return where.Is > 0 && show(r.values[where.Column], column.Type{}) != fmt.Sprint(where.Is)
 			}), measure.Column)

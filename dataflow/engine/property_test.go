@@ -362,10 +362,7 @@ func (g *generator) addOperation() {
 	case 3, 12:
 		g.running(in)
 	case 4, 5:
-		ordering := plan.Ordering{NullsLowest: g.chance(), ByCodePoint: g.chance()}
-		for _, c := range g.columns(in, 1+g.IntN(3), anyType) {
-			ordering.Keys = append(ordering.Keys, plan.SortKey{Column: c, Descending: g.chance()})
-		}
+		ordering := g.ordering(in)
 		if sorted := g.add(plan.Sort{Ordering: ordering}, in); g.chance() {
 			g.add(plan.Ordered{Ordering: ordering}, sorted.Port(0))
 		}
@@ -394,6 +391,14 @@ func (g *generator) addOperation() {
 	default:
 		g.aggregate(in)
 	}
+}
+
+func (g *generator) ordering(in plan.Port) plan.Ordering {
+	ordering := plan.Ordering{NullsLowest: g.chance(), ByCodePoint: g.chance()}
+	for _, c := range g.columns(in, 1+g.IntN(3), anyType) {
+		ordering.Keys = append(ordering.Keys, plan.SortKey{Column: c, Descending: g.chance()})
+	}
+	return ordering
 }
 
 // compute adds a remainder, which can fail, and a comparison of it.
@@ -485,13 +490,13 @@ func (g *generator) join(left, right plan.Port) {
 
 func (g *generator) aggregate(in plan.Port) {
 	op := plan.Aggregate{Keys: g.columns(in, g.IntN(3), anyType), ByCodePoint: g.chance()}
-	op.Measures = []plan.Measure{{Function: plan.Count, Column: -1}}
+	op.Measures, op.Orders = []plan.Measure{{Function: plan.Count, Column: -1}}, []plan.Ordering{g.ordering(in), g.ordering(in)}
 	for _, f := range []plan.Function{
 		plan.Sum, plan.Count, plan.CountDistinct, plan.First, plan.Last, plan.Min, plan.Max,
 		plan.Average, plan.Variance, plan.StandardDeviation, plan.Median, plan.Concatenate,
 	} {
 		for _, c := range g.columns(in, g.IntN(3), func(t column.Type) bool { _, ok := f.Result(t); return ok }) {
-			measure := plan.Measure{Function: f, Column: c, Separator: "; "}
+			measure := plan.Measure{Function: f, Column: c, Separator: "; ", Order: g.IntN(3)}
 			for _, selector := range g.columns(in, g.IntN(2), ofType(column.Integer.Type())) {
 				measure.Where = plan.Selector{Column: selector, Is: 1 + g.IntN(3)}
 			}

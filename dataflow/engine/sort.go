@@ -31,7 +31,8 @@ func sortKeys(a *column.Arena, order *column.Order, ordering plan.Ordering, b *c
 }
 
 func (w *worker) sortKeys(s *step, ordering plan.Ordering, c chunk) *column.Vector {
-	order := local(w, s, func() *column.Order { return &column.Order{ByCodePoint: ordering.ByCodePoint} })
+	order := local(w, s, func() *column.Order { return new(column.Order) })
+	order.ByCodePoint = ordering.ByCodePoint
 	return sortKeys(&w.arena, order, ordering, &c.Batch)
 }
 

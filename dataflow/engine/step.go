@@ -46,6 +46,8 @@ type step struct {
 	inputs   []*link
 	outputs  []*outlet
 	turn     turn
+	// stages are further turns, for an operator whose ordered work has independent parts.
+	stages []turn
 }
 
 // An outlet is an output of a step.

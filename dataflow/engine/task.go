@@ -98,7 +98,12 @@ func (t *task) reach(visit func(*step), wait func(*link)) {
 }
 
 func (r *run) perform(t *task) error {
-	t.reach(func(s *step) { t.turns = append(t.turns, &s.turn) }, func(l *link) {
+	t.reach(func(s *step) {
+		t.turns = append(t.turns, &s.turn)
+		for i := range s.stages {
+			t.turns = append(t.turns, &s.stages[i])
+		}
+	}, func(l *link) {
 		if l.held == nil {
 			l.held = newHolder(l)
 		}

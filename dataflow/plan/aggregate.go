@@ -13,6 +13,8 @@ type Aggregate struct {
 	Keys        []int
 	Measures    []Measure
 	ByCodePoint bool // for Min and Max of text
+	// Orders are those in which measures may take a group's records.
+	Orders []Ordering
 }
 
 // A Measure is one column of an aggregate. Its field is named in messages.
@@ -22,6 +24,8 @@ type Measure struct {
 	Column    int    // -1 for a Count of records
 	Separator string // for Concatenate
 	Where     Selector
+	// Order is the number, from 1, of the order for First, Last or Concatenate. Ties, and all records for 0, are in input order.
+	Order int
 }
 
 // A Selector takes the records in which an integer or boolean column has a
