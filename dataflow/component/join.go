@@ -119,7 +119,9 @@ func (m matching) pairing(b *Builder, keys []keyPair) pairing {
 	for _, pair := range keys {
 		leftKeys, rightKeys = append(leftKeys, left.Field(pair.Left)), append(rightKeys, right.Field(pair.Right))
 	}
-	return m.pair(b, left, right, leftKeys, rightKeys)
+	p := m.pair(b, left, right, leftKeys, rightKeys)
+	p.Unmatched = true
+	return p
 }
 
 // merged returns the left fields and then the right ones, with equally named keys as one.

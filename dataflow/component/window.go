@@ -2,6 +2,7 @@ package component
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"sluice/dataflow/plan"
@@ -72,12 +73,15 @@ func (w window) lower(b *Builder) {
 	ordering := sortOptions{w.Nulls, textOrder{w.byCodePoint()}}.ordering(in, w.OrderBy)
 	forward, backward := plan.Running{Keys: keys, Peers: ordering.Columns(), ByCodePoint: w.byCodePoint()}, plan.Running{Keys: keys}
 	whole := plan.Aggregate{Keys: keys, ByCodePoint: w.byCodePoint()}
+	if len(ordering.Keys) > 0 && slices.ContainsFunc(w.Fields, func(f windowField) bool { return f.Function == "group-first" || f.Function == "group-last" }) {
+		whole.Orders = []plan.Ordering{ordering}
+	}
 	var names []string
 	for _, row := range w.Fields {
 		tally := w.tally(b, in, row)
 		switch reach, _ := row.Function.split(); reach {
 		case "group":
-			whole.Measures = append(whole.Measures, plan.Measure{Field: tally.Field, Function: tally.Function, Column: tally.Column})
+			whole.Measures = append(whole.Measures, plan.Measure{Field: tally.Field, Function: tally.Function, Column: tally.Column, Order: len(whole.Orders)})
 		case "next":
 			backward.Tallies = append(backward.Tallies, tally)
 		default:
@@ -143,31 +147,28 @@ func (window) compute(b *Builder, s Stream, ordering plan.Ordering, forward, bac
 		}
 		return s
 	}
-	inOrder := s
-	if len(ordering.Keys) == 0 && len(backward.Tallies) == 0 {
+	in := s
+	if len(backward.Tallies) == 0 && (len(ordering.Keys) == 0 || len(forward.Tallies) == 0) {
 		s = run(s, forward)
 	} else {
 		// Only the fields in use take the way through another order, and then join their records again.
-		var number, group, position Field
+		var number, position Field
 		s, number = b.number(s, plan.RowNumber)
 		// With each group's records together, its state stays in the processor's cache.
-		inOrder, group = b.number(b.unmarked(s), plan.GroupNumber, forward.Keys...)
+		work, group := b.number(b.unmarked(s), plan.GroupNumber, forward.Keys...)
 		ordering.Keys = append([]plan.SortKey{{Column: group.Column}}, ordering.Keys...)
 		forward.Keys, backward.Keys = []int{group.Column}, []int{group.Column}
-		inOrder = b.sort(inOrder, ordering)
-		work := run(inOrder, forward)
+		work = run(b.sort(work, ordering), forward)
 		if len(backward.Tallies) > 0 {
 			work, position = b.number(work, plan.RowNumber)
 			work = run(b.sort(work, plan.Ordering{Keys: []plan.SortKey{{Column: position.Column, Descending: true}}}), backward)
 		}
-		if len(added) > 0 {
-			j := b.join(pairing{s, Stream{work.Port, added}, plan.Join{LeftKeys: []int{number.Column}, RightKeys: []int{number.Column}}})
-			s, added = j.left, j.right.Fields
-		}
+		j := b.join(pairing{s, Stream{work.Port, added}, plan.Join{LeftKeys: []int{number.Column}, RightKeys: []int{number.Column}}})
+		s, added = j.left, j.right.Fields
 	}
 	if len(whole.Measures) > 0 {
 		var measures []Field
-		s, measures = b.overGroups(s, inOrder, whole)
+		s, measures = b.overGroups(s, in, whole)
 		added = append(added, measures...)
 	}
 	return b.Screen(s), added

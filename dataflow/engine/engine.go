@@ -32,7 +32,7 @@ type Options struct {
 	Progress func(*Result)
 }
 
-const defaultBlockSize = 128 << 10
+const defaultBlockSize = 256 << 10
 
 // ErrEnough, from a writer, ends a run early and without an error.
 var ErrEnough = errors.New("enough records")

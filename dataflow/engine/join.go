@@ -25,14 +25,17 @@ type join struct {
 	right *store
 	// carried is how many of the store's columns go into matched records.
 	carried int
-	ids     []int32 // of each right row's key; -1 for one that cannot match
+	// ids has the number of each right row's key, or -1 for one that cannot
+	// match. While that is the row's own number, as with unique keys, it is nil.
+	ids []int32
 
 	sealing sync.Once
+	rows    []ref // of the right input, in order
 	// The rows of key number k are matches[starts[k]:starts[k+1]]. If no key
 	// repeats, starts is nil and its row is matches[k].
 	matches []ref
 	starts  []int32
-	// hits counts the left records of each key, up to two.
+	// hits counts the left records of each key, up to two, if anything depends on that.
 	hits []atomic.Int32
 	// several marks the keys of which one match was picked, and picks counts the left records that got such a one.
 	several []bool
@@ -92,8 +95,8 @@ func (j *join) push(w *worker, input int, c chunk) error {
 	for row, id := range ids {
 		if id < 0 {
 			unmatched = append(unmatched, int32(row))
-		} else if hits := &j.hits[id]; hits.Load() < 2 {
-			hits.Add(1)
+		} else if j.hits != nil && j.hits[id].Load() < 2 {
+			j.hits[id].Add(1)
 		}
 	}
 	j.countPicks(ids)
@@ -149,7 +152,12 @@ func (j *join) keep(w *worker, c chunk) error {
 			}
 			newest = max(newest, id)
 		}
-		j.ids = append(doubling(j.ids, len(ids)), ids...)
+		if j.ids == nil && (j.table.len() != j.right.count+len(ids) || slices.Contains(ids, -1)) {
+			j.ids = rowsFrom(new(column.Arena), 0, j.right.count+1)[:j.right.count]
+		}
+		if j.ids != nil {
+			j.ids = append(doubling(j.ids, len(ids)), ids...)
+		}
 		if j.right.add(rows); spans != nil {
 			j.ranges.spans = append(j.ranges.spans, spans...)
 		}
@@ -168,20 +176,35 @@ func describe(b *column.Batch, keys []int, row int) string {
 	return strings.Join(values, ", ")
 }
 
+// id returns the number of a right row's key.
+func (j *join) id(row int) int32 {
+	if j.ids == nil {
+		return int32(row)
+	}
+	return j.ids[row]
+}
+
 // seal groups the right rows by key.
 func (j *join) seal() {
 	j.table.seal()
 	count := j.table.len()
+	j.rows = j.right.rows(0, len(j.right.pages))
 	if j.ranges != nil {
-		j.ranges.seal(j.ids, count)
+		j.ranges.seal(j.id, len(j.rows), count)
 		return
 	}
-	j.hits = extended(j.hits, count)
+	if j.op.KeepRight || j.op.Unmatched || j.op.Repeats == plan.WarnOfRepeats && j.ids != nil {
+		j.hits = make([]atomic.Int32, count)
+	}
+	if j.ids == nil {
+		j.matches = j.rows
+		return
+	}
 	if j.op.Pick != plan.EveryMatch {
 		j.sealPicks(count)
 		return
 	}
-	ends, repeats := extended([]int32(nil), count+1), false
+	ends, repeats := make([]int32, count+1), false
 	for _, id := range j.ids {
 		if id >= 0 {
 			ends[id]++
@@ -194,11 +217,11 @@ func (j *join) seal() {
 		}
 		ends[id] = total
 	}
-	j.matches = extended(j.matches, int(ends[count]))
+	j.matches = make([]ref, ends[count])
 	for row, id := range slices.Backward(j.ids) {
 		if id >= 0 {
 			ends[id]--
-			j.matches[ends[id]] = j.right.rows[row]
+			j.matches[ends[id]] = j.rows[row]
 		}
 	}
 	if repeats {
@@ -207,7 +230,7 @@ func (j *join) seal() {
 }
 
 func (j *join) sealPicks(count int) {
-	j.matches = extended(j.matches, count)
+	j.matches = make([]ref, count)
 	for row, id := range j.ids {
 		if id < 0 {
 			continue
@@ -218,7 +241,7 @@ func (j *join) sealPicks(count int) {
 			j.several[id] = true
 		}
 		if !repeated || j.op.Pick == plan.LastMatch {
-			j.matches[id] = j.right.rows[row]
+			j.matches[id] = j.rows[row]
 		}
 	}
 }
@@ -304,16 +327,16 @@ func (j *join) produce() (feed, error) {
 	j.sealing.Do(j.seal)
 	j.warnOfRepeats()
 	var unmatched []ref
-	for row, id := range j.ids {
-		if id < 0 || j.ranges == nil && j.hits[id].Load() == 0 || j.ranges != nil && !j.ranges.used[row].Load() {
-			unmatched = append(unmatched, j.right.rows[row])
+	for row := 0; row < len(j.rows) && (j.op.KeepRight || j.op.Unmatched); row++ {
+		if id := j.id(row); id < 0 || j.ranges == nil && j.hits[id].Load() == 0 || j.ranges != nil && !j.ranges.used[row].Load() {
+			unmatched = append(unmatched, j.rows[row])
 		}
 	}
 	if out := j.outputs[plan.UnmatchedRight]; len(out.links) == 0 && !j.op.KeepRight {
 		out.count.Add(int64(len(unmatched)))
 		unmatched = nil
 	}
-	return j.right.replay(j.run, unmatched, func(w *worker, c chunk) (err error) {
+	return j.right.replay(j.run, len(unmatched), func(from, to int) []ref { return unmatched[from:to] }, func(w *worker, c chunk) (err error) {
 		if j.op.KeepRight {
 			padded := c
 			padded.Columns = slices.Concat(w.empty(j.inputs[leftInput].types(), c.Len).Columns, pick(c.Columns, j.op.Carried))

@@ -167,7 +167,7 @@ func (t *keyTable) isDense(count int) bool {
 // makeDirect leaves a margin for further keys on either side.
 func (t *keyTable) makeDirect(margin int64) {
 	base := t.least - margin
-	direct := extended([]int32(nil), int(t.most-base+margin+2))
+	direct := make([]int32, t.most-base+margin+2)
 	for id, k := range t.keys {
 		direct[int64(k.low)-base] = int32(id + 1)
 	}
@@ -194,7 +194,7 @@ func (t *keyTable) makeSlots(count int) {
 			}
 		}
 	}
-	t.direct, t.slots, t.shift = nil, extended([]uint64(nil), 1<<power), uint(32-power)
+	t.direct, t.slots, t.shift = nil, make([]uint64, 1<<power), uint(32-power)
 	for _, slot := range old {
 		if slot == 0 {
 			continue

@@ -324,7 +324,7 @@ func plainJoin(op plan.Join, left, right []row, leftWidth int) [][]row {
 		out[0] = append(out[0], pairs...)
 	}
 	for i, r := range right {
-		if !matched[i] {
+		if !matched[i] && (op.Unmatched || op.KeepRight) {
 			if out[2] = append(out[2], r); op.KeepRight {
 				out[0] = append(out[0], row{slices.Concat(make([]value, leftWidth), picked(r, op.Carried)), r.marks, r.line})
 			}

@@ -464,7 +464,7 @@ func (g *generator) check(node *plan.Node, first int) {
 }
 
 func (g *generator) join(left, right plan.Port) {
-	op := plan.Join{KeepLeft: g.chance(), KeepRight: g.chance(), NullsEqual: g.chance(), Repeats: plan.Repeats(g.IntN(2))}
+	op := plan.Join{KeepLeft: g.chance(), KeepRight: g.chance(), Unmatched: g.chance(), NullsEqual: g.chance(), Repeats: plan.Repeats(g.IntN(2))}
 	for _, key := range g.columns(left, []int{0, 1, 1, 1, 2, 3}[g.IntN(6)], anyType) {
 		if partner := g.columns(right, 1, ofType(left.Types()[key])); partner != nil {
 			op.LeftKeys, op.RightKeys = append(op.LeftKeys, key), append(op.RightKeys, partner[0])

@@ -30,15 +30,22 @@ func radixSort(ctx context.Context, keys []*column.Vector, positions []int, thre
 	for _, v := range keys {
 		count += v.Len()
 	}
-	entries := large[entry](0, count)
-	for page, v := range keys {
-		for row := range v.Len() {
-			entries = append(entries, entry{page: int32(page), row: int32(row)})
-		}
-	}
-	r := radix{ctx: ctx, keys: keys, positions: positions}
+	entries, r := make([]entry, count), radix{ctx: ctx, keys: keys, positions: positions}
 	r.helpers.SetLimit(threads)
-	r.helpers.Go(func() error { return r.sort(entries, large[entry](count, count), 0) })
+	rest := entries
+	for page, v := range keys {
+		part := rest[:v.Len()]
+		rest = rest[v.Len():]
+		r.helpers.Go(func() error {
+			for row := range part {
+				part[row] = entry{page: int32(page), row: int32(row)}
+			}
+			r.loadPrefixes(part, 0)
+			return nil
+		})
+	}
+	_ = r.helpers.Wait()
+	r.helpers.Go(func() error { return r.sort(entries, make([]entry, count), 0) })
 	_ = r.helpers.Wait() // the only error is the context's
 	return entries
 }
@@ -56,8 +63,11 @@ func (r *radix) sort(entries, spare []entry, level int) error {
 		if len(entries) >= many && r.ctx.Err() != nil {
 			return r.ctx.Err()
 		}
-		if level%8 == 0 && !r.loadPrefixes(entries, level) {
-			break
+		if level%8 == 0 && level > 0 {
+			if len(r.key(entries[0])) <= r.positions[level] {
+				break // the keys have ended, and so are equal
+			}
+			r.loadPrefixes(entries, level)
 		}
 		ends := distribute(entries, spare, uint(56-8*(level%8)))
 		// The largest part is sorted by this loop, which keeps the recursion shallow.
@@ -81,12 +91,8 @@ func (r *radix) handOver(entries, spare []entry, level int) bool {
 	return r.helpers.TryGo(func() error { return r.sort(entries, spare, level) })
 }
 
-// loadPrefixes reports false if the keys have ended, and so are equal.
-func (r *radix) loadPrefixes(entries []entry, level int) bool {
+func (r *radix) loadPrefixes(entries []entry, level int) {
 	positions := r.positions[level:min(level+8, len(r.positions))]
-	if len(r.key(entries[0])) <= positions[0] {
-		return false
-	}
 	for i := range entries {
 		key, prefix := r.key(entries[i]), uint64(0)
 		for _, at := range positions {
@@ -96,7 +102,6 @@ func (r *radix) loadPrefixes(entries []entry, level int) bool {
 		}
 		entries[i].prefix = prefix << (64 - 8*len(positions))
 	}
-	return true
 }
 
 // distribute orders entries by one byte of their prefix, and returns where each byte's entries end.

@@ -70,16 +70,16 @@ func (x *rangeIndex) spansOf(w *worker, s *step, c chunk) []span {
 
 func (x *rangeIndex) first(row int32) span { return x.spans[int(row)*len(x.ranges)] }
 
-func (x *rangeIndex) seal(ids []int32, keys int) {
-	x.used, x.starts = make([]atomic.Bool, len(ids)), make([]int32, keys+1)
-	for row, id := range ids {
-		if id >= 0 {
+func (x *rangeIndex) seal(idOf func(row int) int32, rows, keys int) {
+	x.used, x.starts = make([]atomic.Bool, rows), make([]int32, keys+1)
+	for row := range rows {
+		if id := idOf(row); id >= 0 {
 			x.rows = append(x.rows, int32(row))
 			x.starts[id+1]++
 		}
 	}
 	slices.SortFunc(x.rows, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(ids[a], ids[b]), bytes.Compare(x.first(a).from, x.first(b).from))
+		return cmp.Or(cmp.Compare(idOf(int(a)), idOf(int(b))), bytes.Compare(x.first(a).from, x.first(b).from))
 	})
 	x.reach = make([][]byte, len(x.rows))
 	for id := range keys {
@@ -136,7 +136,7 @@ func (j *join) matchRanges(w *worker, c chunk, ids []int32) error {
 		}
 		slices.Sort(found)
 		for _, match := range found {
-			if matches = append(matches, j.right.rows[match]); !x.used[match].Load() {
+			if matches = append(matches, j.rows[match]); !x.used[match].Load() {
 				x.used[match].Store(true)
 			}
 		}

@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"bytes"
 	"encoding/binary"
+	"runtime"
+	"slices"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/plan"
@@ -43,10 +46,8 @@ type sorter struct {
 
 	rows *store
 	// keys has a vector for each of the store's pages.
-	keys     []*column.Vector
-	keySpans slab[int64]
-	keyBytes slab[byte]
-	varying  variation
+	keys    []*column.Vector
+	varying variation
 }
 
 func newSorter(s *step, op plan.Sort) *sorter {
@@ -59,7 +60,7 @@ func (*sorter) absorbs(int) bool { return true }
 
 func (s *sorter) push(w *worker, _ int, c chunk) error {
 	rows, keys := s.rows.pack(w, c), w.sortKeys(s.step, s.ordering, c)
-	keys = &column.Vector{Values: s.keySpans.clone(keys.Values), Bytes: s.keyBytes.clone(keys.Bytes)}
+	keys = &column.Vector{Values: slices.Clone(keys.Values), Bytes: bytes.Clone(keys.Bytes)}
 	var varying variation
 	for row := range c.Len {
 		varying.see(keys.Text(row))
@@ -79,18 +80,16 @@ func (s *sorter) produce() (feed, error) {
 	if err := s.run.ctx.Err(); err != nil {
 		return feed{}, err
 	}
-	firstRows := make([]int, len(s.keys))
-	for page := 1; page < len(s.keys); page++ {
-		firstRows[page] = firstRows[page-1] + s.keys[page-1].Len()
+	if s.keys = nil; s.rows.size > 64*cachedBytes {
+		runtime.GC() // so that what follows uses the keys' memory again
 	}
-	s.keys = nil
-	return ranges(len(order), s.rows.rowsIn(s.run.BlockSize), func(w *worker, from, to int) error {
+	return s.rows.replay(s.run, len(order), func(from, to int) []ref {
 		rows := make([]ref, to-from)
 		for i, e := range order[from:to] {
-			rows[i] = s.rows.rows[firstRows[e.page]+int(e.row)]
+			rows[i] = s.rows.row(int(e.page)+1, int(e.row))
 		}
-		return w.emit(s.outputs[0], chunk{s.rows.load(&w.arena, rows), true})
-	}), nil
+		return rows
+	}, func(w *worker, c chunk) error { return w.emit(s.outputs[0], c) }), nil
 }
 
 // A variation finds the bytes in which keys differ. Most bytes of a date or a

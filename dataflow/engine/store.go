@@ -16,10 +16,10 @@ type store struct {
 	origins bool
 	marked  bool
 
-	memory slab[byte]
-	pages  [][]byte
-	rows   []ref // in the order of arrival
-	size   int
+	pages [][]byte
+	// starts has where each row of a page starts. The first page is noRow's, and has none.
+	starts      [][]uint32
+	count, size int
 }
 
 // A ref is where a row or a cell starts.
@@ -34,13 +34,13 @@ const noRow ref = 0
 // newStore keeps the given columns. The cells of a row are its marks, those columns, and its origin.
 func newStore(types []column.Type, columns []int, origins bool) *store {
 	nulls := slices.Concat([]byte{0}, bytes.Repeat([]byte{nullCell}, len(columns)+1), make([]byte, slack+1))
-	return &store{types: types, columns: columns, origins: origins, pages: [][]byte{nulls}}
+	return &store{types: types, columns: columns, origins: origins, pages: [][]byte{nulls}, starts: [][]uint32{nil}}
 }
 
 // A page is packed rows that a store has yet to take.
 type page struct {
 	bytes  []byte
-	spans  []int64
+	starts []uint32
 	marked bool
 }
 
@@ -51,28 +51,43 @@ func (s *store) pack(w *worker, c chunk) page {
 		vectors = append(vectors, c.Origins)
 	}
 	rows := pack(&w.arena, vectors, c.Len)
-	return page{s.memory.clone(rows.Bytes[:len(rows.Bytes)+slack]), rows.Values, c.Marks != nil}
+	starts := make([]uint32, c.Len)
+	for i, span := range rows.Values {
+		start, _ := column.Unspan(span)
+		starts[i] = uint32(start)
+	}
+	return page{bytes.Clone(rows.Bytes[:len(rows.Bytes)+slack]), starts, c.Marks != nil}
 }
 
 // add takes a page's rows as the next ones.
 func (s *store) add(p page) {
-	if len(p.spans) == 0 {
-		return
+	if len(p.starts) > 0 {
+		s.pages, s.starts = append(s.pages, p.bytes), append(s.starts, p.starts)
+		s.count, s.size, s.marked = s.count+len(p.starts), s.size+len(p.bytes)-slack, s.marked || p.marked
 	}
-	s.rows = doubling(s.rows, len(p.spans))
-	for _, span := range p.spans {
-		start, _ := column.Unspan(span)
-		s.rows = append(s.rows, ref(len(s.pages))<<32|ref(start))
+}
+
+func (s *store) row(page, row int) ref { return ref(page)<<32 | ref(s.starts[page][row]) }
+
+// rows lists the rows of some pages, in the order of their arrival.
+func (s *store) rows(fromPage, toPage int) []ref {
+	count := 0
+	for _, starts := range s.starts[fromPage:toPage] {
+		count += len(starts)
 	}
-	s.pages = append(s.pages, p.bytes)
-	s.size += len(p.bytes) - slack
-	s.marked = s.marked || p.marked
+	rows := make([]ref, 0, count)
+	for page := fromPage; page < toPage; page++ {
+		for row := range s.starts[page] {
+			rows = append(rows, s.row(page, row))
+		}
+	}
+	return rows
 }
 
 // rowsIn is how many rows make about that many bytes.
 func (s *store) rowsIn(size int) int {
 	const leastRow = 16 // as vectors, even the smallest rows take this much
-	return max(size/max(s.size/max(len(s.rows), 1), leastRow), 1)
+	return max(size/max(s.size/max(s.count, 1), leastRow), 1)
 }
 
 // load returns some rows with all that is kept of them. It uses up the refs.
@@ -110,7 +125,7 @@ const cachedBytes = 1 << 20
 //
 //go:noinline
 func (s *store) fetch(rows []ref) (sum byte) {
-	last := s.size / len(s.rows)
+	last := s.size / s.count
 	for _, row := range rows {
 		page := s.pages[row.page()]
 		sum += page[row.offset()] + page[min(row.offset()+last, len(page)-1)]
@@ -118,10 +133,14 @@ func (s *store) fetch(rows []ref) (sum byte) {
 	return sum
 }
 
-// replay is a feed of some of the rows. It uses up the refs.
-func (s *store) replay(r *run, rows []ref, deliver func(*worker, chunk) error) feed {
-	return ranges(len(rows), s.rowsIn(r.BlockSize), func(w *worker, from, to int) error {
-		return deliver(w, chunk{s.load(&w.arena, rows[from:to]), true})
+// scatteredRows is how many rows from all over memory to load at once: the
+// processor forgets the addresses of more before their last cell is read.
+const scatteredRows = 1024
+
+// replay is a feed of some rows, which rowsAt lists a few at a time.
+func (s *store) replay(r *run, count int, rowsAt func(from, to int) []ref, deliver func(*worker, chunk) error) feed {
+	return ranges(count, min(s.rowsIn(r.BlockSize), scatteredRows), func(w *worker, from, to int) error {
+		return deliver(w, chunk{s.load(&w.arena, rowsAt(from, to)), true})
 	})
 }
 
@@ -144,8 +163,10 @@ func (h *holder) add(w *worker, c chunk) error {
 	})
 }
 
-func (h *holder) replay(r *run) feed {
-	return h.store.replay(r, h.store.rows, func(w *worker, c chunk) error {
-		return h.link.to.operator.push(w, h.link.input, c)
+func (h *holder) replay() feed {
+	return ranges(len(h.store.pages)-1, 1, func(w *worker, before, _ int) error {
+		page := before + 1
+		b := h.store.load(&w.arena, h.store.rows(page, page+1))
+		return h.link.to.operator.push(w, h.link.input, chunk{b, true})
 	})
 }

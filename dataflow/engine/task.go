@@ -113,7 +113,7 @@ func (r *run) perform(t *task) error {
 		turn.start(r.blocks)
 	}
 	if t.link != nil {
-		err := r.drive(t, t.link.held.replay(r))
+		err := r.drive(t, t.link.held.replay())
 		t.link.held = nil
 		r.end(t.link)
 		return err
@@ -158,8 +158,8 @@ func (r *run) drive(t *task, f feed) error {
 	if f.close != nil {
 		defer f.close() //nolint:errcheck // it was only read
 	}
-	// One worker more than threads keeps them busy while another waits for its turn.
-	for len(r.workers) < r.Threads+min(r.Threads-1, 1) {
+	// Two workers more than threads keep them busy while others wait for their turn, or for the disk.
+	for len(r.workers) < r.Threads+2*min(r.Threads-1, 1) {
 		r.workers = append(r.workers, &worker{run: r, locals: make([]any, len(r.steps))})
 	}
 	t.stopAt.Store(math.MaxInt64)

@@ -78,7 +78,9 @@ type Join struct {
 	// keeps a flow that joins its own results again and again from growing wide.
 	Carried             []int
 	KeepLeft, KeepRight bool // unmatched records
-	NullsEqual          bool
+	// Unmatched asks for the output UnmatchedRight. Without it, or KeepRight, that has no records.
+	Unmatched  bool
+	NullsEqual bool
 	// Ranges are further conditions for a match.
 	Ranges  []Range
 	Pick    Pick
