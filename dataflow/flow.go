@@ -12,6 +12,9 @@ import (
 // Version is the newest version of the flow file that this program reads.
 const Version = 1
 
+// Extension ends the name of a flow file.
+const Extension = ".flow"
+
 // A Flow is one state of a document. A flow that anyone else can see is never
 // changed: edits work on a clone, so that undo, checks and runs each keep theirs.
 type Flow struct {

@@ -27,6 +27,8 @@ type Panel struct {
 	widget.BaseWidget
 	// OnReport gets the report of each preview that ends without a failure.
 	OnReport func(*job.Report)
+	// OnOutput hears that the user has chosen the tab of another output.
+	OnOutput func(output string)
 
 	result *Result
 	tabs   *kit.Tabs
@@ -188,6 +190,9 @@ func (p *Panel) selectTab(index int) {
 		p.result.SetRows(p.rows, p.report, p.err)
 	default:
 		p.Preview(p.flow, p.options, dataflow.Port{Object: p.port.Object, Output: p.outputs[index]})
+		if p.OnOutput != nil {
+			p.OnOutput(p.port.Output)
+		}
 	}
 	p.update()
 }
@@ -302,7 +307,7 @@ func (p *Panel) summary() string {
 	case p.phase == idle:
 		return ""
 	case known:
-		return name + kit.Count(total, "row") + dot + duration(p.took)
+		return name + kit.Count(total, "row") + dot + kit.Seconds(p.took.Seconds())
 	case p.phase == ended:
 		return name + "failed"
 	case p.phase == cancelled:
@@ -313,11 +318,4 @@ func (p *Panel) summary() string {
 		return name + fmt.Sprintf("reading… %.0f%%", 100*p.report.Progress)
 	}
 	return name + "reading…"
-}
-
-func duration(d time.Duration) string {
-	if d < time.Second {
-		return fmt.Sprintf("%d ms", max(1, d.Milliseconds()))
-	}
-	return fmt.Sprintf("%.1f s", d.Seconds())
 }

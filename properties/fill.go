@@ -114,12 +114,7 @@ func (w *wizard) fill(s component.Setting, proposing bool) {
 
 // foldsCase reports whether the object takes values that differ only in case for the same.
 func (w *wizard) foldsCase() bool {
-	i := indexOf(w.draft.declared, "case_sensitive")
-	if i < 0 {
-		return false
-	}
-	s := w.draft.declared[i]
-	return !isTrue(slot{Setting: s, get: func() dataflow.Value { return w.draft.settings.Get(s.Key) }}.text())
+	return strings.EqualFold(w.draft.settings.Get("case_sensitive").Text, "false")
 }
 
 // withValues adds to a list, or to the first column of a table, the values that it lacks.

@@ -15,10 +15,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sluice/assets"
+	"sluice/dataflow"
 	"sluice/ui/kit"
 )
-
-const flowExtension = ".flow"
 
 // A Pick says which file to ask for.
 type Pick struct {
@@ -43,7 +42,7 @@ func PickFile(win fyne.Window, pick Pick, done func(path string)) {
 	all := newCheck("All files", false, func(on bool) { p.all = on; p.show() })
 	home, _ := os.UserHomeDir()
 	verb := "Choose"
-	if slices.Contains(pick.Extensions, flowExtension) {
+	if slices.Contains(pick.Extensions, dataflow.Extension) {
 		verb = map[bool]string{false: "Open", true: "Save"}[pick.Save]
 	}
 	submit := func() { p.accept(p.name.Text) }
@@ -199,7 +198,7 @@ func (p *picker) accept(typed string) {
 // resolve adds the extension that a path lacks, and says why the path will not do.
 func (p Pick) resolve(path string) (resolved string, exists bool, err error) {
 	_, err = os.Stat(path)
-	lacking := filepath.Ext(path) == "" || slices.Contains(p.Extensions, flowExtension) && filepath.Ext(path) != flowExtension
+	lacking := filepath.Ext(path) == "" || slices.Contains(p.Extensions, dataflow.Extension) && filepath.Ext(path) != dataflow.Extension
 	if len(p.Extensions) > 0 && lacking && (p.Save || err != nil) {
 		path += p.Extensions[0]
 		_, err = os.Stat(path)
@@ -220,7 +219,7 @@ func (p *picker) end(path string, exists bool, err error) {
 	switch {
 	case err != nil:
 		p.fail(err)
-	case p.Save && exists && filepath.Ext(path) == flowExtension: // a destination is only replaced by a run
+	case p.Save && exists && filepath.Ext(path) == dataflow.Extension: // a destination is only replaced by a run
 		kit.Ask(p.window, "Replace "+filepath.Base(path)+"?", "That file exists already in "+filepath.Dir(path)+".",
 			kit.Answer{Label: "Cancel", Look: kit.Primary}, kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: finish})
 	default:

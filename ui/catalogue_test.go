@@ -45,6 +45,20 @@ objects:
 	u.expectText("list: [{source: bo, value: B}, {source: Al}, {source: Cy}]")
 }
 
+func TestFillingMindsLetterCaseAsTheLookupDoes(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(`sluice: 1
+objects:
+  - {name: People, kind: delimited-source, path: people.csv}
+  - {name: Codes, kind: list-lookup, from: People, keys: [name], list: [{source: bo, value: B}]}
+`)
+	u.RightClick(u.header("Codes"))
+	u.tap("Fill Lookup List with Unique Input Values")
+	u.waitToSee("3 different values: 3 added")
+	u.accept()
+	u.expectText("list: [{source: bo, value: B}, {source: Al}, {source: Bo}, {source: Cy}]")
+}
+
 func TestEveryKindIsAddedByItsTitleAndOpensUnfinished(t *testing.T) {
 	u := newUser(t)
 	for _, kind := range component.Kinds() {

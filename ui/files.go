@@ -19,8 +19,6 @@ import (
 	"sluice/ui/kit"
 )
 
-const flowExtension = ".flow"
-
 // inBackground does work that nothing cancels, and hands its result to the window.
 func inBackground[T any](work func() (T, error), done func(T, error)) {
 	go func() {
@@ -43,7 +41,7 @@ func (d *designer) lastFolder() string {
 }
 
 func (d *designer) pickAndOpen() {
-	properties.PickFile(d.window, properties.Pick{Title: "Open a flow", Start: d.lastFolder(), Extensions: []string{flowExtension}}, func(path string) { d.open(path) })
+	properties.PickFile(d.window, properties.Pick{Title: "Open a flow", Start: d.lastFolder(), Extensions: []string{dataflow.Extension}}, func(path string) { d.open(path) })
 }
 
 // open opens flows one after the other, so that their tabs are in that order.
@@ -96,7 +94,7 @@ func (d *designer) editorOf(path string) *editor {
 // dropped opens the flows that were dragged onto the window.
 func (d *designer) dropped(_ fyne.Position, files []fyne.URI) {
 	for _, file := range files {
-		if strings.EqualFold(file.Extension(), flowExtension) {
+		if strings.EqualFold(file.Extension(), dataflow.Extension) {
 			d.open(file.Path())
 		} else {
 			d.floating.refuse(d.page, errors.New(file.Name()+" is not a flow; to read it, drag in a source from the toolbox"))
@@ -143,6 +141,10 @@ func (d *designer) openExample(example examples.Example) {
 
 // save writes the flow to its file, and then goes on, unless that failed or was cancelled.
 func (e *editor) save(then func()) {
+	if e.saving { // which may be to another file
+		e.afterSave = append(e.afterSave, func() { e.save(then) })
+		return
+	}
 	if e.doc.Path() == "" {
 		e.saveAs(then)
 		return
@@ -152,7 +154,7 @@ func (e *editor) save(then func()) {
 
 func (e *editor) saveAs(then func()) {
 	d := e.designer
-	pick := properties.Pick{Title: "Save the flow", Start: e.doc.Path(), Extensions: []string{flowExtension}, Save: true}
+	pick := properties.Pick{Title: "Save the flow", Start: e.doc.Path(), Extensions: []string{dataflow.Extension}, Save: true}
 	if pick.Start == "" {
 		pick.Start = d.lastFolder()
 	}

@@ -81,7 +81,7 @@ func (p *progress) show(report *job.Report) {
 }
 
 func summary(report *job.Report) string {
-	parts := []string{seconds(report.Seconds)}
+	parts := []string{kit.Seconds(report.Seconds)}
 	switch report.Status {
 	case job.Running:
 		parts = []string{fmt.Sprintf("%.0f%% read", 100*report.Progress), fmt.Sprintf("%.0f s", report.Seconds)}

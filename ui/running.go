@@ -164,5 +164,6 @@ func (e *editor) refreshPreview() {
 			e.showCounts(flow, report)
 		}
 	}
+	e.panels.preview.OnOutput = func(output string) { e.previewed.Output = output }
 	e.panels.preview.Preview(flow, e.options(), e.previewed)
 }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -61,7 +60,7 @@ func (t *tracking) show(report *job.Report) {
 	for _, phase := range report.Phases {
 		state := string(phase.Status)
 		if phase.Status != job.Waiting {
-			state += separator + seconds(phase.Seconds) + separator + size(phase.Memory) + " of memory"
+			state += separator + kit.Seconds(phase.Seconds) + separator + size(phase.Memory) + " of memory"
 		}
 		rows, texts = append(rows, trackedRow{fmt.Sprint("Phase ", phase.Number), phaseRow}), append(texts, []string{state})
 		for _, count := range report.Ports {
@@ -108,10 +107,3 @@ func (t *tracking) add(row trackedRow, columns int) {
 const separator = "  ·  "
 
 func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }
-
-func seconds(s float64) string {
-	if s < 1 {
-		return fmt.Sprintf("%.0f ms", math.Ceil(1000*s))
-	}
-	return fmt.Sprintf("%.1f s", s)
-}

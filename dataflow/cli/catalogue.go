@@ -25,7 +25,7 @@ type entry struct {
 func (c console) componentsCommand() *cobra.Command {
 	cmd := c.catalogueCommand("components [KIND]", "kind", "List the kinds of object, or describe one", func() (entries []entry) {
 		for _, kind := range component.Kinds() {
-			entries = append(entries, entry{kind.Name, kind.Help, kind.Aliases, func() string { return reference.Kind(kind) }})
+			entries = append(entries, entry{kind.Name, kind.Help, append([]string{kind.Title}, kind.Aliases...), func() string { return reference.Kind(kind) }})
 		}
 		return entries
 	})

@@ -4,7 +4,7 @@ import "sluice/dataflow/format/delimited"
 
 var _ = declare[delimitedDestination](Kind{
 	Name: "delimited-destination", Title: "Delimited File Destination", Group: Destinations, Page: "File",
-	Help:       "Writes a text file whose fields stand between separators, such as CSV. The file changes only when the whole run has succeeded.",
+	Help:       "Writes a text file whose fields stand between separators, such as CSV. The file changes only when the whole run, or its phase, has succeeded.",
 	Aliases:    []string{"csv", "tsv", "text file", "write", "export", "UniversalDataWriter", "DelimitedDataWriter", "DataWriter", "DATA_WRITER", "DELIMITED_DATA_WRITER"},
 	Extensions: []string{".csv", ".txt", ".tsv"},
 	Example: Example{

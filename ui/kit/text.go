@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"fmt"
 	"regexp"
 	"sort"
 	"strings"
@@ -117,4 +118,12 @@ func Sentence(text string) string {
 		return text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// Seconds words a short time: "6 ms", "1.2 s".
+func Seconds(s float64) string {
+	if s < 1 {
+		return fmt.Sprintf("%d ms", max(int(1000*s), 1))
+	}
+	return fmt.Sprintf("%.1f s", s)
 }
