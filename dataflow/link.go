@@ -107,19 +107,15 @@ func (f *Flow) acyclic() (*Flow, error) {
 	return f, nil
 }
 
-// RenameOutput makes all that read an output of an object read it under a new name.
-func (f *Flow) RenameOutput(port Port, to string) *Flow {
-	for _, object := range f.Objects {
-		if !slices.Contains(object.Sources(), port) {
-			continue
-		}
-		f = f.change(object.Name, func(o *Object) {
-			for i := range o.From {
-				if o.From[i].From == port {
-					o.From[i].From.Output = to
-				}
+// RenameOutputs makes all that read some outputs of an object read them under
+// new names. They change at once, so two can swap.
+func (f *Flow) RenameOutputs(object string, names map[string]string) *Flow {
+	for _, reader := range f.Objects {
+		for i, link := range reader.From {
+			if to, renamed := names[link.From.Output]; renamed && link.From.Object == object {
+				f = f.change(reader.Name, func(o *Object) { o.From[i].From.Output = to })
 			}
-		})
+		}
 	}
 	return f
 }

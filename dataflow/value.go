@@ -11,6 +11,8 @@ type Value struct {
 	Items   []Value
 	Entries []Entry
 	Line    int
+	// Was is the place, from 1, that a table's row had when an edit began, or 0 for a new row. It is not saved.
+	Was int
 }
 
 // Shape tells which part of a Value is in use.
@@ -77,4 +79,19 @@ func (v Value) isEmpty() bool { return v.IsAbsent() || v.Shape == Record && len(
 
 func (v Value) index(key string) int {
 	return slices.IndexFunc(v.Entries, func(e Entry) bool { return e.Key == key })
+}
+
+// Numbered returns a record in which each row of a table knows its place; see Was.
+func (v Value) Numbered() Value {
+	for _, entry := range v.Entries {
+		table := entry.Value
+		table.Items = slices.Clone(table.Items)
+		for i := range table.Items {
+			table.Items[i].Was = i + 1
+		}
+		if len(table.Items) > 0 {
+			v = v.With(entry.Key, table)
+		}
+	}
+	return v
 }

@@ -2,10 +2,12 @@ package properties
 
 import (
 	"slices"
+	"strings"
 
 	"sluice/dataflow"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
+	"sluice/ui/kit"
 )
 
 const layoutKey = "layout"
@@ -40,7 +42,7 @@ type draft struct {
 func newDraft(flow *dataflow.Flow, object *dataflow.Object, kind *component.Kind, folder string) *draft {
 	d := &draft{
 		flow: flow, object: object, kind: kind, folder: folder, declared: declaredBy(kind),
-		settings: object.Settings, adopted: object.Settings, parameters: parameterRows(flow.Parameters),
+		settings: object.Settings.Numbered(), adopted: object.Settings, parameters: parameterRows(flow.Parameters),
 	}
 	d.settings = d.settings.With(layoutKey, d.tagged(d.settings.Get(layoutKey)))
 	return d
@@ -102,6 +104,20 @@ func (d *draft) result() (*dataflow.Flow, error) {
 		settings = settings.With(layoutKey, d.offered)
 	}
 	return withParameters(d.with(d.written(settings)), d.parameters)
+}
+
+// losses lists the saved lists and mappings that a result drops, though the user did not delete them.
+func (d *draft) losses(result *dataflow.Flow) (lost []string) {
+	after := result.Object(d.object.Name)
+	for _, s := range d.declared {
+		if len(d.object.Settings.Get(s.Key).Items) > 0 && len(d.settings.Get(s.Key).Items) > 0 && !s.Applies(d.settings, d.declared) {
+			lost = append(lost, "the earlier "+strings.ToLower(s.Label))
+		}
+	}
+	if gone := len(d.keptFed(d.flow).Object(d.object.Name).Map) - len(after.Map); gone > 0 {
+		lost = append(lost, kit.Count(gone, "field mapping"))
+	}
+	return lost
 }
 
 // with returns the flow with other settings, and with its links kept where they rename a port or a field.

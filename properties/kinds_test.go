@@ -188,7 +188,9 @@ func (r *rig) trySetting(flow *dataflow.Flow, page string, settings []component.
 		r.wizard.showPage(slices.IndexFunc(r.wizard.pages, func(p *wizardPage) bool { return p.title == page }))
 	}
 	accept := func() dataflow.Value {
-		r.click("OK")
+		if r.click("OK"); r.shows("Remove what no longer applies?") {
+			r.click("Remove")
+		}
 		return r.parse(strings.TrimPrefix(string(r.edited.Bytes()), "sluice: 1\n")).Object("It").Settings.Get(s.Key)
 	}
 	if s.Editor != component.TableEditor {

@@ -180,7 +180,9 @@ func (r *rig) expectResult(want string) {
 // accept presses OK, and compares the object's settings with some YAML.
 func (r *rig) accept(settings string) {
 	r.Helper()
-	r.click("OK")
+	if r.click("OK"); r.shows("Remove what no longer applies?") {
+		r.click("Remove")
+	}
 	if r.edited == nil {
 		r.Fatal("OK did not end the wizard")
 	}

@@ -3,6 +3,8 @@
 package properties
 
 import (
+	"strings"
+
 	"slices"
 	"strconv"
 
@@ -208,8 +210,17 @@ func (w *wizard) accept() {
 		w.showPage(parametersPage)
 		return
 	}
-	w.close()
-	w.done(edited)
+	finish := func() {
+		w.close()
+		w.done(edited)
+	}
+	lost := w.draft.losses(edited)
+	if len(lost) == 0 {
+		finish()
+		return
+	}
+	kit.Ask(w.window, "Remove what no longer applies?", "With these settings the object has no use for "+strings.Join(lost, " or ")+". Undo brings it back.",
+		kit.Answer{Label: "Remove", Look: kit.Danger, Chosen: finish}, kit.Answer{Label: "Keep Editing", Look: kit.Primary})
 }
 
 func (w *wizard) close() {

@@ -99,3 +99,23 @@ func TestEveryLinkOfEveryExampleHasItsPorts(t *testing.T) {
 		u.remove(e)
 	}
 }
+
+func TestAChangeOfModeAsksBeforeItDropsWork(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(`sluice: 1
+objects:
+  - {name: People, kind: delimited-source, path: people.csv}
+  - {name: Parts, kind: partition, from: People, method: hash, keys: [name]}
+`)
+	u.Click(u.header("Parts"))
+	u.setUp()
+	u.tap("Hash of keys")
+	u.tap("Round robin")
+	u.tap("OK")
+	u.waitToSee("Remove what no longer applies?")
+	u.tap("Keep Editing")
+	u.expectText("keys: [name]")
+	u.tap("OK")
+	u.tap("Remove")
+	u.expectText("from: People}")
+}

@@ -125,6 +125,14 @@ func Find(name string) *Kind {
 // Summary is one line about an object's settings as they are written.
 func (k *Kind) Summary(settings dataflow.Value) string { return k.skim(nil, settings).summary() }
 
+// IsPlain reports whether every setting that is given can be read as it stands, without a parameter.
+func (k *Kind) IsPlain(settings dataflow.Value) bool {
+	plain := len(ParametersIn(settings)) == 0
+	d := decoder{report: func(p Problem) { plain = plain && settings.Get(p.Setting).IsAbsent() }}
+	d.record(settings, k.Settings, reflect.New(k.settingsType).Elem(), place{})
+	return plain
+}
+
 // skim decodes settings as far as it can, and reports nothing. Without an
 // environment, parameters stay as they are written.
 func (k *Kind) skim(env *Environment, settings dataflow.Value) definition {

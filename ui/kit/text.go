@@ -112,9 +112,15 @@ func Count[N int | int64](n N, thing string) string {
 // plainStart matches a text that starts with a plain word, not with the name of a file or a field.
 var plainStart = regexp.MustCompile(`^[a-z]+(?: |$)`)
 
+// "amount is text" starts with a field's name, and "there is no field" does not.
+var (
+	aboutAName  = regexp.MustCompile(`^[a-z]+ (is|has) `)
+	aboutNoName = regexp.MustCompile(`^(there|it|this|nothing) `)
+)
+
 // Sentence starts a message with a capital.
 func Sentence(text string) string {
-	if !plainStart.MatchString(text) {
+	if !plainStart.MatchString(text) || aboutAName.MatchString(text) && !aboutNoName.MatchString(text) {
 		return text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]
