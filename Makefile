@@ -32,6 +32,8 @@ headless:
 	@.ci/packages ca-certificates
 	CGO_ENABLED=0 go build -tags headless -o build/sluice-headless .
 
+# The linter's cache holds absolute paths, so each checkout has its own.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
 lint: window-packages $(LINT) python
 	go vet ./...
 	CGO_ENABLED=0 go vet -tags headless .
