@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -69,20 +68,11 @@ func (c console) peekCommand() *cobra.Command {
 		ctx, stop := interruptible()
 		defer stop()
 		const name = "Source"
-		flow := &dataflow.Flow{Objects: []*dataflow.Object{{Name: name, Kind: sourceKind(args[0])}}}
+		flow := &dataflow.Flow{Objects: []*dataflow.Object{{Name: name, Kind: component.SourceFor(args[0]).Name}}}
 		j := job.Check(ctx, flow, job.Options{Bindings: map[string]string{name: args[0]}})
 		return c.fail(ctx, "", c.show(ctx, j, dataflow.Port{Object: name}, *d))
 	}
 	return cmd
-}
-
-func sourceKind(path string) string {
-	for _, kind := range component.Kinds() {
-		if kind.Group == component.Sources && slices.Contains(kind.Extensions, strings.ToLower(filepath.Ext(path))) {
-			return kind.Name
-		}
-	}
-	return "delimited-source"
 }
 
 func (c console) show(ctx context.Context, j *job.Job, port dataflow.Port, d display) (err error) {

@@ -27,6 +27,9 @@ func CanConvert(from, to Kind) bool {
 
 // Lossless reports whether every value of one type converts to the other.
 func Lossless(from, to Type) bool {
+	if from.Kind == to.Kind && to.Kind.IsNested() {
+		return everyField(from, to, Lossless)
+	}
 	return from == to || from.Kind == Null || to.Kind == Text ||
 		(from.Kind == Integer || from.Kind == Decimal) && to.Scale == AnyScale ||
 		from.Kind == Integer && to.Kind == Decimal && to.Scale <= MaxDigits-19 ||
@@ -42,6 +45,10 @@ func (c Conversion) Apply(a *Arena, from *Vector, fail Fail) *Vector {
 		return a.Nulls(c.To, from.Len())
 	case c.To.Kind == Text:
 		return c.Spelling.Write(a, from)
+	case from.Type.Kind.IsNested():
+		return c.reshape(a, from, fail)
+	case c.To.Kind.IsNested():
+		return c.parse(a, from, fail)
 	}
 	to := a.Vector(c.To, from.Len())
 	for i := c.everyday(to, from, 0); i < from.Len(); i = c.everyday(to, from, i+1) {

@@ -52,7 +52,7 @@ func (o *Order) Compare(a *Vector, i int, b *Vector, j int) int {
 	}
 	x, y := a.Text(i), b.Text(j)
 	byCodePoint := bytes.Compare(x, y)
-	if byCodePoint == 0 || o.ByCodePoint || a.Type.Kind == Binary {
+	if byCodePoint == 0 || o.ByCodePoint || a.Type.Kind != Text {
 		return byCodePoint
 	}
 	// Compared by key, so that < and Sort can never disagree.
@@ -83,7 +83,7 @@ func (o *Order) AppendKey(dst []byte, v *Vector, i int) []byte {
 			dst = appendTerminated(dst, o.key(v.Text(i)))
 		}
 		fallthrough
-	case Binary:
+	case Binary, Member, Collection:
 		return appendTerminated(dst, v.Text(i))
 	}
 	return binary.BigEndian.AppendUint64(dst, uint64(v.Values[i])^1<<63)

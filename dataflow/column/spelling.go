@@ -8,7 +8,8 @@ import (
 )
 
 // A Spelling is how the values of a field stand in text. The zero Spelling is
-// the plain one: point decimals, ISO dates, true and false, binary in hex.
+// the plain one: point decimals, ISO dates, true and false, binary in hex, and
+// nested values as JSON.
 type Spelling struct {
 	pattern string
 	date    datePattern
@@ -44,6 +45,8 @@ func (s Spelling) Append(dst []byte, v *Vector, i int) []byte {
 		return append(dst, v.Text(i)...)
 	case kind == Binary:
 		return hex.AppendEncode(dst, v.Text(i))
+	case kind.IsNested():
+		return append(dst, JSON(new(Arena), &Vector{Type: v.Type, Values: v.Values[i : i+1], Bytes: v.Bytes}, "").Text(0)...)
 	case s.date != nil:
 		return s.date.append(dst, GoTime(kind, v.Values[i]))
 	case kind.IsTemporal():
@@ -74,6 +77,8 @@ func (s Spelling) Write(a *Arena, v *Vector) *Vector {
 	switch plain := s.pattern == ""; {
 	case plain && (kind == Integer || kind == Decimal && !v.Wide):
 		writeNumbers(text, v)
+	case kind.IsNested():
+		text = JSON(a, v, "")
 	case plain && kind == Date:
 		data := text.Bytes
 		for i, days := range v.Values {

@@ -23,11 +23,13 @@ const (
 	DateTime
 	Instant
 	Binary
+	Member
+	Collection
 )
 
-var kindNames = [...]string{"null", "text", "integer", "decimal", "float", "boolean", "date", "time", "datetime", "instant", "binary"}
+var kindNames = [...]string{"null", "text", "integer", "decimal", "float", "boolean", "date", "time", "datetime", "instant", "binary", "member", "collection"}
 
-// Kinds lists the kinds that a field may have.
+// Kinds lists the flat kinds that a field may have.
 func Kinds() []Kind {
 	return []Kind{Text, Integer, Decimal, Float, Boolean, Date, Time, DateTime, Instant, Binary}
 }
@@ -45,6 +47,12 @@ func (k Kind) IsNumber() bool { return k == Integer || k == Decimal || k == Floa
 
 // IsTemporal reports whether the kind is a date, a time or both.
 func (k Kind) IsTemporal() bool { return k >= Date && k <= Instant }
+
+// IsNested reports whether the kind has fields of its own.
+func (k Kind) IsNested() bool { return k >= Member }
+
+// HasBytes reports whether every value of the kind is a span of bytes.
+func (k Kind) HasBytes() bool { return k == Text || k >= Binary }
 
 // Phrase is the kind's name for use in a sentence: "an integer", "text".
 func (k Kind) Phrase() string {
@@ -64,6 +72,7 @@ const AnyScale = -1
 type Type struct {
 	Kind  Kind
 	Scale int
+	tree  *tree // see MemberType
 }
 
 // Type returns the kind's plain type; for Decimal, the one without a scale.
@@ -85,7 +94,8 @@ func (t Type) String() string {
 }
 
 // Common returns the type that holds the values of both a and b: the larger
-// scale for exact numbers, float beside a float, datetime beside a date.
+// scale for exact numbers, float beside a float, datetime beside a date, and
+// the fields of both for nested values.
 func Common(a, b Type) (Type, bool) {
 	if a.Kind > b.Kind {
 		a, b = b, a
@@ -93,6 +103,8 @@ func Common(a, b Type) (Type, bool) {
 	switch {
 	case a == b || a.Kind == Null:
 		return b, true
+	case a.Kind == b.Kind && a.Kind.IsNested():
+		return commonTree(a, b)
 	case a.Kind.IsNumber() && b.Kind == Float, a.Kind == Date && b.Kind == DateTime:
 		return b, true
 	case a.Kind.IsNumber() && b.Kind == Decimal:
@@ -110,6 +122,8 @@ type Field struct {
 	Name   string
 	Type   Type
 	Format string
+	// Path is where the value stands in an XML or JSON record, if its name does not say.
+	Path string
 	// Empty says that the field was proposed from a column without values, so its type is no more than a guess.
 	Empty bool
 }

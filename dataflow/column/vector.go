@@ -16,6 +16,7 @@ import (
 //	time               microseconds since midnight
 //	datetime, instant  microseconds since 1970
 //	text, binary       a Span of Bytes
+//	member, collection a Span of Bytes; see Pack and Collect
 //
 // A null's value is zero. Only the code that made a vector may change it.
 type Vector struct {
@@ -42,7 +43,7 @@ func Unspan(span int64) (start, length int) { return int(uint64(span) >> 32), in
 func (v *Vector) Len() int { return len(v.Values) }
 
 // HasSpans reports whether the values point into Bytes.
-func (v *Vector) HasSpans() bool { return v.Wide || v.Type.Kind == Text || v.Type.Kind == Binary }
+func (v *Vector) HasSpans() bool { return v.Wide || v.Type.Kind.HasBytes() }
 
 // IsNull reports whether value i is null.
 func (v *Vector) IsNull(i int) bool { return v.Nulls != nil && v.Nulls[i] }

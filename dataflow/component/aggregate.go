@@ -27,7 +27,7 @@ type aggregate struct {
 }
 
 type measure struct {
-	Field     FieldName `key:"field" label:"Field" help:"The field to sum up. count without one counts records."`
+	Field     FieldName `key:"field" members:"true" label:"Field" help:"The field to sum up. count without one counts records."`
 	Function  function  `key:"function" label:"Function" required:"true" help:"What to compute. Variance and standard deviation are those of a sample."`
 	As        string    `key:"as" label:"Output name" help:"Without one, the field's own name; or the field and the function, where the field is used more than once."`
 	Separator *string   `key:"separator" label:"Separator" default:", " when:"function=concatenate" help:"What stands between concatenated values."`

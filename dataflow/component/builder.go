@@ -45,7 +45,7 @@ func (b *Builder) Input(name string) Stream {
 // Output hands records on. The main output is called "".
 func (b *Builder) Output(name string, s Stream) {
 	if b.distinctNames(s.Fields) {
-		b.result.Outputs[name] = s
+		b.result.Outputs[name] = Stream{Port: s.Port, Fields: s.Fields}
 	}
 }
 

@@ -27,7 +27,7 @@ func (b *Builder) value(s Stream, name string, e *expr.Expr) (Stream, Field) {
 // project returns a stream of exactly the formulas' fields.
 func (b *Builder) project(s Stream, formulas ...plan.Formula) Stream {
 	s, fields := b.Compute(s, formulas...)
-	return Stream{s.Port, fields}
+	return Stream{Port: s.Port, Fields: fields}
 }
 
 // appended adds an operation that appends columns, and returns them as fields.
@@ -90,7 +90,7 @@ func (b *Builder) aggregate(s Stream, op plan.Aggregate) Stream {
 	for i, measure := range op.Measures {
 		layout[i] = column.Field{Name: measure.Field, Type: port.Types()[i]}
 	}
-	out := Stream{port, fieldsFrom(0, layout)}
+	out := Stream{Port: port, Fields: fieldsFrom(0, layout)}
 	if slices.ContainsFunc(op.Measures, func(m plan.Measure) bool { return m.Function.CanOverflow() }) {
 		return b.Screen(out)
 	}
@@ -137,7 +137,7 @@ func (b *Builder) join(p pairing) joined {
 	node := b.Add(p.Join, p.left.Port, right.Port)
 	first := len(p.left.Port.Types())
 	return joined{
-		left: p.left.At(node.Port(0)), right: Stream{node.Port(0), fieldsFrom(first, p.right.Layout())},
+		left: p.left.At(node.Port(0)), right: Stream{Port: node.Port(0), Fields: fieldsFrom(first, p.right.Layout())},
 		unmatchedLeft: p.left.At(node.Port(plan.UnmatchedLeft)), unmatchedRight: p.right.At(node.Port(plan.UnmatchedRight)),
 		keepsRight: p.KeepRight, matched: isNotNull(expr.Column(first+len(p.right.Fields), present.Type)),
 	}
@@ -171,7 +171,7 @@ func (b *Builder) union(streams []Stream) Stream {
 		}
 		op.Columns, ports = append(op.Columns, columns), append(ports, s.Port)
 	}
-	return Stream{b.Add(op, ports...).Port(0), fieldsFrom(0, layout)}
+	return Stream{Port: b.Add(op, ports...).Port(0), Fields: fieldsFrom(0, layout)}
 }
 
 // commonLayout returns the fields of several named lists, matched by name, each in the type that holds them all.
@@ -189,7 +189,7 @@ func (b *Builder) commonLayout(setting string, names []string, lists [][]Field) 
 			case layout[at].Empty:
 				layout[at], firstIn[at] = own, names[i]
 			default:
-				common, ok := exactCommon(layout[at].Type, own.Type)
+				common, ok := column.ExactCommon(layout[at].Type, own.Type)
 				if !ok {
 					b.Problem(setting, "%s is %s in %s, but %s in %s; convert one of them first", own.Name, layout[at].Type.Kind.Phrase(), firstIn[at], own.Type.Kind.Phrase(), names[i])
 					continue
@@ -199,12 +199,6 @@ func (b *Builder) commonLayout(setting string, names []string, lists [][]Field) 
 		}
 	}
 	return layout
-}
-
-// exactCommon is column.Common, less the floats that would round an exact number.
-func exactCommon(x, y column.Type) (column.Type, bool) {
-	common, ok := column.Common(x, y)
-	return common, ok && (common.Kind != column.Float || x == y)
 }
 
 // as converts a field to a type that column.CanConvert allows.
@@ -257,7 +251,7 @@ func (b *Builder) table(setting string, layout column.Layout, rows [][]*string) 
 			b.Problem(setting, "row %d: %s", row+1, cause)
 		})
 	}
-	return Stream{b.Add(op).Port(0), fieldsFrom(0, layout)}
+	return Stream{Port: b.Add(op).Port(0), Fields: fieldsFrom(0, layout)}
 }
 
 // requireDistinct reports a value that stands twice in the first column of a table.
@@ -283,7 +277,7 @@ func (m matching) positionIn(b *Builder, s Stream, field Field, setting string, 
 	list := b.table(setting, column.Layout{field.Field}, rows)
 	m.requireDistinct(b, setting, list)
 	list, position := b.number(list, plan.RowNumber)
-	p := m.pair(b, s, Stream{list.Port, []Field{position}}, []Field{field}, list.Fields)
+	p := m.pair(b, s, Stream{Port: list.Port, Fields: []Field{position}}, []Field{field}, list.Fields)
 	p.KeepLeft = true
 	j := b.join(p)
 	return j.left, j.right.Fields[0]

@@ -19,7 +19,7 @@ type decoder struct {
 	// substitute replaces the parameters in a text. Without it they stay as written.
 	substitute func(text string) (string, error)
 	// fields lists an input's fields, if they are known.
-	fields func(input string) (names []string, known bool)
+	fields func(input string, members bool) (names []string, known bool)
 }
 
 func (d decoder) fail(level Level, at place, cause string, args ...any) {
@@ -36,9 +36,9 @@ func (d decoder) refuseUnknown(record dataflow.Value, settings []Setting, within
 				keys[j] = s.Key
 			}
 			d.fail(Refused, place{setting: within, line: entry.Line}, "%s", Unknown("setting", entry.Key, keys))
-		} else if settings[i].Editor == TableEditor {
+		} else if s := settings[i].among(record, settings); s.Editor == TableEditor {
 			for _, row := range entry.Value.Items {
-				d.refuseUnknown(row, settings[i].Columns, entry.Key)
+				d.refuseUnknown(row, s.Columns, cmp.Or(within, entry.Key))
 			}
 		}
 	}
@@ -63,7 +63,7 @@ func (d decoder) record(record dataflow.Value, settings []Setting, target reflec
 		if !value.IsAbsent() && (!s.Required || value.Text != "" || value.Shape != dataflow.Scalar) {
 			counting := d
 			counting.report = func(p Problem) { failures++; d.report(p) }
-			counting.value(value, s, field, here)
+			counting.value(value, s.among(record, settings), field, here)
 		}
 		switch empty := value.IsAbsent() || field.Kind() != reflect.Int && field.IsZero(); {
 		case !empty || !s.Required || !applies || failures > 0:
@@ -182,7 +182,7 @@ func (d decoder) name(text string, s Setting, at place) string {
 		if d.fields == nil || text == "" && s.Editor == FieldEditor && !s.Required {
 			break
 		}
-		if names, known := d.fields(s.Input); known && !slices.Contains(names, text) {
+		if names, known := d.fields(s.Input, s.Members); known && !slices.Contains(names, text) {
 			d.fail(Invalid, at, "%s", Unknown(strings.TrimSpace(s.Input+" field"), text, names))
 		}
 	}

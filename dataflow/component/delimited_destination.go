@@ -24,6 +24,7 @@ type delimitedDestination struct {
 	Encoding encoding `key:"encoding" label:"Encoding" help:"Left out, it is UTF-8. A character that the encoding lacks is a record error."`
 	LineEnd  lineEnd  `key:"line_end" label:"Line end" help:"Left out, it is LF, or that of the file to append to."`
 	NullWord string   `key:"null_word" label:"Write null as" help:"Left out, a null is written as nothing, and empty text as two quotes."`
+	splitOptions
 }
 
 func (d delimitedDestination) summary() string { return fileName(d.Path) }
@@ -34,5 +35,5 @@ func (d delimitedDestination) lower(b *Builder) {
 		Layout: in.Layout(), NoHeader: !d.Header, NullWord: d.NullWord, Append: d.Append,
 		Dialect: dialect(b, d.Delimiter, d.Quote, d.LineEnd, d.Encoding),
 	}
-	b.Write(vetted(b, in, target.CheckOf), target, b.Path(d.Path))
+	d.write(b, vetted(b, in, target.CheckOf), target, d.Path)
 }

@@ -1,10 +1,13 @@
 package component
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
 	"sluice/dataflow"
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
 	"sluice/dataflow/format/delimited"
 )
 
@@ -21,7 +24,7 @@ var _ = declare[delimitedSource](Kind{
 })
 
 type delimitedSource struct {
-	Path      Path      `key:"path" label:"File" required:"true" help:"The file to read."`
+	Path      Path      `key:"path" label:"File" help:"The file to read, or a wildcard such as sales/*.csv."`
 	Delimiter delimiter `key:"delimiter" label:"Delimiter" help:"What stands between fields: one character or several, or the word tab or space. Left out, it is found for each file."`
 	Header    *bool     `key:"header" label:"Has a header" help:"Whether a row names the columns. With one, fields find their columns by name; without, by position."`
 	SkipRows  *int      `key:"skip_rows" label:"Lines to skip" help:"The lines above the header, or above the first record. Left out, titles are found for each file."`
@@ -31,35 +34,32 @@ type delimitedSource struct {
 	LineEnd    lineEnd  `key:"line_end" label:"Line end" help:"Left out, LF, CRLF and CR all end a record. Choose one if the others are part of values."`
 	RestOfLine bool     `key:"rest_of_line" label:"Last field takes the rest of the line" help:"Delimiters in the last field are part of its value."`
 	tableCells
+	fileOptions
 }
 
 func (d delimitedSource) summary() string { return fileName(d.Path) }
 
 func (d delimitedSource) lower(b *Builder) {
-	path := b.Path(d.Path)
-	source := delimited.Source{
-		Path: path, Table: d.table(b, path, d.Header), Skip: d.SkipRows, RestOfLine: d.RestOfLine,
-		Dialect: dialect(b, d.Delimiter, d.Quote, d.LineEnd, d.Encoding),
+	spelled := dialect(b, d.Delimiter, d.Quote, d.LineEnd, d.Encoding)
+	source := func(file format.File, layout column.Layout) delimited.Source {
+		return delimited.Source{Table: d.table(file, layout, d.Header), Skip: d.SkipRows, RestOfLine: d.RestOfLine, Dialect: spelled}
 	}
-	if b.Failed() {
-		return
-	}
-	if found, err := source.Inspect(); err != nil {
-		b.Unreadable(err)
-	} else {
-		b.Propose("delimiter", dataflow.Text(string(delimiterOf(found.Delimiter))))
-		b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
-		b.Propose("skip_rows", dataflow.Text(strconv.Itoa(found.Skip)))
-		b.Propose("encoding", dataflow.Text(found.Encoding))
-		if source.Layout == nil {
-			source.Layout = proposeTable(b, path, d, source.Propose)
-			// The layout was proposed for this reading, so its names must not lead to another.
-			source.Delimiter = found.Delimiter
-		}
-	}
-	if source.Layout != nil {
-		b.Scan(source, source.Layout, path)
-	}
+	d.readFiles(b, d.Path, d, reading{
+		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },
+		propose: func(ctx context.Context, file format.File, extent format.Extent) (format.Proposal, error) {
+			return source(file, nil).Propose(ctx, extent)
+		},
+		inspect: func(file format.File, layout column.Layout) error {
+			found, err := source(file, layout).Inspect()
+			if err == nil {
+				b.Propose("delimiter", dataflow.Text(string(delimiterOf(found.Delimiter))))
+				b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
+				b.Propose("skip_rows", dataflow.Text(strconv.Itoa(found.Skip)))
+				b.Propose("encoding", dataflow.Text(found.Encoding))
+			}
+			return err
+		},
+	})
 }
 
 type (

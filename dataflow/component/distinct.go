@@ -19,7 +19,7 @@ var _ = declare[distinct](Kind{
 })
 
 type distinct struct {
-	Keys  []FieldName `key:"keys" label:"Key fields" help:"Records with equal values in these fields are duplicates. Without any, all fields count."`
+	Keys  []FieldName `key:"keys" members:"true" label:"Key fields" help:"Records with equal values in these fields are duplicates. Without any, all fields count."`
 	Keep  survivor    `key:"keep" label:"Keep" default:"first" help:"Which records of each key to keep."`
 	Count int         `key:"count" label:"How many of each key" default:"1" when:"keep!=unique" help:"Keeps the first or last few records of each key."`
 	grouping

@@ -25,11 +25,10 @@ type Environment struct {
 	Now      time.Time
 	// Sample proposes layouts from the start of a file, unless Proposals has the whole file's.
 	Sample    bool
-	Proposals *Proposals // may be nil
+	Proposals *Proposals
 	// Variables replaces the values of variables, by "Object.name".
 	Variables map[string]string
-	// Written has the files that the objects so far write, by staged.Resolve.
-	Written map[string][]Written
+	*Writes
 
 	Subflows Subflows
 	// Prefix is the path of the objects that called this flow, for messages: "Outer > Inner > ".
@@ -43,8 +42,23 @@ type Environment struct {
 // A Rule says that records with errors are left out, or pass. Otherwise they stop a run.
 type Rule struct{ Divert, Keep bool }
 
+// Writes is what a flow and its subflows write.
+type Writes struct {
+	// Targets are known before any object is lowered, and Written once its destination is.
+	Targets []Target
+	Written []Written
+}
+
+// A Target is the file, or the files, of a destination.
+type Target struct {
+	Object string
+	Writes func(resolved string) bool
+	Phase  int
+}
+
 // Written is what a destination will write, for a source that reads it in a later phase.
 type Written struct {
+	Path   string // by staged.Resolve
 	Phase  int
 	Sheet  string
 	Layout column.Layout

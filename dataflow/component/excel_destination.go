@@ -19,6 +19,7 @@ type excelDestination struct {
 	Sheet     string `key:"sheet" label:"Sheet" help:"The sheet to replace or add; a workbook's other sheets are kept. Left out, it is Sheet1."`
 	Header    bool   `key:"header" label:"Write a header" default:"true" help:"Starts the table with the fields' names."`
 	StartCell string `key:"start_cell" label:"Start cell" default:"A1" help:"The table's first cell. A sheet with values above it or to its left is not replaced."`
+	splitOptions
 }
 
 func (e excelDestination) summary() string { return sheetSummary(e.Path, e.Sheet) }
@@ -29,5 +30,5 @@ func (e excelDestination) lower(b *Builder) {
 	if err := target.Check(); err != nil {
 		b.Problem("", "%v", err)
 	}
-	b.Write(vetted(b, in, target.CheckOf), target, b.Path(e.Path))
+	e.write(b, vetted(b, in, target.CheckOf), target, e.Path)
 }

@@ -1,9 +1,11 @@
 package component
 
 import (
+	"context"
 	"strconv"
 
 	"sluice/dataflow"
+	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/excel"
 )
@@ -21,39 +23,40 @@ var _ = declare[excelSource](Kind{
 })
 
 type excelSource struct {
-	Path      Path   `key:"path" label:"Workbook" required:"true" help:"The file to read."`
+	Path      Path   `key:"path" label:"Workbook" help:"The file to read, or a wildcard such as sales/*.xlsx."`
 	Sheet     string `key:"sheet" label:"Sheet" help:"Left out, the first sheet that is not hidden."`
 	Header    *bool  `key:"header" label:"Has a header" help:"Whether a row names the columns. With one, fields find their columns by name; without, by position."`
 	StartCell string `key:"start_cell" label:"Start cell" help:"The table's first cell, such as B3, or all of it, such as B3:F20. Left out, the table is found below any titles."`
 	tableCells
+	fileOptions
 }
 
 func (e excelSource) summary() string { return sheetSummary(e.Path, e.Sheet) }
 
 func (e excelSource) lower(b *Builder) {
-	path := b.Path(e.Path)
-	source := excel.Source{Path: path, Table: e.table(b, path, e.Header), Sheet: e.Sheet, Area: area(b, e.StartCell)}
-	if b.Failed() {
-		return
+	cells := area(b, e.StartCell)
+	source := func(file format.File, layout column.Layout) excel.Source {
+		return excel.Source{Table: e.table(file, layout, e.Header), Sheet: e.Sheet, Area: cells}
 	}
-	found, err := source.Inspect()
-	b.Offer("sheet", found.Sheets)
-	if err != nil {
-		b.Unreadable(err)
-	} else {
-		b.Propose("sheet", dataflow.Text(found.Sheet))
-		b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
-		b.Propose("start_cell", dataflow.Text(found.StartCell))
-		if e.Sheet == "" && len(found.Sheets) > 1 {
-			b.Notice("sheet", "%s has the sheets %s, of which %q is read; set sheet to choose", source.File, format.List(found.Sheets), found.Sheet)
-		}
-		if source.Layout == nil {
-			source.Layout = proposeTable(b, path, e, source.Propose)
-		}
-	}
-	if source.Layout != nil {
-		b.Scan(source, source.Layout, path)
-	}
+	e.readFiles(b, e.Path, e, reading{
+		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },
+		propose: func(ctx context.Context, file format.File, extent format.Extent) (format.Proposal, error) {
+			return source(file, nil).Propose(ctx, extent)
+		},
+		inspect: func(file format.File, layout column.Layout) error {
+			found, err := source(file, layout).Inspect()
+			if b.Offer("sheet", found.Sheets); err != nil {
+				return err
+			}
+			b.Propose("sheet", dataflow.Text(found.Sheet))
+			b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
+			b.Propose("start_cell", dataflow.Text(found.StartCell))
+			if e.Sheet == "" && len(found.Sheets) > 1 {
+				b.Notice("sheet", "%s has the sheets %s, of which %q is read; set sheet to choose", file.Label(), format.List(found.Sheets), found.Sheet)
+			}
+			return nil
+		},
+	})
 }
 
 func area(b *Builder, startCell string) excel.Area {

@@ -31,8 +31,8 @@ type join struct {
 }
 
 type keyPair struct {
-	Left  FieldName `key:"left" label:"Left" input:"left" required:"true" help:"A field of the left input."`
-	Right FieldName `key:"right" label:"Right" input:"right" required:"true" help:"The field of the right input that must equal it."`
+	Left  FieldName `key:"left" members:"true" label:"Left" input:"left" required:"true" help:"A field of the left input."`
+	Right FieldName `key:"right" members:"true" label:"Right" input:"right" required:"true" help:"The field of the right input that must equal it."`
 }
 
 type joinType string

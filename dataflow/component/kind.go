@@ -7,7 +7,9 @@ package component
 import (
 	"cmp"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 
 	"sluice/dataflow"
 )
@@ -56,6 +58,11 @@ type Kind struct {
 	KeepsFields bool
 	// Extensions are those of the files that it reads or writes, the usual one first.
 	Extensions []string
+	// Starts matches the first bytes of a source's files, and NeedsSettings says that its files do not describe themselves.
+	Starts        *regexp.Regexp
+	NeedsSettings bool
+	// Paths says that the fields of its layout have paths.
+	Paths bool
 
 	Example Example
 	// Settings is filled in from the settings struct.
@@ -73,6 +80,9 @@ type Example struct {
 	Settings string
 	// Files are others that it reads, by name.
 	Files map[string]string
+	// Made, for a source of files that are no text, is the destination that makes its file of Inputs.
+	// For such a destination it is the source that reads the file back as Result.
+	Made string
 	// Output names the one that Result shows, if not the main one.
 	Output string
 	// Result is that output as CSV. For a destination it is the content of the file.
@@ -101,6 +111,9 @@ func declare[S definition](kind Kind) *Kind {
 	kind.Settings = settingsOf(kind.settingsType)
 	if kind.Inputs == nil && kind.Group != Sources { // an empty list is none
 		kind.Inputs = []string{""}
+	}
+	if _, hasPorts := any(*new(S)).(porter); hasPorts && kind.Group == Sources {
+		kind.MorePorts = strings.TrimSpace(kind.MorePorts + " " + fileOptionsHelp)
 	}
 	kind.KeepsFields = kind.KeepsFields || kind.Group == Destinations
 	catalogue = append(catalogue, &kind)

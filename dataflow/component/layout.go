@@ -1,8 +1,10 @@
 package component
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"sluice/dataflow"
@@ -21,17 +23,25 @@ func (typeName) Choices() []Choice {
 	return choices
 }
 
-// fieldType is a type as settings give it.
-type fieldType struct {
-	Type   typeName `key:"type" label:"Type" default:"text" help:"What the field holds."`
-	Scale  *int     `key:"scale" label:"Scale" when:"type=decimal" help:"The places of a decimal, which are always written. Without it each value keeps its own."`
-	Format string   `key:"format" label:"Format" help:"How values stand in text: dd/MM/yyyy HH:mm, #,##0.00, #.##0,00 or yes/no. Without it, point decimals and ISO dates."`
+// anyTypeName is a typeName, or that of a nested type.
+type anyTypeName string
+
+func (anyTypeName) Choices() []Choice {
+	return append(typeName("").Choices(), choices("member", "member", "collection", "collection")...)
+}
+
+// fieldType is a flat type as settings give it.
+type fieldType = typeSettings[typeName]
+
+type typeSettings[Name ~string] struct {
+	Type   Name   `key:"type" label:"Type" default:"text" help:"What the field holds."`
+	Scale  *int   `key:"scale" label:"Scale" when:"type=decimal" help:"The places of a decimal, which are always written. Without it each value keeps its own."`
+	Format string `key:"format" label:"Format" help:"How values stand in text: dd/MM/yyyy HH:mm, #,##0.00, #.##0,00 or yes/no. Without it, point decimals and ISO dates."`
 }
 
 // resolve returns the type, or why there is none.
-func (t fieldType) resolve() (column.Type, error) {
-	kind, _ := column.KindNamed(string(t.Type))
-	switch {
+func (t typeSettings[Name]) resolve() (column.Type, error) {
+	switch kind := t.kind(); {
 	case t.Scale == nil:
 		return kind.Type(), nil
 	case *t.Scale > column.MaxDigits:
@@ -42,7 +52,7 @@ func (t fieldType) resolve() (column.Type, error) {
 
 // conversion returns the way from a kind to this type. The format is that of
 // whichever side is text; between others it is kept for writing.
-func (t fieldType) conversion(from column.Kind) (c column.Conversion, err error) {
+func (t typeSettings[Name]) conversion(from column.Kind) (c column.Conversion, err error) {
 	if c.To, err = t.resolve(); err != nil {
 		return c, err
 	}
@@ -59,8 +69,10 @@ func (t fieldType) conversion(from column.Kind) (c column.Conversion, err error)
 
 type layoutField struct {
 	Name string `key:"name" label:"Name" required:"true" help:"The field's name."`
-	fieldType
-	Default *string `key:"default" label:"Default" help:"The value of a field that nothing feeds and, with keep_defaults, of a null."`
+	typeSettings[anyTypeName]
+	Default *string       `key:"default" label:"Default" when:"type!=member,collection" help:"The value of a field that nothing feeds and, with keep_defaults, of a null."`
+	Path    string        `key:"path" label:"Path" help:"For XML and JSON: where the value stands, if the name does not say. @ is an attribute, and . an element's own text or a bare item."`
+	Fields  []layoutField `key:"fields" label:"Fields" when:"type=member,collection" help:"Those of a member, or of a collection's items, as a layout. Left out, they are those that arrive."`
 }
 
 type withLayout struct {
@@ -75,6 +87,12 @@ func LayoutValue(layout column.Layout) dataflow.Value {
 	rows := make([]dataflow.Value, len(layout))
 	for i, field := range layout {
 		rows[i] = TypeValue(dataflow.Value{}.With("name", dataflow.Text(field.Name)), field)
+		if field.Path != "" {
+			rows[i] = rows[i].With("path", dataflow.Text(field.Path))
+		}
+		if field.Type.Kind.IsNested() {
+			rows[i] = rows[i].With("fields", LayoutValue(field.Type.Fields()))
+		}
 	}
 	return dataflow.ListOf(rows...)
 }
@@ -98,14 +116,25 @@ func (b *Builder) decodeLayout(d decoder) {
 	if len(b.result.Problems) > before {
 		return
 	}
+	b.checkLayout(decoded.Layout, 0)
+	b.layout = decoded.Layout
+}
+
+func (b *Builder) checkLayout(fields []layoutField, depth int) {
+	if depth > column.MaxDepth {
+		b.Problem("layout", "it nests more than %d deep", column.MaxDepth)
+		return
+	}
 	seen := map[string]bool{}
-	for _, field := range decoded.Layout {
+	for _, field := range fields {
 		if seen[field.Name] {
 			b.Problem("layout", "two fields are named %s", column.Quote(field.Name))
 		}
-		seen[field.Name] = true
+		if seen[field.Name] = true; !b.kind.Paths && !slices.Contains([]string{"", column.SelfPath, column.AttributePath}, field.Path) {
+			b.Problem("layout", "%s has a path, which only XML and JSON have", field.Name)
+		}
+		b.checkLayout(field.Fields, depth+1)
 	}
-	b.layout = decoded.Layout
 }
 
 // Layout returns a source's saved layout, or else that of the file which an
@@ -114,14 +143,20 @@ func (b *Builder) Layout() column.Layout {
 	if b.layout == nil {
 		return b.awaited
 	}
-	var layout column.Layout
-	for _, field := range b.layout {
+	return b.layoutOf(b.layout)
+}
+
+func (b *Builder) layoutOf(fields []layoutField) (layout column.Layout) {
+	for _, field := range fields {
 		c, err := field.conversion(column.Text)
 		if err != nil {
 			b.Problem("layout", "%s: %v", field.Name, err)
 			field.Format = ""
 		}
-		layout = append(layout, column.Field{Name: field.Name, Type: c.To, Format: field.Format})
+		if c.To.Kind.IsNested() {
+			c.To = c.To.WithFields(b.layoutOf(field.Fields))
+		}
+		layout = append(layout, column.Field{Name: field.Name, Type: c.To, Format: field.Format, Path: field.Path})
 	}
 	return layout
 }
@@ -137,51 +172,76 @@ func (b *Builder) shape(s Stream) Stream {
 	if len(b.layout) == 0 {
 		return s
 	}
-	formulas := make([]plan.Formula, len(b.layout))
-	for i, field := range b.layout {
-		value, err := field.value(s, b.general.KeepDefaults)
-		if err != nil {
-			b.Problem("layout", "%s: %v", field.Name, err)
-			return Stream{}
-		}
-		if _, fed := s.Find(field.Name); !fed && field.Default == nil {
-			if near := expr.Nearest(field.Name, s.Layout().Names()); near != "" && !b.hasLayoutField(near) {
-				b.Notice("layout", "nothing feeds %s, so it is null, and the field %s is left out", column.Quote(field.Name), column.Quote(near))
-			}
-		}
-		formulas[i] = plan.Formula{Field: field.Name, Value: value}
+	layout, values, err := b.fit(b.layout, s.Layout(), b.Scope(s).Fields)
+	if err != nil {
+		b.Problem("layout", "%v", err)
+		return Stream{}
 	}
-	s, fields := b.Compute(s, formulas...)
-	s.Fields = fields
-	for i, field := range b.layout {
-		if b.kind.Group == Destinations && s.Fields[i].Type.Kind != column.Text {
-			s.Fields[i].Format = field.Format
-		}
+	formulas := make([]plan.Formula, len(values))
+	for i, value := range values {
+		formulas[i] = plan.Formula{Field: layout[i].Name, Value: value}
+	}
+	s = b.project(s, formulas...)
+	for i := range s.Fields {
+		s.Fields[i].Field = layout[i]
 	}
 	return s
 }
 
-func (b *Builder) hasLayoutField(name string) bool {
-	for _, field := range b.layout {
-		if field.Name == name {
-			return true
+// fit returns the fields of a layout, and their values, given the fields that feed them.
+func (b *Builder) fit(rows []layoutField, feeding column.Layout, fed []expr.Field) (layout column.Layout, values []*expr.Expr, err error) {
+	for _, row := range rows {
+		field, value := column.Field{Name: row.Name, Path: row.Path}, expr.Null(column.Type{})
+		if i := feeding.Index(row.Name); i >= 0 {
+			value, field.Path = fed[i].Value, cmp.Or(row.Path, feeding[i].Path)
+			if feeding[i].Empty && !column.CanConvert(value.Type.Kind, row.kind()) {
+				value = expr.Null(column.Type{})
+			}
+		} else if near := expr.Nearest(row.Name, feeding.Names()); near != "" && row.Default == nil &&
+			!slices.ContainsFunc(rows, func(f layoutField) bool { return f.Name == near }) {
+			b.Notice("layout", "nothing feeds %s, so it is null, and the field %s is left out", column.Quote(row.Name), column.Quote(near))
 		}
+		if value, err = b.valueOf(row, value); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", row.Name, err)
+		}
+		if field.Type = value.Type; b.kind.Group != Destinations {
+			field = field.Plain()
+		} else if value.Type.Kind != column.Text {
+			field.Format = row.Format
+		}
+		layout, values = append(layout, field), append(values, expr.Convert(value, column.Conversion{To: field.Type}))
 	}
-	return false
+	return layout, values, nil
 }
 
-// value is what a layout's field holds, given the fields that feed it.
-func (f layoutField) value(s Stream, keepDefault bool) (*expr.Expr, error) {
-	fed, ok := s.Find(f.Name)
-	if !ok {
+func (t typeSettings[Name]) kind() column.Kind {
+	kind, _ := column.KindNamed(string(t.Type))
+	return kind
+}
+
+// valueOf is what a layout's field holds, given the value that feeds it, which is a bare null if none does.
+func (b *Builder) valueOf(f layoutField, fed *expr.Expr) (*expr.Expr, error) {
+	c, err := f.conversion(fed.Type.Kind)
+	switch {
+	case err != nil:
+		return nil, err
+	case fed.Type.Kind.IsNested() && c.To.Kind.IsNested() && f.Fields == nil:
+		return fed, nil
+	case fed.Type.Kind.IsNested() && c.To.Kind.IsNested():
+		value := expr.Within(fed, func(member *expr.Expr) *expr.Expr {
+			var layout column.Layout
+			var values []*expr.Expr
+			layout, values, err = b.fit(f.Fields, member.Type.Fields(), expr.FieldsOf(member))
+			return expr.Member(layout, values)
+		})
+		return value, err
+	case c.To.Kind.IsNested():
+		c.To = c.To.WithFields(b.layoutOf(f.Fields))
+	case fed.Type.Kind == column.Null:
 		return f.literal(f.Default)
 	}
-	c, err := f.conversion(fed.Type.Kind)
-	if err != nil {
-		return nil, err
-	}
-	value := expr.Convert(fed.Value(), c)
-	if !keepDefault || f.Default == nil {
+	value := expr.Convert(fed, c)
+	if !b.general.KeepDefaults || f.Default == nil {
 		return value, nil
 	}
 	fallback, err := f.literal(f.Default)
@@ -189,7 +249,7 @@ func (f layoutField) value(s Stream, keepDefault bool) (*expr.Expr, error) {
 }
 
 // literal reads a value of this type from a setting. Without one it is null.
-func (t fieldType) literal(text *string) (*expr.Expr, error) {
+func (t typeSettings[Name]) literal(text *string) (*expr.Expr, error) {
 	c, err := t.conversion(column.Text)
 	if err != nil || text == nil {
 		return expr.Null(c.To), err

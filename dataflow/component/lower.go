@@ -6,6 +6,7 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
+	"sluice/dataflow/format"
 	"sluice/dataflow/plan"
 )
 
@@ -26,6 +27,8 @@ var GeneralSettings = settingsOf(reflect.TypeFor[general]())
 type Lowered struct {
 	// Outputs lacks those that could not be worked out. With a problem, the others only show fields.
 	Outputs map[string]Stream
+	// Collections are further outputs, which are among Outputs too.
+	Collections []Collection
 	// Unshaped is the fields that the object would hand on without its layout.
 	Unshaped column.Layout
 	// File is a source's Scan, or a destination's Write.
@@ -40,6 +43,8 @@ type Lowered struct {
 	Awaits bool
 	// ForCaller has the records that were left out under the rule of a calling subflow object.
 	ForCaller []Stream
+	// Archive, if set, moves a source's files after a run.
+	Archive *format.Mover
 	// Reads is the file that the object would read, even if it could not.
 	Reads string
 	// Caught are the ports that together make up the errors output.
@@ -139,10 +144,13 @@ func (k *Kind) Lower(env *Environment, request Request) (lowered *Lowered) {
 }
 
 // fieldNames lists the fields that a setting can name. An input that is not named is the first.
-func (b *Builder) fieldNames(input string) ([]string, bool) {
+func (b *Builder) fieldNames(input string, members bool) ([]string, bool) {
 	s, isTable := b.result.Tables[input]
 	if !isTable {
 		s = b.Input(input)
+	}
+	if members {
+		s.Fields = slices.Concat(s.Fields, s.within)
 	}
 	return s.Layout().Names(), s.Known()
 }
@@ -162,12 +170,19 @@ func (b *Builder) receive(inputs map[string]Stream) bool {
 		if s.Known() && b.kind.KeepsFields {
 			s = b.shape(s)
 		}
+		if s.Known() && reachesMembers(b.kind.Settings) {
+			s = s.WithMembers()
+		}
 		b.inputs[name], known = s, known && s.Known()
 	}
 	for _, name := range b.ports.Groups {
 		b.inputs[name], known = inputs[name].At(b.Input("").Port), known && inputs[name].Known()
 	}
 	return known
+}
+
+func reachesMembers(settings []Setting) bool {
+	return slices.ContainsFunc(settings, func(s Setting) bool { return s.Members || reachesMembers(s.Columns) })
 }
 
 func (b *Builder) finish() {
@@ -189,6 +204,15 @@ func (b *Builder) finish() {
 	}
 	if len(b.caught) > 0 {
 		outputs[ErrorsOutput] = b.errorsOutput()
+	}
+	for _, name := range b.ports.Outputs {
+		if outputs[name].Known() && b.kind.Group != Destinations {
+			b.result.Collections = append(b.result.Collections, b.collectionsIn(Collection{Name: name, Stream: outputs[name]})...)
+		}
+	}
+	b.result.Collections = slices.DeleteFunc(b.result.Collections, func(c Collection) bool { return slices.Contains(b.ports.Outputs, c.Name) })
+	for _, c := range b.result.Collections {
+		outputs[c.Name] = c.Stream
 	}
 }
 

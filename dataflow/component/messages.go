@@ -69,7 +69,7 @@ func (r recordLog) summary() string { return fileName(r.Path) }
 
 func (r recordLog) lower(b *Builder) {
 	in, described := b.describe(b.Input(""), plan.Describe{})
-	s := Stream{in.Port, described}
+	s := Stream{Port: in.Port, Fields: described}
 	errors, warnings := call(">", s.Field("errors").Value(), integer(0)), call(">", s.Field("warnings").Value(), integer(0))
 	if wanted, ok := map[logLevel]*expr.Expr{"errors": errors, "warnings": warnings, "errors-and-warnings": anyOf(errors, warnings)}[r.Level]; ok {
 		s, _ = b.Split(s, wanted)

@@ -88,7 +88,7 @@ func (n normalize) byGroups(b *Builder, in Stream) Stream {
 		}
 	}
 	s, stacked := b.stack(in, "map", b.ports.Groups, groups)
-	return Stream{s.Port, slices.Concat(in.Named(n.Keep), stacked)}
+	return Stream{Port: s.Port, Fields: slices.Concat(in.Named(n.Keep), stacked)}
 }
 
 // stack repeats each record once for each named group of its fields. It returns those fields, matched by name.

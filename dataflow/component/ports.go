@@ -48,6 +48,14 @@ func (k *Kind) Ports(env *Environment, object *dataflow.Object) Ports {
 	return p
 }
 
+// GroupWith is the kind's group, but Transformations for a source with an input.
+func (k *Kind) GroupWith(p Ports) Group {
+	if k.Group == Sources && len(p.Inputs) > 0 {
+		return Transformations
+	}
+	return k.Group
+}
+
 // portNames drops the names that no port can have, which checkPortNames reports.
 func portNames(names []string, reserved ...string) (usable []string) {
 	for _, name := range names {

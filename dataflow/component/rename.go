@@ -31,7 +31,7 @@ func (r rename) summary() string {
 
 func (r rename) lower(b *Builder) {
 	in := b.Input("")
-	out := Stream{in.Port, slices.Clone(in.Fields)}
+	out := Stream{Port: in.Port, Fields: slices.Clone(in.Fields)}
 	for _, row := range r.Fields {
 		i := in.index(string(row.Field))
 		if out.Fields[i].Name != in.Fields[i].Name {

@@ -12,12 +12,12 @@ var _ = declare[selection](Kind{
 })
 
 type selection struct {
-	Fields []FieldName `key:"fields" label:"Fields to keep" required:"true" help:"The fields to hand on, in order."`
+	Fields []FieldName `key:"fields" members:"true" label:"Fields to keep" required:"true" help:"The fields to hand on, in order."`
 }
 
 func (s selection) summary() string { return names(s.Fields) }
 
 func (s selection) lower(b *Builder) {
 	in := b.Input("")
-	b.Output("", Stream{in.Port, in.Chosen(s.Fields)})
+	b.Output("", Stream{Port: in.Port, Fields: in.Chosen(s.Fields)})
 }

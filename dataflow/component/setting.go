@@ -18,6 +18,9 @@ import (
 //	required  "true" if it must be given
 //	when      "type=decimal,float" or "type!=cross": shown only while that neighbour has such a value
 //	input     for a field name or an expression: the input or table whose fields it uses, if not the first input
+//	          or "=name" for the input that the neighbour name gives
+//	members   "true" for a field name that may reach into a member: Address.City
+//	folder    "true" for a path that is a folder's
 //	section   a heading that it stands under, with those that follow
 //	fill      for a list, or a table's first column: the neighbour that names the field whose distinct values can fill it
 //	long      "true" for text of several lines
@@ -35,6 +38,7 @@ type Setting struct {
 	Fill             string
 	Names            []string
 	Defines          bool
+	Members, Folder  bool
 	// EmptyDiffers says that empty text is not the same as a TextEditor's setting left out.
 	EmptyDiffers bool
 	// Choices are the values that a ChoiceEditor or a ChoicesEditor allows, or
@@ -64,6 +68,7 @@ const (
 	ExpressionEditor               // Expression
 	PathEditor                     // Path
 	TableEditor                    // a slice of structs
+	SubtableEditor                 // a slice of the struct that it stands in: more rows of its own table
 )
 
 // A Choice is a value with its words in the wizard. The value "" leaves the setting out.
@@ -102,9 +107,14 @@ func settingsOf(t reflect.Type) []Setting {
 			Key: tag.Get("key"), Label: tag.Get("label"), Help: tag.Get("help"), Default: tag.Get("default"),
 			Required: tag.Get("required") != "", Input: tag.Get("input"), Section: tag.Get("section"),
 			Names: strings.FieldsFunc(tag.Get("names"), func(r rune) bool { return r == ',' }), Defines: tag.Get("defines") != "",
+			Members: tag.Get("members") != "", Folder: tag.Get("folder") != "",
 			Fill: tag.Get("fill"), EmptyDiffers: field.Type == reflect.TypeFor[*string](), when: tag.Get("when"), index: field.Index,
 		}
-		s.pickEditor(field.Type)
+		if field.Type == reflect.SliceOf(t) {
+			s.Editor = SubtableEditor
+		} else {
+			s.pickEditor(field.Type)
+		}
 		if tag.Get("long") != "" {
 			s.Editor = LongTextEditor
 		}
@@ -152,6 +162,22 @@ func (s *Setting) pickListEditor(t reflect.Type) {
 	}
 	s.pickEditor(t.Elem())
 	s.Editor = map[Editor]Editor{TextEditor: TextListEditor, ChoiceEditor: ChoicesEditor, FieldEditor: FieldListEditor}[s.Editor]
+}
+
+// InputIn names the input whose fields the setting uses, in the record that it stands in.
+func (s Setting) InputIn(record dataflow.Value) string {
+	if key, indirect := strings.CutPrefix(s.Input, "="); indirect {
+		return record.Get(key).Text
+	}
+	return s.Input
+}
+
+// among returns the setting as it is in a record of its neighbours.
+func (s Setting) among(record dataflow.Value, neighbours []Setting) Setting {
+	if s.Input = s.InputIn(record); s.Editor == SubtableEditor {
+		s.Editor, s.Columns = TableEditor, neighbours
+	}
+	return s
 }
 
 // Applies reports whether a setting matters, given the record that it stands in

@@ -47,7 +47,7 @@ func (o sortOptions) promised(b *Builder, s Stream, keys []sortKey, strict bool,
 }
 
 type sortKey struct {
-	Field FieldName `key:"field" label:"Field" required:"true" help:"The field to sort by."`
+	Field FieldName `key:"field" members:"true" label:"Field" required:"true" help:"The field to sort by."`
 	Order direction `key:"order" label:"Order" default:"ascending" help:"Smallest or largest first."`
 }
 

@@ -12,6 +12,8 @@ import (
 type Stream struct {
 	Port   plan.Port
 	Fields []Field
+	// within has the fields of members that a setting may name; see WithMembers.
+	within []Field
 }
 
 // A Field is a named column of a stream.
@@ -49,11 +51,17 @@ func (s Stream) Find(name string) (Field, bool) {
 	if i := s.index(name); i >= 0 {
 		return s.Fields[i], true
 	}
+	if i := slices.IndexFunc(s.within, func(f Field) bool { return f.Name == name }); i >= 0 {
+		return s.within[i], true
+	}
 	return Field{}, false
 }
 
 // Field returns the field that a setting names, which was checked when it was decoded.
-func (s Stream) Field(name FieldName) Field { return s.Fields[s.index(string(name))] }
+func (s Stream) Field(name FieldName) Field {
+	field, _ := s.Find(string(name))
+	return field
+}
 
 // Chosen returns the fields that a setting names, or all of them if it names none.
 func (s Stream) Chosen(names []FieldName) []Field {
@@ -99,7 +107,10 @@ func (s Stream) Without(names ...FieldName) []Field {
 }
 
 // At returns the same fields at a later port that has kept their columns.
-func (s Stream) At(port plan.Port) Stream { return Stream{port, s.Fields} }
+func (s Stream) At(port plan.Port) Stream {
+	s.Port = port
+	return s
+}
 
 func (s Stream) index(name string) int {
 	return slices.IndexFunc(s.Fields, func(f Field) bool { return f.Name == name })

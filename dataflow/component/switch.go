@@ -86,7 +86,7 @@ func (s switching) byValues(b *Builder, in Stream) (Stream, *expr.Expr) {
 		}
 	}
 	cases := b.table("cases", column.Layout{field.Field, {Type: kind.Type()}}, rows)
-	p := s.pair(b, in, Stream{cases.Port, cases.Fields[1:]}, []Field{field}, cases.Fields[:1])
+	p := s.pair(b, in, Stream{Port: cases.Port, Fields: cases.Fields[1:]}, []Field{field}, cases.Fields[:1])
 	p.KeepLeft, p.NullsEqual = true, true
 	s.requireDistinct(b, "cases", cases)
 	j := b.join(p)

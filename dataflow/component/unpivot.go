@@ -60,5 +60,5 @@ func (u unpivot) lower(b *Builder) {
 	if u.OmitNulls {
 		s, _ = b.Split(s, isNotNull(stacked[1].Value()))
 	}
-	b.Output("", Stream{s.Port, slices.Concat(kept, stacked)})
+	b.Output("", Stream{Port: s.Port, Fields: slices.Concat(kept, stacked)})
 }

@@ -163,7 +163,7 @@ func (window) compute(b *Builder, s Stream, ordering plan.Ordering, forward, bac
 			work, position = b.number(work, plan.RowNumber)
 			work = run(b.sort(work, plan.Ordering{Keys: []plan.SortKey{{Column: position.Column, Descending: true}}}), backward)
 		}
-		j := b.join(pairing{s, Stream{work.Port, added}, plan.Join{LeftKeys: []int{number.Column}, RightKeys: []int{number.Column}}})
+		j := b.join(pairing{s, Stream{Port: work.Port, Fields: added}, plan.Join{LeftKeys: []int{number.Column}, RightKeys: []int{number.Column}}})
 		s, added = j.left, j.right.Fields
 	}
 	if len(whole.Measures) > 0 {

@@ -121,9 +121,17 @@ type concatenator struct {
 	texts     [][]byte // nil while a group has no value
 }
 
+// partsOf returns values as they are concatenated: as text, or the bytes of collections.
+func partsOf(a *column.Arena, values *column.Vector) *column.Vector {
+	if values.Type.Kind == column.Collection {
+		return values
+	}
+	return column.Spelling{}.Write(a, values)
+}
+
 func (c *concatenator) add(a *column.Arena, values *column.Vector, ids []int32, groups int) {
 	c.texts = extended(c.texts, groups)
-	texts := column.Spelling{}.Write(a, values)
+	texts := partsOf(a, values)
 	for row, id := range ids {
 		switch {
 		case values.IsNull(row):

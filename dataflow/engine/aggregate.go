@@ -67,6 +67,9 @@ func newAccumulator(measure plan.Measure, t column.Type, byCodePoint bool) accum
 	case plan.First, plan.Last, plan.Min, plan.Max:
 		return &chooser{function: f, t: t, order: column.Order{ByCodePoint: byCodePoint}}
 	case plan.Concatenate:
+		if t.Kind == column.Collection {
+			measure.Separator = ""
+		}
 		if measure.Order > 0 {
 			return &sortingConcatenator{separator: measure.Separator}
 		}

@@ -115,7 +115,7 @@ var lowBytes = func() (masks [256]uint64) {
 // unpack reads the cell at each cursor into a vector, and moves the cursors past them.
 func unpack(a *column.Arena, t column.Type, pages [][]byte, cursors []ref) *column.Vector {
 	v := a.Vector(t, len(cursors))
-	if t.Kind == column.Text || t.Kind == column.Binary {
+	if t.Kind.HasBytes() {
 		unpackTexts(v, pages, cursors)
 		return v
 	}

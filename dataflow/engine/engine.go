@@ -48,6 +48,7 @@ type run struct {
 	phase   int
 	tally   tally
 	outputs outputs
+	users   map[string]*step // see userOf
 }
 
 // Run executes the given nodes and all that they read. A phase's files are put
@@ -61,6 +62,7 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 		options.BlockSize = defaultBlockSize
 	}
 	r := &run{Options: options, ctx: ctx}
+	r.tally.numbers, r.tally.split = map[string]int{}, map[*plan.Node][]File{}
 	nodes := plan.Order(ends...)
 	r.prepare(nodes)
 	r.tally.planPhases(nodes, options.Preview)
@@ -96,7 +98,7 @@ func (r *run) executePhase() (err error) {
 	r.outputs = slices.DeleteFunc(r.outputs, (*write).due)
 	defer due.close()
 	defer recoverAs(&err)
-	if err := due.open(r.DryRun); err != nil {
+	if err := due.open(); err != nil {
 		return err
 	}
 	for t := r.nextTask(); t != nil; t = r.nextTask() {

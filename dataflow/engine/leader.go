@@ -74,7 +74,7 @@ func (l *leader) fetch(rows, ids []int32) (sum uint64) {
 
 // withKeys returns each value as text behind its sort key, and behind that the key's length.
 func withKeys(a *column.Arena, values, keys *column.Vector) *column.Vector {
-	texts, out := column.Spelling{}.Write(a, values), a.Vector(column.Binary.Type(), values.Len())
+	texts, out := partsOf(a, values), a.Vector(column.Binary.Type(), values.Len())
 	for i := range out.Values {
 		key := keys.Text(i)
 		out.SetAppended(i, binary.LittleEndian.AppendUint32(append(append(out.Bytes, key...), texts.Text(i)...), uint32(len(key))))

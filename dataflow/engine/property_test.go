@@ -135,7 +135,7 @@ func scanOf(t *testing.T, layout column.Layout, content string) plan.Scan {
 }
 
 func sourceOf(path string, layout column.Layout) format.Source {
-	return delimited.Source{Path: path, Table: format.Table{File: path, Layout: layout}}
+	return delimited.Source{Table: format.Table{File: format.File{Path: path, Name: path}, Layout: layout}}
 }
 
 // A recorder keeps what is written to it.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -20,6 +21,8 @@ type Result struct {
 	// Bytes has, with Options.Weigh, the size of those of their values that are read later.
 	Bytes  map[plan.Port]int64
 	Phases []Phase
+	// Split has the files of each Write that splits its records, once its phase has succeeded.
+	Split map[*plan.Node][]File
 	// Messages are the first ones, wherever their records ended.
 	Messages         []column.Message
 	Errors, Warnings int64
@@ -29,6 +32,12 @@ type Result struct {
 	Progress float64
 	// Complete says that the run went to its end, so the counts are final.
 	Complete bool
+}
+
+// A File is one of several that a Write has made.
+type File struct {
+	Path    string
+	Records int64
 }
 
 func (r *Result) add(message column.Message) {
@@ -44,6 +53,8 @@ type tally struct {
 	mutex    sync.Mutex
 	phases   []Phase
 	files    []string
+	numbers  map[string]int // of files
+	split    map[*plan.Node][]File
 	counts   [2]int64 // by severity
 	messages []noted
 	// full says that no block from fullFrom on can add to the first messages.
@@ -60,13 +71,10 @@ type noted struct {
 func (t *tally) number(file string) int {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	for i, known := range slices.Backward(t.files) {
-		if known == file {
-			return i
-		}
+	if _, known := t.numbers[file]; !known {
+		t.numbers[file], t.files = len(t.files), append(t.files, file)
 	}
-	t.files = append(t.files, file)
-	return len(t.files) - 1
+	return t.numbers[file]
 }
 
 func (t *tally) file(origin column.Origin) string {
@@ -125,7 +133,7 @@ func (r *run) result() *Result {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.samplePhase()
-	result.Phases = slices.Clone(t.phases)
+	result.Phases, result.Split = slices.Clone(t.phases), maps.Clone(t.split)
 	t.trim()
 	for _, n := range t.messages {
 		result.Messages = append(result.Messages, n.Message)

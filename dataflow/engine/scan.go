@@ -2,7 +2,6 @@ package engine
 
 import (
 	"io"
-	"os"
 	"sync/atomic"
 
 	"sluice/dataflow/column"
@@ -19,10 +18,7 @@ type scan struct {
 }
 
 func newScan(s *step, op plan.Scan) *scan {
-	scan := &scan{step: s, Scan: op, size: 1}
-	if info, err := os.Stat(op.Path); err == nil {
-		scan.size += info.Size()
-	}
+	scan := &scan{step: s, Scan: op, size: 1 + op.Size}
 	s.run.tally.scans = append(s.run.tally.scans, scan)
 	return scan
 }
@@ -34,6 +30,10 @@ func (s *scan) produce() (feed, error) {
 	if err != nil {
 		return feed{}, s.failed(err)
 	}
+	return s.feedOf(reader), nil
+}
+
+func (s *scan) feedOf(reader format.Reader) feed {
 	return feed{close: reader.Close, next: func(w *worker) (func() error, error) {
 		block, err := reader.Next(&w.arena)
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a damaged file
@@ -44,7 +44,7 @@ func (s *scan) produce() (feed, error) {
 		}
 		s.read.Store(int64(reader.Progress() * float64(s.size)))
 		return func() error { return s.decode(w, block) }, nil
-	}}, nil
+	}}
 }
 
 func (s *scan) decode(w *worker, block format.Block) error {

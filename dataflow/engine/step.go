@@ -140,6 +140,10 @@ func (r *run) newOperator(s *step) operator {
 		return newStack(s, op)
 	case plan.Split:
 		return newSplitter(s, op)
+	case plan.Unnest:
+		return newUnnest(s, op)
+	case plan.Read:
+		return newRead(s, op)
 	case plan.Mark:
 		return newMarker(s, op)
 	case plan.Describe:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -14,50 +15,69 @@ import (
 
 type write struct {
 	*step
-	op     plan.Write
-	writer format.Writer
-	file   *staged.File // nil for a stream, and in a dry run
-	old    io.Closer
+	op plan.Write
+	// files has one, unless the records are split.
+	files    []*format.Output
+	splitter *fileSplitter
 }
 
 func (x *write) push(w *worker, _ int, c chunk) error {
+	if x.splitter != nil {
+		return x.splitter.push(w, c)
+	}
 	c.Columns = pick(c.Columns, x.op.Columns)
-	write := x.writer.Encode(&w.arena, &c.Batch)
+	write := x.files[0].Encode(&w.arena, &c.Batch)
 	return x.turn.take(w, c, func() error {
 		x.outputs[0].count.Add(int64(c.Len))
-		return x.failed(write())
+		return x.failed(x.op.Path, write())
 	})
 }
 
-func (x *write) failed(err error) error {
+func (x *write) failed(path string, err error) error {
 	var message column.Message
 	switch {
 	case err == nil, errors.Is(err, ErrEnough):
 		return err
-	case x.op.Path != "" && !errors.As(err, &message):
-		err = fmt.Errorf("cannot write %s: %w", x.op.Path, err)
+	case path != "" && !errors.As(err, &message):
+		err = fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return x.fail(err)
 }
 
-func (x *write) open(dryRun bool) (err error) {
-	to, old := x.op.Stream, io.NewSectionReader(nil, 0, 0)
-	if to == nil {
-		to = io.Discard
+func (x *write) create(path string) (*format.Output, error) {
+	file, err := format.Create(x.op.Target, path, x.run.DryRun)
+	if err == nil {
+		x.files = append(x.files, file)
 	}
-	if x.op.Path != "" {
-		if old, x.old, err = staged.Old(x.op.Path); err != nil {
-			return err
+	return file, x.failed(path, err)
+}
+
+// open starts the output, in the file of an earlier write if that has its path.
+func (x *write) open(earlier outputs) (err error) {
+	file := new(format.Output)
+	part, isPart := x.op.Target.(format.PartTarget)
+	first := slices.IndexFunc(earlier, func(y *write) bool {
+		return y.splitter == nil && y.op.Path != "" && staged.Resolve(y.op.Path) == staged.Resolve(x.op.Path)
+	})
+	switch {
+	case x.splitter != nil:
+		return nil
+	case x.op.Path == "":
+		stream := x.op.Stream
+		if stream == nil {
+			stream = io.Discard
 		}
-		if !dryRun {
-			if x.file, err = staged.Create(x.op.Path); err != nil {
-				return err
-			}
-			to = x.file
-		}
+		file.Writer, err = x.op.Target.Create(stream, io.NewSectionReader(nil, 0, 0))
+	case isPart && first >= 0:
+		file.Writer, err = part.CreateBeside(earlier[first].files[0].Writer)
+	default:
+		_, err = x.create(x.op.Path)
+		return err
 	}
-	x.writer, err = x.op.Target.Create(to, old)
-	return err
+	if err == nil {
+		x.files = append(x.files, file)
+	}
+	return x.failed(x.op.Path, err)
 }
 
 // outputs are writes, which succeed or fail together.
@@ -66,50 +86,60 @@ type outputs []*write
 func (o *outputs) add(s *step, op plan.Write) *write {
 	s.inputs[0].add(op.Columns...)
 	x := &write{step: s, op: op}
+	if op.Split != nil {
+		x.splitter = newFileSplitter(x)
+	}
 	*o = append(outputs{x}, *o...) // steps come backwards
 	return x
 }
 
-func (o outputs) open(dryRun bool) error {
-	for _, x := range o {
-		if err := x.open(dryRun); err != nil {
-			return x.failed(err)
+func (o outputs) open() error {
+	for i, x := range o {
+		if err := x.open(o[:i]); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
+// commit finishes the writes from the last, as one may have its part in the file of an earlier one.
 func (o outputs) commit(ctx context.Context) error {
 	var files []*staged.File
-	var owners outputs
-	for _, x := range o {
-		if err := x.writer.Finish(); err != nil {
-			return x.failed(err)
-		}
-		if x.file != nil {
-			x.old.Close() // some systems cannot replace an open file
-			files, owners = append(files, x.file), append(owners, x)
+	var failures []func(error) error
+	for _, x := range slices.Backward(o) {
+		for _, file := range x.files {
+			if err := file.Finish(); err != nil {
+				return x.failed(x.pathOf(file), err)
+			} else if file.Staged != nil {
+				files, failures = append(files, file.Staged), append(failures, func(err error) error { return x.failed(file.Path, err) })
+			}
 		}
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	if failed := (*staged.Error)(nil); errors.As(staged.Commit(files...), &failed) {
-		return owners[failed.Index].failed(failed.Err)
+		return failures[failed.Index](failed.Err)
+	}
+	for _, x := range o {
+		if x.splitter != nil {
+			x.splitter.report()
+		}
 	}
 	return nil
 }
 
+func (x *write) pathOf(file *format.Output) string {
+	if file.Path == "" {
+		return x.op.Path
+	}
+	return file.Path
+}
+
 func (o outputs) close() {
-	for _, x := range o {
-		if x.writer != nil {
-			x.writer.Close()
-		}
-		if x.old != nil {
-			x.old.Close()
-		}
-		if x.file != nil {
-			x.file.Discard()
+	for _, x := range slices.Backward(o) {
+		for _, file := range x.files {
+			file.Close()
 		}
 	}
 }

@@ -30,6 +30,9 @@ func bindComparison(e *Expr) error {
 	if err != nil {
 		return err
 	}
+	if common.Kind.IsNested() && e.Function.Name != "=" && e.Function.Name != "<>" {
+		return fmt.Errorf("%ss have no order; compare their fields", common.Kind)
+	}
 	for i, arg := range e.Args {
 		converted := Convert(arg, column.Conversion{To: common, Round: true})
 		if common.Kind != column.Decimal || converted.Op == OpLiteral || arg.Type.Kind == column.Null {

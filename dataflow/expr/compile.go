@@ -126,7 +126,7 @@ func (p *parser) binary(above int) *Expr {
 	if p.nesting++; p.nesting > maxNesting {
 		return p.fail(p.tokens[0], fmt.Sprintf("an expression may be nested at most %d deep", maxNesting))
 	}
-	left := p.operand()
+	left := p.members(p.operand())
 	for compared := false; levels[p.operator()] > above; {
 		level, at := levels[p.operator()], p.next()
 		switch {
@@ -147,7 +147,7 @@ func (p *parser) in(at Token, value *Expr) *Expr {
 	if at.Value == "not" {
 		p.expect("in", "in")
 	}
-	items, _ := p.list()
+	items, _ := p.list(func(*Expr) {})
 	if len(items) == 0 {
 		return p.fail(at, "in needs at least one value")
 	}
@@ -159,13 +159,15 @@ func (p *parser) in(at Token, value *Expr) *Expr {
 }
 
 // list reads values in brackets, and returns the first token of each too.
-func (p *parser) list() (items []*Expr, starts []Token) {
+func (p *parser) list(afterFirst func(*Expr)) (items []*Expr, starts []Token) {
 	if p.expect("(", "a list in brackets"); p.accept(")") {
 		return nil, nil
 	}
 	for more := true; more; more = p.accept(",") {
 		starts = append(starts, p.tokens[0])
-		items = append(items, p.binary(0))
+		if items = append(items, p.binary(0)); len(items) == 1 && p.err == nil {
+			afterFirst(items[0])
+		}
 	}
 	p.expect(")", "a comma or a closing bracket")
 	return items, starts
@@ -189,8 +191,7 @@ func (p *parser) operand() *Expr {
 		if byName[strings.ToLower(p.next().Value)] == nil {
 			return p.fail(at, unknownFunction(at.Value).Error())
 		}
-		args, starts := p.list()
-		return p.call(at, at.Value, starts, args...)
+		return p.function(at)
 	case p.accept("("):
 		inner := p.binary(0)
 		p.expect(")", "a closing bracket")
@@ -228,25 +229,62 @@ func (p *parser) number(at Token, sign string) *Expr {
 	return Literal(value)
 }
 
+// function reads a call's arguments. Those after a collection see its items' fields.
+func (p *parser) function(at Token) *Expr {
+	var item *Expr
+	outer := p.scope
+	args, starts := p.list(func(first *Expr) {
+		if byName[strings.ToLower(at.Value)].over != nil && first.Type.Kind == column.Collection {
+			item = ItemOf(first)
+			p.scope.Fields = slices.Concat(outer.Fields, FieldsOf(item))
+		}
+	})
+	if p.scope = outer; item == nil {
+		return p.call(at, at.Value, starts, args...)
+	}
+	return p.apply(at, starts, func() (*Expr, error) { return p.scope.Over(at.Value, args[0], item, args[1:]...) })
+}
+
 func (p *parser) field(at Token) *Expr {
-	if p.accept(".") {
-		path := at.Value + "." + p.tokens[0].Value
+	value, err := p.scope.field(at.Value)
+	if p.operator() == "." && (err != nil || !value.Type.Kind.IsNested()) {
+		path := at.Value + "." + p.tokens[1].Value
 		if _, err := p.scope.field(path); err == nil {
 			return p.fail(at, "a field with a dot in its name is written "+QuoteField(path))
 		}
-		if value, err := p.scope.field(at.Value); err == nil {
-			return p.fail(at, fmt.Sprintf("%s is %s, which has no member %s", QuoteField(at.Value), value.Type.Kind.Phrase(), p.tokens[0].Value))
-		}
 	}
-	value, err := p.scope.field(at.Value)
 	return p.checked(at, value, err)
 }
 
+// members follows the dots after a value.
+func (p *parser) members(value *Expr) *Expr {
+	for p.err == nil && p.operator() == "." {
+		dot, at := p.next(), p.tokens[0]
+		name := strings.TrimSpace(p.text[:dot.Start])
+		name = name[strings.LastIndexAny(name, " (,")+1:]
+		switch kind := value.Type.Kind; {
+		case at.Kind != FieldToken && at.Kind != KeywordToken:
+			return p.unexpected("a field of " + name)
+		case kind == column.Collection:
+			return p.fail(dot, fmt.Sprintf("%s is a collection, with any number of items; write Item(%[1]s, 1).%s, or a function such as Count(%[1]s) or Max(%[1]s, %[2]s)", name, QuoteField(at.Value)))
+		case kind != column.Member:
+			return p.fail(dot, fmt.Sprintf("%s is %s, which has no member %s", name, kind.Phrase(), at.Value))
+		}
+		field, err := Scope{Fields: FieldsOf(value)}.field(p.next().Value)
+		value = p.checked(at, field, err)
+	}
+	return value
+}
+
 func (p *parser) call(at Token, name string, starts []Token, args ...*Expr) *Expr {
+	return p.apply(at, starts, func() (*Expr, error) { return p.scope.Call(name, args...) })
+}
+
+func (p *parser) apply(at Token, starts []Token, call func() (*Expr, error)) *Expr {
 	if p.operations++; p.err != nil || p.operations > maxOperations {
 		return p.fail(at, fmt.Sprintf("an expression may have at most %d operators and functions", maxOperations))
 	}
-	e, err := p.scope.Call(name, args...)
+	e, err := call()
 	if bad, ok := errors.AsType[*argumentError](err); ok && bad.index < len(starts) {
 		at = starts[bad.index]
 	}

@@ -61,11 +61,15 @@ func (e *Expr) Evaluator() *Evaluator {
 // Eval returns a value for each record of b, which it does not change. Where a
 // value cannot be computed it is null, and fail hears of it once, in row order.
 func (v *Evaluator) Eval(a *column.Arena, b *column.Batch, fail column.Fail) *column.Vector {
-	v.arena, v.rows = a, b.Len
+	return v.eval(a, b.Len, func(leaf *Expr) *column.Vector { return b.Columns[leaf.Index] }, fail)
+}
+
+func (v *Evaluator) eval(a *column.Arena, rows int, given func(leaf *Expr) *column.Vector, fail column.Fail) *column.Vector {
+	v.arena, v.rows = a, rows
 	for _, s := range v.steps {
 		s.out, s.faults = nil, s.faults[:0]
-		if s.Op == OpColumn {
-			s.out = b.Columns[s.Index]
+		if s.Op == OpColumn || s.Op == OpItem {
+			s.out = given(s.Expr)
 		} else if s.Op != OpLiteral {
 			s.run()
 		}

@@ -16,6 +16,12 @@ const (
 	OpClean                 // Cleaning, of Args[0]
 	OpCall                  // Function, of Args
 	OpReinterpret           // Args[0], as Type
+	OpField                 // Index, of the member Args[0]
+	OpMember                // of Args
+	OpOne                   // the collection of Args[0]
+	OpPaired                // the items of Args
+	OpItems                 // Traversal of Bodies, with Item for each item of Args[0]
+	OpItem                  // see OpItems
 )
 
 // An Expr is a typed tree. It never changes once it is made, so trees share
@@ -29,6 +35,9 @@ type Expr struct {
 	Cleaning    Cleaning
 	Function    *Function
 	Args        []*Expr
+	Traversal   string
+	Item        *Expr
+	Bodies      []*Expr
 	ByCodePoint bool // how a call orders text
 
 	kernel    kernel

@@ -67,6 +67,7 @@ func sample() *table {
 
 func TestExamples(t *testing.T) {
 	tb := &table{Scope: sample().Scope, Batch: column.Batch{Len: 1}}
+	tb.Fields = ExampleScope().Fields
 	for _, f := range Functions() {
 		if len(f.Examples) == 0 || f.Help == "" || !strings.HasPrefix(f.Signature, f.Name+"(") {
 			t.Errorf("%s lacks help, examples or its signature", f.Name)

@@ -33,6 +33,9 @@ type Function struct {
 	bind func(*Expr) error
 	// taken reports whether a row needs an argument. Nil means always.
 	taken func(s *step, arg, row int) bool
+	// over is its form for a collection. If it has no other, otherwise may name the function for that.
+	over      *overItems
+	otherwise string
 	// now makes a function of the run's moment.
 	now func(moment int64) *Expr
 }
@@ -74,6 +77,9 @@ func (scope Scope) Call(name string, args ...*Expr) (*Expr, error) {
 	f := byName[strings.ToLower(name)]
 	if f == nil {
 		return nil, unknownFunction(name)
+	}
+	if f.over != nil && f.takes == nil {
+		return nil, f.needsCollection()
 	}
 	args, err := f.accept(args)
 	if err != nil {

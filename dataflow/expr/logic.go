@@ -93,17 +93,17 @@ func init() {
 			return e.become("If", same, Null(column.Type{}), e.Args[0])
 		},
 	}, {
-		Name: "Min", Signature: "Min(value, ...)", Aliases: []string{"Least"},
-		Help:     "The least of some numbers, dates or texts. Nulls are passed over.",
-		Examples: []Example{{`Min(3, null, 2.5)`, "2.5"}, {`Min("Zoe", "apple")`, "apple"}},
-		takes:    []param{anyValue, anyValue}, repeats: true,
-		bind: func(e *Expr) error { return unify(e, e.Args) }, kernel: extreme(-1),
+		Name: "Min", Signature: "Min(value, ...) or Min(collection, value, [condition])", Aliases: []string{"Least"},
+		Help:     "The least of some numbers, dates or texts, or of a value over the items of a collection. Nulls are passed over.",
+		Examples: []Example{{`Min(3, null, 2.5)`, "2.5"}, {`Min("Zoe", "apple")`, "apple"}, {`Min(Orders, freight)`, "2.50"}},
+		takes:    []param{aFlatValue, aFlatValue}, repeats: true,
+		bind: func(e *Expr) error { return unify(e, e.Args) }, kernel: extreme(-1), over: extremeOf("min", -1),
 	}, {
-		Name: "Max", Signature: "Max(value, ...)", Aliases: []string{"Greatest"},
-		Help:     "The greatest of some numbers, dates or texts. Nulls are passed over.",
-		Examples: []Example{{`Max(3, null, 2.5)`, "3.0"}},
-		takes:    []param{anyValue, anyValue}, repeats: true,
-		bind: func(e *Expr) error { return unify(e, e.Args) }, kernel: extreme(1),
+		Name: "Max", Signature: "Max(value, ...) or Max(collection, value, [condition])", Aliases: []string{"Greatest"},
+		Help:     "The greatest of some numbers, dates or texts, or of a value over the items of a collection. Nulls are passed over.",
+		Examples: []Example{{`Max(3, null, 2.5)`, "3.0"}, {`Max(Orders, id, not late)`, "2"}},
+		takes:    []param{aFlatValue, aFlatValue}, repeats: true,
+		bind: func(e *Expr) error { return unify(e, e.Args) }, kernel: extreme(1), over: extremeOf("max", 1),
 	}})
 }
 

@@ -44,12 +44,12 @@ func init() {
 		Examples: []Example{{`Clamp(120, 0, 100)`, "100"}, {`Clamp(-1, 0, null)`, "0"}, {`Clamp(null, 0, 100)`, "null"}},
 		takes:    []param{anyValue, anyValue, anyValue}, bind: meaning("If(a < b, b, If(a > c, c, a))"),
 	}, {
-		Name: "Total", Signature: "Total(number, ...)", Aliases: []string{"Sum", "RowSum"}, Help: "The sum of some numbers. Nulls are passed over, and only nulls give 0.",
+		Name: "Total", Signature: "Total(number, ...)", Aliases: []string{"RowSum"}, Help: "The sum of some numbers. Nulls are passed over, and only nulls give 0.",
 		Examples: []Example{{`Total(1, null, 2.50)`, "3.50"}},
 		takes:    []param{aNumber}, repeats: true,
 		bind: func(e *Expr) error { *e = *sumOver(e.Args, "Coalesce(a, 0)"); return nil },
 	}, {
-		Name: "Mean", Signature: "Mean(number, ...)", Aliases: []string{"Average", "Avg"}, Help: "The average of some numbers. Nulls are passed over, and only nulls give null.",
+		Name: "Mean", Signature: "Mean(number, ...)", Aliases: []string{"Avg"}, Help: "The average of some numbers. Nulls are passed over, and only nulls give null.",
 		Examples: []Example{{`Mean(1, null, 2)`, "1.5"}, {`Mean(null)`, "null"}},
 		takes:    []param{aNumber}, repeats: true,
 		bind: func(e *Expr) error {

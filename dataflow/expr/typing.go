@@ -9,13 +9,15 @@ import (
 
 // A param says what an argument may be. A null becomes the first of its kinds.
 type param struct {
-	phrase string
-	kinds  []column.Kind
-	as     column.Kind // what the argument is converted to, if not Null
+	phrase    string
+	kinds     []column.Kind
+	as        column.Kind // what the argument is converted to, if not Null
+	takesNull bool        // as it is
 }
 
 var (
 	anyValue   = param{}
+	aFlatValue = param{phrase: "a single value", kinds: column.Kinds(), takesNull: true}
 	aText      = param{phrase: "text", kinds: []column.Kind{column.Text}}
 	anInteger  = param{phrase: "an integer", kinds: []column.Kind{column.Integer, column.Decimal}, as: column.Integer}
 	aNumber    = param{phrase: "a number", kinds: []column.Kind{column.Decimal, column.Integer, column.Float}}
@@ -36,8 +38,10 @@ func floats(count int) []param { return slices.Repeat([]param{aFloat}, count) }
 // fit returns an argument as the parameter wants it, or nil.
 func (p param) fit(arg *Expr) *Expr {
 	switch {
-	case p.kinds == nil:
+	case p.kinds == nil, p.takesNull && arg.Type.Kind == column.Null:
 		return arg
+	case arg.Type.Kind == column.Null && p.kinds[0].IsNested():
+		return nil
 	case arg.Type.Kind == column.Null:
 		arg = Convert(arg, column.Conversion{To: p.kinds[0].Type()})
 	case p.kinds[0].IsTemporal():
@@ -82,7 +86,9 @@ func commonType(args []*Expr) (column.Type, error) {
 	var model *Expr
 	for _, arg := range args {
 		next, ok := column.Common(common, arg.Type)
-		if !ok {
+		if !ok && arg.Type.Kind == common.Kind {
+			return common, fmt.Errorf("the two %ss have fields of one name with types that do not go together", common.Kind)
+		} else if !ok {
 			return common, mismatch(model, arg)
 		}
 		if next != common {

@@ -61,9 +61,29 @@ type Fault struct {
 
 // A Target is a way to write records of one layout as bytes.
 type Target interface {
-	// Create starts the output. old is the present content of the file that it
-	// will replace, which is empty if there is none.
+	// Create starts the output. For a Keeper, old is the present content of
+	// the file that it will replace. It is empty if there is none.
 	Create(w io.Writer, old *io.SectionReader) (Writer, error)
+}
+
+// A Keeper is a target that may keep some of the file that it replaces.
+type Keeper interface{ KeepsOld() bool }
+
+// A PartTarget writes one part of a file, such as a sheet, so that several can share the file.
+type PartTarget interface {
+	Target
+	// Part names the part. No two that share a file have the same.
+	Part() string
+	// CreateBeside starts the output in the file of another target's writer, which
+	// is finished and closed after this one. Their writes may come at once.
+	CreateBeside(first Writer) (Writer, error)
+}
+
+// CanShare reports whether two targets write different parts of one file.
+func CanShare(a, b Target) bool {
+	x, first := a.(PartTarget)
+	y, second := b.(PartTarget)
+	return first && second && x.Part() != y.Part()
 }
 
 // A Writer writes batches in two steps, so that only the second takes turns.

@@ -22,6 +22,8 @@ type Proposal struct {
 	Doubts []column.Message
 	// Sampled says that some of the file was not seen.
 	Sampled bool
+	// Source, if set, reads the file as it was read for this proposal, in the same fields with any types.
+	Source func(column.Layout) Source
 }
 
 // An Extent is how much of a file a proposal looks at.
@@ -57,7 +59,7 @@ func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, separato
 		field.Empty = !g.seen
 		p.Layout = append(p.Layout, field)
 		if doubt != "" {
-			p.Doubts = append(p.Doubts, column.Message{Severity: column.Warning, File: b.File, Field: name, Cause: doubt})
+			p.Doubts = append(p.Doubts, column.Message{Severity: column.Warning, File: b.Label(), Field: name, Cause: doubt})
 		}
 	}
 	return p, nil

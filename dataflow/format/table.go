@@ -15,8 +15,7 @@ const MaxColumns = 100_000
 
 // A Table says how rows of cells become records, whatever file they are in.
 type Table struct {
-	// File names the file in messages.
-	File string
+	File
 	// Layout is the fields to read. Without one, every column is read as text.
 	Layout column.Layout
 	// Header says whether a row names the columns. Nil leaves it to the file.
@@ -24,18 +23,6 @@ type Table struct {
 	NullWords     []string
 	Trim          bool
 	KeepBlankRows bool
-}
-
-// Errorf makes a message about the file, at a line unless that is zero.
-func (t Table) Errorf(line int64, format string, args ...any) column.Message {
-	return column.Message{File: t.File, Line: line, Cause: fmt.Sprintf(format, args...)}
-}
-
-// Warningf is Errorf for a warning.
-func (t Table) Warningf(line int64, format string, args ...any) column.Message {
-	warning := t.Errorf(line, format, args...)
-	warning.Severity = column.Warning
-	return warning
 }
 
 // Cells is a block of rows as a file has them.
@@ -89,7 +76,7 @@ func (t Table) Bind(head Head) (*Binding, error) {
 	for _, field := range b.Layout {
 		spelling, err := column.NewSpelling(field.Type.Kind, field.Format)
 		if err != nil {
-			return nil, column.Message{File: t.File, Field: field.Name, Cause: err.Error()}
+			return nil, column.Message{File: t.Label(), Field: field.Name, Cause: err.Error()}
 		}
 		b.conversions = append(b.conversions, column.Conversion{To: field.Type, Spelling: spelling})
 	}
@@ -163,7 +150,7 @@ func (b *Binding) NeedsTyped() bool {
 
 // Records gives the cells their fields' types. It may change them.
 func (b *Binding) Records(a *column.Arena, cells Cells) Records {
-	records := Records{File: b.File, Faults: cells.Faults, Blank: cells.Blank, Warnings: b.warnings(cells), typed: cells.Typed}
+	records := Records{File: b.Label(), Faults: cells.Faults, Blank: cells.Blank, Warnings: b.warnings(cells), typed: cells.Typed}
 	records.Batch = column.Batch{Len: cells.Lines.Len(), Origins: cells.Lines, Columns: make([]*column.Vector, len(b.columns))}
 	var field string
 	fail := func(row int, text, cause string) {

@@ -10,6 +10,8 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
+	"sluice/dataflow/format"
+	"sluice/dataflow/plan"
 	"sluice/dataflow/staged"
 )
 
@@ -47,6 +49,11 @@ func newChecker(flow *dataflow.Flow, options Options, all *shared, env *componen
 func (c *checker) checkObjects() {
 	c.Problems = slices.Concat(c.Problems, Vet(c.Flow), c.settleParameters(), c.checkBindings())
 	c.settlePhases()
+	for _, object := range c.Flow.Objects {
+		if kind := component.Find(object.Kind); kind != nil && kind.Group == component.Destinations {
+			kind.Announce(c.env, object, c.phases[object.Name])
+		}
+	}
 	last := math.MaxInt
 	if only := c.options.Only; only != "" {
 		last = c.phases[only]
@@ -95,6 +102,9 @@ func (c *checker) object(name string) *Object {
 	c.Sampled = c.Sampled || lowered.Sampled
 	for _, output := range o.Ports.Outputs {
 		o.Outputs = append(o.Outputs, fieldsOf(output, lowered.Outputs[output]))
+	}
+	for _, collection := range lowered.Collections {
+		o.Collections = append(o.Collections, fieldsOf(collection.Name, collection.Stream))
 	}
 	return o
 }
@@ -168,8 +178,8 @@ func (c *checker) source(reader *Object, port dataflow.Port, setting string, lin
 	}
 	switch o := c.object(port.Object); {
 	case o.Kind == nil || len(o.lowerings) == 0:
-	case !slices.Contains(o.Ports.Outputs, port.Output):
-		if !o.lowerings[0].Failed() || o.Kind.MorePorts == "" { // or its own problem may hide the output
+	case !slices.Contains(o.OutputNames(), port.Output):
+		if !o.lowerings[0].Failed() || o.Kind.MorePorts == "" && o.Outputs[0].Known { // or its own problem may hide the output
 			reader.problem(setting, line, "%s", o.lacks(port.Output))
 		}
 	case o.Phase > reader.Phase:
@@ -184,7 +194,7 @@ func (c *checker) source(reader *Object, port dataflow.Port, setting string, lin
 
 // lacks words an output that the object does not have.
 func (o *Object) lacks(output string) string {
-	named := slices.DeleteFunc(slices.Clone(o.Ports.Outputs), func(name string) bool { return name == "" })
+	named := slices.DeleteFunc(o.OutputNames(), func(name string) bool { return name == "" })
 	if output == "" {
 		return fmt.Sprintf("%s has no main output; name one, as in %[1]s/%s", o.Name, named[0])
 	}
@@ -214,7 +224,11 @@ func (c *checker) checkTargets() {
 		path  string
 		phase int
 	}
-	writers := map[target]string{}
+	type writer struct {
+		object string
+		target format.Target
+	}
+	writers := map[target][]writer{}
 	c.each(func(owner *Job, o *Object) {
 		path, writes := o.file()
 		if !writes || o.Kind.Group != component.Destinations {
@@ -222,16 +236,18 @@ func (c *checker) checkTargets() {
 		}
 		p := Problem{Level: component.Unwritable, Object: o.Name, Setting: "path", Line: owner.Flow.Object(o.Name).Settings.Get("path").Line}
 		here := target{staged.Resolve(path), o.lowerings[0].File.Phase}
+		own := o.lowerings[0].File.Op.(plan.Write)
+		rival := slices.IndexFunc(writers[here], func(w writer) bool { return own.Split != nil || !format.CanShare(w.target, own.Target) })
 		_, isSubflow := c.shared.loaded[here.path]
 		switch err := staged.Probe(path); {
 		case err != nil:
 			p.Cause = fmt.Sprintf("cannot write %s: %v", path, err)
-		case writers[here] != "":
-			p.Level, p.Cause = component.Invalid, fmt.Sprintf("%s writes %s too, and one would replace the other; give one a later phase", writers[here], path)
+		case rival >= 0:
+			p.Level, p.Cause = component.Invalid, fmt.Sprintf("%s writes %s too, and one would replace the other; give one another file, sheet or phase", writers[here][rival].object, path)
 		case isSubflow || slices.Contains(c.calls, here.path):
 			p.Level, p.Cause = component.Invalid, fmt.Sprintf("it would replace the flow %s", path)
 		}
-		if writers[here] = owner.env.Prefix + o.Name; p.Cause == "" {
+		if writers[here] = append(writers[here], writer{owner.env.Prefix + o.Name, own.Target}); p.Cause == "" {
 			return
 		}
 		c.report(owner, o, p)

@@ -71,6 +71,8 @@ type Object struct {
 	Inputs []Fields
 	// Outputs are the fields handed on, for each of Ports.Outputs.
 	Outputs []Fields
+	// Collections are the further outputs that have a record for each item of a collection, such as Orders/Details.
+	Collections []Fields
 	// Unshaped is the fields that it would hand on if it had no layout. A source
 	// has none: without a layout, it proposes one.
 	Unshaped column.Layout
@@ -115,12 +117,12 @@ func check(ctx context.Context, flow *dataflow.Flow, options Options, diverted s
 	if options.Proposals == nil {
 		options.Proposals = new(component.Proposals)
 	}
-	started, written := time.Now(), map[string][]component.Written{}
+	started, written := time.Now(), new(component.Writes)
 	var c *checker
 	// A subflow may read what an object that is checked after it writes. A second pass knows of that.
 	for pass := 0; pass == 0 || pass == 1 && c.missedAWrite(); pass++ {
 		c = newChecker(flow, options, &shared{loaded: map[string]loadedFlow{}}, &component.Environment{
-			Context: ctx, Now: started, Sample: options.Sample, Proposals: options.Proposals, Written: written,
+			Context: ctx, Now: started, Sample: options.Sample, Proposals: options.Proposals, Writes: written,
 		})
 		c.started, c.diverts, c.diverted[diverted] = started, diverted, true
 		if options.Caller != nil {
@@ -187,7 +189,21 @@ func (j *Job) each(visit func(*Job, *Object)) {
 }
 
 // Output returns the fields of one output.
-func (o *Object) Output(name string) Fields { return fieldsNamed(o.Outputs, name) }
+func (o *Object) Output(name string) Fields {
+	return fieldsNamed(slices.Concat(o.Outputs, o.Collections), name)
+}
+
+// OutputNames lists Ports.Outputs, and then the collections.
+func (o *Object) OutputNames() []string {
+	names := slices.Clone(o.Ports.Outputs)
+	for _, c := range o.Collections {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// Group is that of the object's kind, but Transformations for a source that takes its paths from records.
+func (o *Object) Group() component.Group { return o.Kind.GroupWith(o.Ports) }
 
 func fieldsNamed(all []Fields, name string) Fields {
 	if i := slices.IndexFunc(all, func(f Fields) bool { return f.Name == name }); i >= 0 {

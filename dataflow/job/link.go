@@ -20,6 +20,8 @@ type trunk struct {
 	port   plan.Port
 	// views has the fields of each port that the trunk has passed.
 	views map[dataflow.Port][]component.Field
+	// above has the fields of the root's ancestors, if it is a collection, the nearest first.
+	above []component.Field
 	// repeater is the object beside the link that may repeat its records.
 	repeater string
 }
@@ -33,6 +35,7 @@ func (c *checker) feed(o *Object, input string, first bool) {
 		if from := c.source(o, link.From, "from", link.Line); from != nil {
 			s := from.lowerings[0].Outputs[link.From.Output]
 			t.root, t.port, t.views[link.From] = link.From, s.Port, s.Fields
+			t.seeAncestors(from.lowerings[0].Collections)
 		}
 	case o.Kind.RecordLevel && first:
 		t.port = plan.New(plan.Series{Count: 1}).Port(0)
@@ -59,6 +62,22 @@ func (c *checker) feed(o *Object, input string, first bool) {
 	}
 }
 
+// seeAncestors lets a link from a collection map the fields of the outputs above it.
+func (t *trunk) seeAncestors(collections []component.Collection) {
+	named := func(name string) component.Collection {
+		if i := slices.IndexFunc(collections, func(c component.Collection) bool { return c.Name == name }); i >= 0 {
+			return collections[i]
+		}
+		return component.Collection{}
+	}
+	own := named(t.root.Output)
+	parent := own.Parent
+	for _, fields := range own.Above {
+		t.views[dataflow.Port{Object: t.root.Object, Output: parent}], t.above = fields, append(t.above, fields...)
+		parent = named(parent).Parent
+	}
+}
+
 // passAll takes the trunk through the objects that some of the reader's mappings
 // name, whatever their order: those with a link, then the others, and one that
 // repeats records last.
@@ -66,7 +85,7 @@ func (t *trunk) passAll(wanted func(dataflow.Mapping) bool) {
 	var mappings []dataflow.Mapping
 	turns := map[string][2]int{}
 	for _, m := range t.written[t.reader.Name].Map {
-		if !wanted(m) || m.From.Object == "" || m.From == t.root {
+		if !wanted(m) || m.From.Object == "" || m.From.Object == t.root.Object && t.views[m.From] != nil {
 			continue
 		}
 		if beside := t.source(t.reader, m.From, "map", m.Line); beside != nil {
@@ -118,11 +137,19 @@ func (t *trunk) field(o *Object, mapping dataflow.Mapping, from dataflow.Port) (
 	if !t.pass(from, mapping.Line) {
 		return component.Field{}, false
 	}
-	view := component.Stream{Fields: t.views[from]}
+	view := component.Stream{Port: t.port, Fields: t.views[from]}
+	if from == t.root {
+		view.Fields = slices.Concat(view.Fields, t.above)
+	}
 	field, found := view.Find(mapping.Field)
+	if !found {
+		view = view.WithMembers()
+		field, found = view.Find(mapping.Field)
+		t.port = view.Port
+	}
 	switch {
 	case !found:
-		o.problem("map", mapping.Line, "%s: %s", cmp.Or(from.String(), "without a link"), component.Unknown("field", mapping.Field, view.Layout().Names()))
+		o.problem("map", mapping.Line, "%s: %s", cmp.Or(from.String(), "without a link"), component.Unknown("field", mapping.Field, slices.Concat(view.Layout(), component.MemberFields(view.Layout())).Names()))
 	case mapping.Carries == "name":
 		name, _ := column.Conversion{To: column.Text.Type()}.Read(field.Name)
 		field = component.Field{Field: column.Field{Type: name.Type}, Column: len(t.port.Types())}
@@ -178,7 +205,7 @@ func (t *trunk) pass(port dataflow.Port, line int) bool {
 func (t *trunk) others(beside *Object) (names []string) {
 	upstream := t.Flow.Upstream(beside.Name)
 	for port := range t.views {
-		if port != t.root && port.Object != "" && !upstream[port.Object] {
+		if port.Object != t.root.Object && port.Object != "" && !upstream[port.Object] {
 			names = append(names, t.env.Prefix+port.Object)
 		}
 	}

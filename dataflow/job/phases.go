@@ -67,7 +67,7 @@ func (c *checker) followInputs(o *Object) {
 func (c *checker) missedAWrite() (missed bool) {
 	c.each(func(_ *Job, o *Object) {
 		if lowered := o.lowerings[0]; lowered.Reads != "" && !lowered.Awaits {
-			missed = missed || slices.ContainsFunc(c.env.Written[staged.Resolve(lowered.Reads)], func(w component.Written) bool { return w.Phase < o.Phase })
+			missed = missed || slices.ContainsFunc(c.env.WrittenTo(lowered.Reads), func(w component.Written) bool { return w.Phase < o.Phase })
 		}
 	})
 	return missed

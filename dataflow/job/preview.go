@@ -88,7 +88,7 @@ func (j *Job) previewable(port dataflow.Port) error {
 	if err := j.blockingAmong(j.Flow.Upstream(port.Object)); err != nil {
 		return err
 	}
-	if !slices.Contains(o.Ports.Outputs, port.Output) {
+	if !slices.Contains(o.OutputNames(), port.Output) {
 		return refuse(o.lacks(port.Output))
 	}
 	return nil

@@ -34,6 +34,8 @@ type Report struct {
 	Parameters map[string]string `json:"parameters"`
 	Inputs     []File            `json:"inputs"`
 	Outputs    []File            `json:"outputs"`
+	// Archived lists the sources' files that were moved.
+	Archived []Move `json:"archived,omitempty"`
 	// Ports has the count of every output that was run, in the flow's order.
 	Ports  []Count `json:"ports"`
 	Phases []Phase `json:"phases"`
@@ -228,7 +230,14 @@ func (r reporter) listFile(report *Report, result *engine.Result, o *Object) {
 	}
 	if used && o.Kind.Group == component.Destinations {
 		file.Written = new(report.phase(file.Phase).Status == Succeeded && !r.dryRun)
-		report.Outputs = append(report.Outputs, file)
+		parts, split := result.Split[o.lowerings[0].File]
+		if !split {
+			parts = []engine.File{{Path: file.Path, Records: file.Records}}
+		}
+		for _, part := range parts {
+			file.Path, file.Records = part.Path, part.Records
+			report.Outputs = append(report.Outputs, file)
+		}
 	} else if used {
 		report.Inputs = append(report.Inputs, file)
 	}
@@ -236,7 +245,7 @@ func (r reporter) listFile(report *Report, result *engine.Result, o *Object) {
 
 func (o *Object) counts(result *engine.Result) []Count {
 	var counts []Count
-	for _, output := range o.Ports.Outputs {
+	for _, output := range o.OutputNames() {
 		for _, lowered := range o.lowerings {
 			ports := []plan.Port{lowered.Outputs[output].Port}
 			if output == component.ErrorsOutput {

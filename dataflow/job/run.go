@@ -35,7 +35,13 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	ends := j.ends()
 	stop, awaiting := j.firstAwaited()
 	if !options.DryRun || awaiting == "" {
-		return j.execute(ctx, ends, engine.Options{DryRun: options.DryRun, Weigh: options.Weigh}, options.Progress)
+		j.forgetReads()
+		report, err := j.execute(ctx, ends, engine.Options{DryRun: options.DryRun, Weigh: options.Weigh}, options.Progress)
+		if err == nil && !options.DryRun {
+			err = j.archive(report)
+			report.end(context.WithoutCancel(ctx), err)
+		}
+		return report, err
 	}
 	ends = slices.DeleteFunc(ends, func(n *plan.Node) bool { return n.Phase >= stop })
 	report, err := j.execute(ctx, ends, engine.Options{DryRun: true, Weigh: options.Weigh}, options.Progress)

@@ -63,7 +63,12 @@ func (f Function) Result(of column.Type) (column.Type, bool) {
 	case Count, CountDistinct, RowNumber, GroupNumber, Rank, DenseRank:
 		return column.Integer.Type(), true
 	case Concatenate:
+		if of.Kind == column.Collection { // all their items
+			return of, true
+		}
 		return column.Text.Type(), true
+	case Min, Max:
+		return of, !of.Kind.IsNested()
 	case Sum:
 		return of, of.Kind.IsNumber()
 	case Average, Median, Variance, StandardDeviation:

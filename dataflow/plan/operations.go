@@ -16,9 +16,23 @@ type Scan struct {
 	Source format.Source
 	Layout column.Layout
 	Path   string
+	// Size weighs it in the run's progress.
+	Size int64
 }
 
 func (op Scan) outputs([]columns) []columns { return []columns{typesOf(op.Layout)} }
+
+// Read reads a source for each record, and appends its columns to that record's.
+type Read struct {
+	// Names are the columns that say what to read, a file's path first.
+	Names  []int
+	Source func(names []string) format.Source
+	Layout column.Layout
+}
+
+func (op Read) outputs(in []columns) []columns {
+	return []columns{slices.Concat(in[0], typesOf(op.Layout))}
+}
 
 func typesOf(layout column.Layout) columns {
 	types := make(columns, len(layout))
@@ -198,12 +212,28 @@ func (Split) outputs(in []columns) []columns {
 	return []columns{slices.Concat(in[0], columns{column.Text.Type(), column.Integer.Type()})}
 }
 
+// Unnest repeats each record once for each item of a collection, and appends the
+// item's fields. The reverse is an Aggregate that concatenates collections.
+type Unnest struct{ Column int }
+
+func (op Unnest) outputs(in []columns) []columns {
+	return []columns{slices.Concat(in[0], typesOf(in[0][op.Column].Fields()))}
+}
+
 // Write writes some columns to a file, all or nothing, or else to Stream as they come.
 type Write struct {
 	Target  format.Target
 	Columns []int
 	Path    string
 	Stream  io.Writer
+	// Split, if set, makes several files, whose names stand for the * in that of Path.
+	Split *SplitFiles
+}
+
+// SplitFiles starts a file for each value of a column, or after a number of records, or both.
+type SplitFiles struct {
+	By      []int // one column, or none
+	Records int   // 0 is any number
 }
 
 func (Write) outputs([]columns) []columns { return []columns{nil} }

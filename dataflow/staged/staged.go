@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,6 +17,7 @@ type File struct {
 	file    *os.File
 	written int64
 	flushed int64
+	sealed  bool
 }
 
 // Probe says why path cannot be written, as far as that shows without trying.
@@ -97,23 +97,13 @@ func (f *File) Write(data []byte) (int, error) {
 	return n, cause(err)
 }
 
-// Old opens a target as it is, for those who add to it. A missing one is empty.
-func Old(path string) (*io.SectionReader, io.Closer, error) {
-	if err := Probe(path); err != nil {
-		return nil, nil, err
+// Seal ends the content, and sees it onto the disk. It may be called again.
+func (f *File) Seal() error {
+	if f.sealed {
+		return nil
 	}
-	old, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return io.NewSectionReader(old, 0, 0), io.NopCloser(nil), nil
-	} else if err != nil {
-		return nil, nil, cause(err)
-	}
-	info, err := old.Stat()
-	if err != nil {
-		old.Close()
-		return nil, nil, cause(err)
-	}
-	return io.NewSectionReader(old, 0, info.Size()), old, nil
+	f.sealed = true
+	return errors.Join(cause(f.file.Sync()), cause(f.file.Close()))
 }
 
 // Discard drops the content. After Commit it does nothing.
@@ -134,7 +124,7 @@ func (e *Error) Unwrap() error { return e.Err }
 // Commit puts all the files in place or, with an *Error, leaves every target as it was.
 func Commit(files ...*File) error {
 	for i, f := range files {
-		if err := errors.Join(cause(f.file.Sync()), cause(f.file.Close())); err != nil {
+		if err := f.Seal(); err != nil {
 			return &Error{i, err}
 		}
 	}

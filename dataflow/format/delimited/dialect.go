@@ -9,10 +9,8 @@ import (
 	"unicode/utf8"
 
 	"sluice/dataflow/column"
+	"sluice/dataflow/format"
 )
-
-// MaxRecord is the most bytes that one record may have.
-const MaxRecord = 64 << 20
 
 // NoQuote is the Quote of a file in which no character is special but the separator.
 const NoQuote = "none"
@@ -28,7 +26,7 @@ type Dialect struct {
 
 // Check reports a dialect that no file can have.
 func (d Dialect) Check() error {
-	if _, err := charsetNamed(d.Encoding); err != nil {
+	if _, err := format.CharsetNamed(d.Encoding); err != nil {
 		return err
 	}
 	s := d.syntax()

@@ -44,7 +44,7 @@ func (w *writer) encode(a *column.Arena, b *column.Batch, first bool) func() err
 	}
 	buffer := a.Buffer()
 	*buffer = join(*buffer, strips, b.Len)
-	data, err := w.charset.encode(*buffer)
+	data, err := w.charset.Encode(*buffer)
 	return func() error {
 		if err == nil {
 			_, err = w.out.Write(data)
@@ -145,7 +145,7 @@ func put(out []byte, at int, data []byte, span int64) int {
 func (w *writer) cells(a *column.Arena, c int, v *column.Vector) (*column.Vector, error) {
 	text := w.spellings[c].Write(a, v)
 	const neverInPlainValues = ",;|\t"
-	if text != v && w.Layout[c].Format == "" && w.NullWord == "" && v.Type.Kind != column.Binary &&
+	if text != v && w.Layout[c].Format == "" && w.NullWord == "" && !v.Type.Kind.HasBytes() &&
 		bytes.ContainsAny(w.syntax.separator[:1], neverInPlainValues) && (w.syntax.quote == '"' || w.syntax.quote < 0) {
 		return text, nil
 	}

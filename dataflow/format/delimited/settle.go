@@ -3,7 +3,6 @@ package delimited
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,8 +24,7 @@ var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([^\r\n])"?[,;\t]*[\r\n]`)
 
 // settle finds all that the source leaves open, and moves to the first record.
 func (r *reader) settle() error {
-	warnings, err := r.settleText()
-	if err != nil {
+	if err := r.start(); err != nil {
 		return err
 	}
 	s, skip := r.source, 0
@@ -54,45 +52,22 @@ func (r *reader) settle() error {
 		return s.Errorf(best.head.Line, "a name in the header has text after its closing quote; a quote inside quotes is written twice")
 	}
 	r.syntax, r.pending, r.line = best.syntax, r.pending[len(passed):], r.line+int64(countLines(&a, passed))
-	best.head.Warnings = append(warnings, best.head.Warnings...)
+	best.head.Warnings = append(r.text.Warnings, best.head.Warnings...)
 	r.table, err = s.Bind(best.head)
 	return err
 }
 
-// settleText finds the encoding, and reads the first text.
-func (r *reader) settleText() (warnings []column.Message, err error) {
+// start reads the first text.
+func (r *reader) start() (err error) {
 	s := r.source
-	start := make([]byte, min(sampleSize, r.size))
-	if _, err := r.file.ReadAt(start, 0); err != nil {
-		return nil, s.FileError(err)
-	}
-	for magic, what := range map[string]string{
-		"PK\x03\x04": "a workbook or a zip archive", "\xD0\xCF\x11\xE0": "a workbook or another Office document",
-		"\x1F\x8B": "a gzip archive", "%PDF-": "a PDF document", "\xFF\xFE\x00\x00": "UTF-32",
-	} {
-		if bytes.HasPrefix(start, []byte(magic)) {
-			return nil, s.Errorf(0, "this is %s, which cannot be read as delimited text", what)
-		}
-	}
-	var guessed bool
-	if r.charset, guessed, err = settleCharset(s.Encoding, start); err != nil {
-		return nil, s.Errorf(0, "%v", err)
-	}
-	if guessed {
-		warnings = append(warnings, s.Warningf(0, "the text is not UTF-8, and is read as %s; if letters look wrong, set encoding", r.charset.name))
-	}
-	if _, err := r.file.Seek(int64(len(r.charset.mark)), io.SeekStart); err != nil {
-		return nil, s.FileError(err)
-	}
-	r.text = r.charset.decode(r.file)
 	if r.pending, err = r.fill(nil, sampleSize); err != nil {
-		return nil, err
+		return err
 	}
 	if text := bytes.TrimRight(r.pending, "\r\n"); s.LineEnd != "" && bytes.ContainsAny(text, "\r\n") &&
 		!bytes.Contains(text, []byte(s.LineEnd)) {
-		return nil, s.Errorf(1, "the lines do not end as line_end says; leave that setting out")
+		return s.Errorf(1, "the lines do not end as line_end says; leave that setting out")
 	}
-	return warnings, nil
+	return nil
 }
 
 // skipLines passes over lines, whatever quotes they hold.
@@ -128,11 +103,11 @@ type reading struct {
 func (r *reader) bestReading(s Source) (best *reading, err error) {
 	const enough = 3
 	for size := sampleSize; ; size *= 4 {
-		if r.pending, err = r.fill(r.pending, min(size, MaxRecord+1)); err != nil {
+		if r.pending, err = r.fill(r.pending, min(size, format.MaxRecord+1)); err != nil {
 			return nil, err
 		}
 		best = s.choose(r.pending, r.line)
-		if len(best.rows) >= enough || r.ended || size > MaxRecord {
+		if len(best.rows) >= enough || r.ended || size > format.MaxRecord {
 			break
 		}
 	}

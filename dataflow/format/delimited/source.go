@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/segmentio/asm/utf8"
@@ -15,7 +14,6 @@ import (
 
 // A Source is a delimited file.
 type Source struct {
-	Path string
 	format.Table
 	Dialect
 	// Skip is the number of lines above the table. Nil leaves it to the file.
@@ -47,7 +45,7 @@ func (s Source) Inspect() (Found, error) {
 		return Found{}, err
 	}
 	d := s.Dialect
-	d.Delimiter, d.Encoding = string(r.syntax.separator), r.charset.name
+	d.Delimiter, d.Encoding = string(r.syntax.separator), r.text.Charset.Name
 	return Found{Dialect: d, Header: r.table.HasHeader, Skip: int(max(r.table.Line-1, 0))}, r.Close()
 }
 
@@ -59,17 +57,21 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 		return format.Proposal{}, err
 	}
 	defer r.Close()
-	return r.table.Propose(ctx, r, extent, string(r.syntax.separator))
+	s.Delimiter = string(r.syntax.separator)
+	proposal, err := r.table.Propose(ctx, r, extent, s.Delimiter)
+	proposal.Source = func(layout column.Layout) format.Source { // so that the names cannot lead to another reading
+		pinned := s
+		pinned.Layout = layout
+		return pinned
+	}
+	return proposal, err
 }
 
 type reader struct {
-	source  Source
-	file    *os.File
-	size    int64
-	text    io.Reader // as UTF-8
-	charset charset
-	syntax  *syntax
-	table   *format.Binding
+	source Source
+	text   *format.Text
+	syntax *syntax
+	table  *format.Binding
 
 	blockSize int
 	pending   []byte // read, and not yet in a block
@@ -82,26 +84,25 @@ func (s Source) open(blockSize int) (*reader, error) {
 	if err := s.Check(); err != nil {
 		return nil, s.Errorf(0, "%v", err)
 	}
-	file, size, err := s.OpenFile(s.Path)
+	text, err := s.OpenText(s.Encoding, "delimited text")
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{source: s, file: file, size: size, syntax: s.syntax(), blockSize: max(blockSize, 1), line: 1}
+	r := &reader{source: s, text: text, syntax: s.syntax(), blockSize: max(blockSize, 1), line: 1}
 	if err := r.settle(); err != nil {
-		file.Close()
+		text.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *reader) Close() error { return r.file.Close() }
+func (r *reader) Close() error { return r.text.Close() }
 
 func (r *reader) Progress() float64 {
-	at, err := r.file.Seek(0, io.SeekCurrent)
-	if err != nil || r.size == 0 {
+	if r.ended && len(r.pending) == 0 {
 		return 1
 	}
-	return min(max(float64(at-int64(len(r.pending)))/float64(r.size), 0), 1)
+	return min(r.text.Progress(), 0.999)
 }
 
 // fill reads until data has that size, or the file ends. It then adds a last
@@ -115,7 +116,7 @@ func (r *reader) fill(data []byte, size int) ([]byte, error) {
 	n, err := io.ReadFull(r.text, data[len(data):size])
 	data = data[:len(data)+n]
 	if r.ended = err == io.EOF || err == io.ErrUnexpectedEOF; !r.ended && err != nil {
-		return nil, r.source.FileError(err)
+		return nil, r.source.ReadError(err)
 	}
 	if r.ended && len(data) > 0 && !r.syntax.startsLine(data, len(data)) {
 		data = append(bytes.TrimSuffix(data, []byte{'\r'}), "\r\n"...)
@@ -164,10 +165,10 @@ func (r *reader) cut(a *column.Arena, buffer *[]byte) (_ int, err error) {
 		case end > 0:
 			r.pending = slices.Concat(data[end:], r.pending)
 			return end, nil
-		case all || len(data) > MaxRecord:
+		case all || len(data) > format.MaxRecord:
 			return 0, r.endless(a, data, opened, all)
 		}
-		size = min(size, MaxRecord/2+1)
+		size = min(size, format.MaxRecord/2+1)
 	}
 }
 
@@ -176,13 +177,13 @@ const quoteAdvice = "close it, or set quote: none if quotes are plain text in th
 // endless is the error of a record that data holds only the start of.
 func (r *reader) endless(a *column.Arena, data []byte, opened int, all bool) error {
 	if opened < 0 {
-		return r.source.Errorf(r.line, "the record is longer than %d MiB, which is the most that one may have", MaxRecord>>20)
+		return r.source.Errorf(r.line, "the record is longer than %d MiB, which is the most that one may have", format.MaxRecord>>20)
 	}
 	line := r.line + int64(countLines(a, data[:opened]))
 	if all {
 		return r.source.Errorf(line, "a quote opens here and is never closed; %s", quoteAdvice)
 	}
-	return r.source.Errorf(line, "a quote opens here and is not closed within %d MiB, the most that a record may have; %s", MaxRecord>>20, quoteAdvice)
+	return r.source.Errorf(line, "a quote opens here and is not closed within %d MiB, the most that a record may have; %s", format.MaxRecord>>20, quoteAdvice)
 }
 
 // checkText returns the whole records of data that come before any bytes which
@@ -191,8 +192,7 @@ func (r *reader) checkText(a *column.Arena, data []byte, line int64) ([]byte, er
 	if utf8.Valid(data) {
 		return data, nil
 	}
-	at := firstInvalid(data)
+	at := format.FirstInvalid(data)
 	end, _ := r.syntax.border(data[:at+1])
-	return data[:end], r.source.Errorf(line+int64(countLines(a, data[:at])),
-		"the text is not %s; set encoding to the one that the file was saved in, such as windows-1252", r.charset.name)
+	return data[:end], r.text.Invalid(line + int64(countLines(a, data[:at])))
 }

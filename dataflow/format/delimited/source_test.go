@@ -110,7 +110,7 @@ func TestLateErrorsNameTheirLines(t *testing.T) {
 	start := "a,b\n" + strings.Repeat("1,x\r\n", 30_000)
 	for end, want := range map[string]string{
 		"2,\xE9\n": "line 30002: the text is not utf-8",
-		"2,\"" + strings.Repeat("no end\n", MaxRecord/7+1000): "line 30002: a quote opens here and is not closed within 64 MiB",
+		"2,\"" + strings.Repeat("no end\n", format.MaxRecord/7+1000): "line 30002: a quote opens here and is not closed within 64 MiB",
 	} {
 		rows := 0
 		err := formattest.Each(t, Source{Path: formattest.File(t, []byte(start+end))}, 4096, func(_ *column.Arena, r format.Records) { rows += r.Batch.Len })

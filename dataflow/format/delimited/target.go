@@ -29,9 +29,12 @@ type writer struct {
 	Target
 	out       io.Writer
 	syntax    *syntax
-	charset   charset
+	charset   format.Charset
 	spellings []column.Spelling
 }
+
+// KeepsOld reports whether the target appends.
+func (t Target) KeepsOld() bool { return t.Append }
 
 // Create writes the header, or with Append the old file.
 func (t Target) Create(out io.Writer, old *io.SectionReader) (format.Writer, error) {
@@ -45,7 +48,7 @@ func (t Target) Create(out io.Writer, old *io.SectionReader) (format.Writer, err
 			return w, err
 		}
 	}
-	if _, err := io.WriteString(out, w.charset.mark); err != nil || t.NoHeader {
+	if _, err := io.WriteString(out, w.charset.Mark); err != nil || t.NoHeader {
 		return w, err
 	}
 	var a column.Arena
@@ -62,7 +65,7 @@ func (t Target) writer() (*writer, error) {
 		return nil, err
 	}
 	w := &writer{Target: t, syntax: t.syntax()}
-	w.charset, _ = charsetNamed(t.Encoding)
+	w.charset, _ = format.CharsetNamed(t.Encoding)
 	if w.needsQuotes([]byte(t.NullWord)) {
 		return nil, errors.New("the null word cannot hold the delimiter, a quote or a line end")
 	}
@@ -80,7 +83,7 @@ func (t Target) writer() (*writer, error) {
 func (t Target) CheckOf(field int) format.Check {
 	t.Layout = t.Layout[field : field+1]
 	w, err := t.writer()
-	if err != nil || w.syntax.quote >= 0 && (w.charset.encoding == nil || w.charset.mark != "") {
+	if err != nil || w.syntax.quote >= 0 && (w.charset.Encoding == nil || w.charset.Mark != "") {
 		return nil
 	}
 	return func(v *column.Vector, i int) string {
@@ -88,7 +91,7 @@ func (t Target) CheckOf(field int) format.Check {
 		if w.syntax.quote < 0 && w.needsQuotes(text) {
 			return unquotable(text).Error()
 		}
-		if _, err := w.charset.encode(text); err != nil {
+		if _, err := w.charset.Encode(text); err != nil {
 			return err.Error()
 		}
 		return ""
@@ -106,16 +109,16 @@ func (w *writer) continueFrom(old *io.SectionReader) (continued bool, err error)
 	if _, err := old.ReadAt(start, 0); err != nil {
 		return false, err
 	}
-	had, guessed, err := settleCharset(w.Encoding, start)
-	eitherOrder := strings.EqualFold(w.Encoding, "utf-16") && had.mark != "" && had.encoding != nil
+	had, guessed, err := format.SettleCharset(w.Encoding, start)
+	eitherOrder := strings.EqualFold(w.Encoding, "utf-16") && had.Mark != "" && had.Encoding != nil
 	switch {
 	case err != nil || guessed:
 		return false, errors.New("the file to append to is not UTF-8; set encoding to the one that it was saved in")
-	case w.Encoding != "" && had.encoding != w.charset.encoding && !eitherOrder:
-		return false, fmt.Errorf("the file to append to is %s, and not %s", had.name, w.Encoding)
+	case w.Encoding != "" && had.Encoding != w.charset.Encoding && !eitherOrder:
+		return false, fmt.Errorf("the file to append to is %s, and not %s", had.Name, w.Encoding)
 	}
 	const longestHeader = 4 << 20
-	text, err := io.ReadAll(had.decode(io.NewSectionReader(old, int64(len(had.mark)), longestHeader)))
+	text, err := io.ReadAll(had.Decode(io.NewSectionReader(old, int64(len(had.Mark)), longestHeader)))
 	if err != nil || len(bytes.TrimSpace(text)) == 0 && !w.NoHeader || len(text) == 0 {
 		return false, err
 	}
@@ -154,13 +157,13 @@ func (w *writer) checkOld(text []byte, fields []field) error {
 
 func (w *writer) mendLastLine(old *io.SectionReader) error {
 	for _, end := range []string{"\n", "\r"} {
-		want, _ := w.charset.encode([]byte(end))
+		want, _ := w.charset.Encode([]byte(end))
 		last := make([]byte, len(want))
 		if _, err := old.ReadAt(last, old.Size()-int64(len(last))); err == nil && bytes.Equal(last, want) {
 			return nil
 		}
 	}
-	end, _ := w.charset.encode([]byte(cmp.Or(w.LineEnd, "\n")))
+	end, _ := w.charset.Encode([]byte(cmp.Or(w.LineEnd, "\n")))
 	_, err := w.out.Write(end)
 	return err
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"sync"
 
@@ -16,7 +15,6 @@ import (
 
 // A Source is a table in a sheet of a workbook.
 type Source struct {
-	Path string
 	format.Table
 	// Sheet is the first one that is not hidden, if it is empty.
 	Sheet string
@@ -74,7 +72,7 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 type reader struct {
 	source    Source
 	blockSize int
-	file      *os.File
+	file      format.Section
 	book      *workbook
 	sheet     sheet
 	inflater  *inflater
@@ -95,12 +93,12 @@ type reader struct {
 
 func (r *reader) open() error {
 	s := r.source
-	file, size, err := s.OpenFile(s.Path)
+	file, err := s.OpenSection()
 	if err != nil {
 		return err
 	}
 	r.file, r.area = file, s.Area.orAll()
-	if err = r.openSheet(size); err != nil {
+	if err = r.openSheet(file.Size()); err != nil {
 		err = s.Errorf(0, "%v", err)
 	} else {
 		err = r.findTable()

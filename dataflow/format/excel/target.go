@@ -250,3 +250,6 @@ func (w *writer) Close() error {
 	}
 	return w.book.Close()
 }
+
+// KeepsOld is true, for the other sheets.
+func (Target) KeepsOld() bool { return true }

@@ -1,4 +1,4 @@
-package delimited
+package format
 
 import (
 	"bytes"
@@ -16,23 +16,24 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// A charset is an encoding of text.
-type charset struct {
-	name     string
-	encoding encoding.Encoding // nil for UTF-8
-	mark     string            // the byte order mark that a file starts with
+// A Charset is an encoding of text.
+type Charset struct {
+	Name     string
+	Encoding encoding.Encoding // nil for UTF-8
+	Mark     string            // the byte order mark that a file starts with
 }
 
 var (
-	plainUTF8 = charset{name: "utf-8"}
-	marked    = []charset{
+	plainUTF8 = Charset{Name: "utf-8"}
+	marked    = []Charset{
 		{"utf-8-bom", nil, "\xEF\xBB\xBF"},
 		{"utf-16le", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "\xFF\xFE"},
 		{"utf-16be", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "\xFE\xFF"},
 	}
 )
 
-func charsetNamed(name string) (charset, error) {
+// CharsetNamed finds an encoding by any of its usual names. "" is UTF-8.
+func CharsetNamed(name string) (Charset, error) {
 	switch name = strings.ToLower(name); name {
 	case "", "utf-8", "utf8":
 		return plainUTF8, nil
@@ -40,7 +41,7 @@ func charsetNamed(name string) (charset, error) {
 		name = "utf-16le"
 	}
 	for _, c := range marked {
-		if c.name == name {
+		if c.Name == name {
 			return c, nil
 		}
 	}
@@ -49,16 +50,16 @@ func charsetNamed(name string) (charset, error) {
 		found, _ = htmlindex.Get(name)
 	}
 	if found == nil || found == encoding.Replacement {
-		return charset{}, fmt.Errorf("%q is not an encoding; some are utf-8, utf-8-bom, utf-16le, windows-1252, iso-8859-2 and shift_jis", name)
+		return Charset{}, fmt.Errorf("%q is not an encoding; some are utf-8, utf-8-bom, utf-16le, windows-1252, iso-8859-2 and shift_jis", name)
 	}
-	return charset{name: name, encoding: found}, nil
+	return Charset{Name: name, Encoding: found}, nil
 }
 
-// settleCharset goes by a byte order mark, else by the name, else by a file's
+// SettleCharset goes by a byte order mark, else by the name, else by a file's
 // first bytes. Its mark is the one that the file has.
-func settleCharset(name string, start []byte) (c charset, guessed bool, err error) {
+func SettleCharset(name string, start []byte) (c Charset, guessed bool, err error) {
 	for _, c := range marked {
-		if bytes.HasPrefix(start, []byte(c.mark)) {
+		if bytes.HasPrefix(start, []byte(c.Mark)) {
 			return c, false, nil
 		}
 	}
@@ -68,11 +69,11 @@ func settleCharset(name string, start []byte) (c charset, guessed bool, err erro
 			name, _ = htmlindex.Name(web)
 		}
 	}
-	if c, err = charsetNamed(name); err != nil && guessed {
+	if c, err = CharsetNamed(name); err != nil && guessed {
 		err = fmt.Errorf("the text is not UTF-8 but perhaps %s; set encoding to the one that it was saved in", name)
 	}
-	c.mark = ""
-	return c, guessed && c.encoding != nil, err
+	c.Mark = ""
+	return c, guessed && c.Encoding != nil, err
 }
 
 // looksUTF8 also holds for UTF-8 with a few bad bytes, which are errors where they stand.
@@ -89,13 +90,13 @@ func looksUTF8(start []byte) bool {
 	return good >= 2*bad
 }
 
-// decode returns the text as UTF-8, which is invalid where the bytes do not fit the encoding.
-func (c charset) decode(r io.Reader) io.Reader {
-	if c.encoding == nil {
+// Decode returns the text as UTF-8, which is invalid where the bytes do not fit the encoding.
+func (c Charset) Decode(r io.Reader) io.Reader {
+	if c.Encoding == nil {
 		return r
 	}
-	spelled, _ := c.encoding.NewEncoder().Bytes(replacement)
-	return transform.NewReader(r, strictDecoder{c.encoding.NewDecoder(), spelled})
+	spelled, _ := c.Encoding.NewEncoder().Bytes(replacement)
+	return transform.NewReader(r, strictDecoder{c.Encoding.NewDecoder(), spelled})
 }
 
 var replacement = []byte(string(utf8.RuneError))
@@ -116,21 +117,21 @@ func (d strictDecoder) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, e
 	return nDst, nSrc, err
 }
 
-// encode turns UTF-8 into the encoding.
-func (c charset) encode(text []byte) ([]byte, error) {
-	if c.encoding == nil {
+// Encode turns UTF-8 into the encoding.
+func (c Charset) Encode(text []byte) ([]byte, error) {
+	if c.Encoding == nil {
 		return text, nil
 	}
-	encoded, n, err := transform.Bytes(c.encoding.NewEncoder(), text)
+	encoded, n, err := transform.Bytes(c.Encoding.NewEncoder(), text)
 	if err != nil {
 		lacking, _ := utf8.DecodeRune(text[n:])
-		return nil, fmt.Errorf("%s has no character %q; set encoding to utf-8, or replace the character", c.name, lacking)
+		return nil, fmt.Errorf("%s has no character %q; set encoding to utf-8, or replace the character", c.Name, lacking)
 	}
 	return encoded, nil
 }
 
-// firstInvalid returns the position of the first byte that is not UTF-8.
-func firstInvalid(text []byte) (at int) {
+// FirstInvalid returns the position of the first byte that is not UTF-8.
+func FirstInvalid(text []byte) (at int) {
 	for at < len(text) {
 		r, size := utf8.DecodeRune(text[at:])
 		if r == utf8.RuneError && size == 1 {

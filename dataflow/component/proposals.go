@@ -1,0 +1,94 @@
+package component
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
+)
+
+// mostNotices is how many files a check names for one cause.
+const mostNotices = 5
+
+// proposeLayout returns a layout that holds all the files, and each one's own, by its label.
+func (b *Builder) proposeLayout(
+	files []format.File, settings definition, propose func(context.Context, format.File, format.Extent) (format.Proposal, error),
+) (all column.Layout, own map[string]format.Proposal, err error) {
+	written, err := json.Marshal(settings)
+	if err != nil {
+		return nil, nil, err
+	}
+	own = map[string]format.Proposal{}
+	doubted, sampled := map[[2]string]bool{}, false
+	for i, file := range files {
+		key := [...]string{b.object.Kind, file.Path, file.Label(), string(written)}
+		proposal, known := b.env.Proposals.recall(key, file, b.env.Sample)
+		if !known && b.env.Sample && i >= mostNotices {
+			sampled = true
+			continue
+		} else if !known {
+			if proposal, err = propose(b.Context(), file, format.Extent(!b.env.Sample)); err != nil {
+				return nil, nil, err
+			}
+			b.env.Proposals.remember(key, file, proposal)
+		}
+		for _, doubt := range proposal.Doubts {
+			if key := [2]string{doubt.Field, doubt.Cause}; !doubted[key] {
+				doubted[key] = true
+				b.Notice("", "%s", doubt.Detail())
+			}
+		}
+		all, own[file.Label()], sampled = format.Merge(all, proposal.Layout), proposal, sampled || proposal.Sampled
+	}
+	b.noticeDifferences(files, own, all)
+	b.Propose("layout", LayoutValue(all))
+	b.result.Sampled = sampled
+	return all, own, nil
+}
+
+// noticeDifferences tells of the files that lack a field, or whose types gave way to text.
+func (b *Builder) noticeDifferences(files []format.File, own map[string]format.Proposal, all column.Layout) {
+	var causes []string
+	retyped := map[string]bool{}
+	for _, file := range files {
+		proposal, proposed := own[file.Label()]
+		if lacking := format.Lacking(proposal.Layout, all); proposed && lacking != nil {
+			causes = append(causes, fmt.Sprintf("%s lacks %s, which other files have, so its records have null there", file.Label(), format.List(lacking)))
+		}
+		for i, field := range format.Adopt(proposal.Layout, all) {
+			if was := proposal.Layout[i]; field.Type.Kind == column.Text && was.Type.Kind != column.Text && !retyped[field.Name] {
+				retyped[field.Name] = true
+				causes = append(causes, fmt.Sprintf("%s stays text, as it is %s in %s, but not in every file", field.Name, was.Type.Kind.Phrase(), file.Label()))
+			}
+		}
+	}
+	if len(causes) > 2*mostNotices {
+		causes = append(slices.Clip(causes[:2*mostNotices]), fmt.Sprintf("the files differ in %d more such ways", len(causes)-2*mostNotices))
+	}
+	for _, cause := range causes {
+		b.Notice("", "%s", cause)
+	}
+}
+
+// Proposals remembers proposed layouts until their files change, so that
+// editing a flow does not read them again. It is safe for concurrent use.
+type Proposals struct{ remembered sync.Map }
+
+type rememberedProposal struct {
+	file format.File
+	format.Proposal
+}
+
+func (p *Proposals) recall(key [4]string, file format.File, sample bool) (format.Proposal, bool) {
+	found, _ := p.remembered.Load(key)
+	old, known := found.(rememberedProposal)
+	return old.Proposal, known && old.file.Size == file.Size && old.file.Changed.Equal(file.Changed) && (sample || !old.Sampled)
+}
+
+func (p *Proposals) remember(key [4]string, file format.File, proposal format.Proposal) {
+	p.remembered.Store(key, rememberedProposal{file, proposal})
+}

@@ -1,0 +1,287 @@
+package component
+
+// This file has what all file sources share: wildcards, archives, fields that
+// tell where a record was read, and paths that come from records.
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sluice/dataflow"
+	"sluice/dataflow/column"
+	"sluice/dataflow/expr"
+	"sluice/dataflow/format"
+	"sluice/dataflow/plan"
+	"sluice/dataflow/staged"
+)
+
+// A reading is how a kind reads one file.
+type reading struct {
+	source func(format.File, column.Layout) format.Source
+	// propose finds a file's layout, for a source that has none.
+	propose func(context.Context, format.File, format.Extent) (format.Proposal, error)
+	// inspect, if set, tells the wizard how the first file is read with a layout or none, or why it cannot be.
+	inspect func(format.File, column.Layout) error
+	// layout, if set, stands for the object's own.
+	layout column.Layout
+
+	// parts, if set, lists the sheets to read of a file, whose Part may be one that a record named.
+	parts func(format.File) ([]format.File, error)
+	// partFrom names the incoming field that gives the part, and partField the field to add for it.
+	partFrom  FieldName
+	partField string
+	// companions are the extensions of the files that belong to one, and are archived with it.
+	companions []string
+}
+
+// fileOptions are the settings of every file source, besides its path.
+type fileOptions struct {
+	Matches   matches `key:"matches" label:"Of several files, read" default:"all" section:"Several files" help:"In the path, * stands for any characters, ? for one, and ** for any folders. A zip archive stands for the files in it. Files are read by name."`
+	FileField string  `key:"file_field" label:"Add the file's name as" help:"The name of a further field."`
+	LineField string  `key:"line_field" label:"Add the line as" help:"The name of a further field. Where a format has no lines, it is the record's number."`
+	Archive   Path    `key:"archive" label:"Then move the files to" folder:"true" help:"A folder that takes the files after a successful run. Nothing in it is replaced."`
+
+	Transformation bool        `key:"transformation" label:"Take the paths from incoming records" section:"As a transformation" help:"Reads a file for each record. The path above is then a sample, for the layout. A link into the source does the same."`
+	PathFrom       FieldName   `key:"path_from" label:"Path from" help:"Left out, it is the field FullPath or FilePath, or the only one. A relative path starts at the flow's folder."`
+	Keep           []FieldName `key:"keep" label:"Incoming fields to add" help:"They follow the file's fields."`
+}
+
+const fileOptionsHelp = "As a transformation it has an input, whose records name the files."
+
+type matches string
+
+func (matches) Choices() []Choice { return choices("all", "All", "newest", "The newest") }
+
+func (o fileOptions) ports(p *Ports, object *dataflow.Object, _ *Environment) {
+	if o.Transformation || len(object.From) > 0 {
+		p.Inputs = []string{""}
+	}
+}
+
+// readFiles makes the files' records the main output.
+func (o fileOptions) readFiles(b *Builder, path Path, settings definition, r reading) {
+	if s := o.records(b, path, settings, r); s.Known() {
+		b.Output("", s)
+	}
+}
+
+// records returns the fields of the layout, and then those that the settings add. With
+// a saved layout it does so even for a file that is missing, so that later objects can be checked.
+func (o fileOptions) records(b *Builder, path Path, settings definition, r reading) Stream {
+	f := &fileSet{fileOptions: o, reading: r, b: b, all: r.layout}
+	_, bound := b.env.Bindings[b.object.Name]
+	transforms := b.kind.Group == Sources && len(b.ports.Inputs) > 0
+	if !transforms {
+		b.await(b.Path(path))
+	}
+	if f.all == nil {
+		f.all = b.Layout()
+	}
+	switch {
+	case !transforms && (o.PathFrom != "" || o.Keep != nil || r.partFrom != ""):
+		b.Problem("transformation", "incoming fields count only for a transformation; turn that on, or remove them")
+	case path == "" && !bound && !transforms:
+		b.Problem("path", "not set yet")
+	case path == "" && !bound && f.all == nil:
+		b.Problem("path", "choose one of the files as a sample, or give a layout")
+	case b.Failed():
+	case !transforms || f.all == nil:
+		f.settle(b.Path(path), settings)
+	}
+	if f.all == nil || slices.ContainsFunc(b.result.Problems, func(p Problem) bool { return p.Level >= Invalid }) {
+		return Stream{}
+	}
+	if o.Archive != "" {
+		b.result.Archive = &format.Mover{Folder: b.env.locate(o.Archive), Companions: r.companions}
+	}
+	if b.shaped = true; transforms {
+		return f.finish(f.readNamed(b.Input("")))
+	}
+	return f.finish(f.scan(b.Path(path)))
+}
+
+// A fileSet is the files of one source.
+type fileSet struct {
+	fileOptions
+	reading
+	b   *Builder
+	all column.Layout
+	// own has what was proposed for each file, by its label.
+	own  map[string]format.Proposal
+	size int64
+}
+
+// list returns a path's files and their parts. Only a check hears of what is left out.
+func (f *fileSet) list(s format.Selection, part string, notice func(string)) ([]format.File, error) {
+	archive := staged.Resolve(f.b.env.locate(f.Archive)) + string(filepath.Separator)
+	targets := slices.DeleteFunc(slices.Clone(f.b.env.Targets), func(t Target) bool { return t.Phase < f.b.phase })
+	s.Newest, s.Extensions, s.Except = f.Matches == "newest", f.b.kind.Extensions, func(path string) bool {
+		resolved := staged.Resolve(path)
+		i := slices.IndexFunc(targets, func(t Target) bool { return t.Writes(resolved) })
+		if i >= 0 {
+			notice(filepath.Base(path) + " fits the wildcard, but is not read, as " + targets[i].Object + " writes it")
+		}
+		return i >= 0 || f.Archive != "" && strings.HasPrefix(resolved, archive)
+	}
+	files, warnings, err := s.List()
+	for _, warning := range warnings {
+		notice(warning.Detail())
+	}
+	if f.parts == nil || err != nil {
+		return files, err
+	}
+	var parts []format.File
+	for _, file := range files {
+		file.Part = part
+		some, err := f.parts(file)
+		if parts = append(parts, some...); err != nil {
+			return nil, err
+		}
+	}
+	return parts, nil
+}
+
+// settle looks at the files as they are now, and proposes a layout if there is none.
+func (f *fileSet) settle(path string, settings definition) {
+	b, noticed := f.b, 0
+	files, err := f.list(format.Selection{Path: path}, "", func(cause string) {
+		if noticed++; noticed <= mostNotices {
+			b.Notice("path", "%s", cause)
+		}
+	})
+	if err == nil && f.inspect != nil {
+		err = f.inspect(files[0], f.all)
+	}
+	if err == nil && f.all == nil {
+		f.all, f.own, err = b.proposeLayout(files, settings, f.propose)
+	}
+	if err != nil {
+		b.Unreadable(err)
+	}
+	for _, file := range files {
+		f.size += file.Size
+	}
+}
+
+// tagged is the fields of the files, and those that tell where a record was read.
+func (f *fileSet) tagged() column.Layout {
+	layout := slices.Clone(f.all)
+	for _, tag := range []column.Field{{Name: f.FileField, Type: column.Text.Type()}, {Name: f.partField, Type: column.Text.Type()}, {Name: f.LineField, Type: column.Integer.Type()}} {
+		if tag.Name != "" {
+			layout = append(layout, tag)
+		}
+	}
+	return layout
+}
+
+// sourceOf reads one file, with the fields of tagged.
+func (f *fileSet) sourceOf(file format.File) format.Source {
+	source := f.source(file, f.all)
+	if proposal, proposed := f.own[file.Label()]; proposed {
+		own := format.Adopt(proposal.Layout, f.all)
+		if source = f.source(file, own); proposal.Source != nil {
+			source = proposal.Source(own)
+		}
+		source = format.Widened(source, own, f.all)
+	}
+	return format.Changed{Source: source, Change: func(a *column.Arena, records *format.Records) {
+		b := &records.Batch
+		for _, tag := range [...]struct{ field, value string }{{f.FileField, file.Title()}, {f.partField, file.Part}} {
+			if tag.field != "" {
+				b.Columns = append(b.Columns, a.Repeat(expr.Text(tag.value).Value, b.Len))
+			}
+		}
+		if f.LineField != "" {
+			b.Columns = append(b.Columns, a.Copy(b.Origins))
+		}
+	}}
+}
+
+// several lists its files only when the run gets to it, as an earlier phase may write them.
+func (f *fileSet) several(s format.Selection, part string) format.Source {
+	mover := f.b.result.Archive
+	return format.Several{Source: f.sourceOf, List: func() ([]format.File, error) {
+		files, err := f.list(s, part, func(string) {})
+		mover.Note(files)
+		return files, err
+	}}
+}
+
+func (f *fileSet) scan(path string) Stream {
+	layout := f.tagged()
+	f.b.result.File = f.b.Add(plan.Scan{Source: f.several(format.Selection{Path: path}, ""), Layout: layout, Path: path, Size: f.size})
+	return Stream{Port: f.b.result.File.Port(0), Fields: fieldsFrom(0, layout)}
+}
+
+func (f *fileSet) readNamed(in Stream) Stream {
+	b, names := f.b, in.Layout().Names()
+	usual := slices.IndexFunc(names, func(name string) bool {
+		return strings.EqualFold(name, "FullPath") || strings.EqualFold(name, "FilePath")
+	})
+	if f.PathFrom == "" && usual < 0 && len(names) != 1 {
+		b.Problem("path_from", "choose the incoming field that has the path")
+		return Stream{}
+	}
+	path := in.Field(cmp.Or(f.PathFrom, FieldName(names[max(usual, 0)])))
+	b.Propose("path_from", dataflow.Text(path.Name))
+	op := plan.Read{Names: []int{path.Column}, Layout: f.tagged(), Source: func(names []string) format.Source {
+		return f.several(format.Selection{Path: b.env.locate(Path(names[0])), Literal: true}, strings.Join(names[1:], ""))
+	}}
+	if f.partFrom != "" {
+		op.Names = append(op.Names, in.Field(f.partFrom).Column)
+	}
+	f.own = nil // the sample stands for them all
+	s := Stream{Port: b.Add(op, in.Port).Port(0), Fields: fieldsFrom(len(in.Port.Types()), op.Layout)}
+	return s.Adding(in.Named(f.Keep)...)
+}
+
+// finish applies the rule for errors and the defaults.
+func (f *fileSet) finish(s Stream) Stream {
+	b := f.b
+	if !s.Known() {
+		return s
+	}
+	formulas, plain := make([]plan.Formula, len(s.Fields)), s.Layout()
+	for i, field := range s.Fields {
+		plain[i] = field.Plain() // how a value was read says nothing of how to write it
+		formulas[i] = as(field, plain[i].Type)
+	}
+	s = b.project(b.Screen(s), formulas...)
+	for i := range s.Fields {
+		s.Fields[i].Field = plain[i]
+	}
+	if b.general.KeepDefaults && f.layout == nil {
+		added := s.Fields[len(f.all):]
+		s = b.shape(Stream{Port: s.Port, Fields: s.Fields[:len(f.all)]}).With(added...)
+	}
+	return s
+}
+
+// SourceFor returns the kind that reads a file: by its name or, where that says nothing, by its first bytes.
+func SourceFor(path string) *Kind {
+	sources := slices.DeleteFunc(Kinds(), func(k *Kind) bool { return k.Group != Sources })
+	files, _, _ := format.Selection{Path: path}.List()
+	files = append(files, format.File{Path: path})
+	for _, rank := range []func(*Kind) []string{func(k *Kind) []string { return k.Extensions[:min(len(k.Extensions), 1)] }, func(k *Kind) []string { return k.Extensions }} {
+		for _, file := range files {
+			for _, kind := range sources {
+				if !kind.NeedsSettings && slices.Contains(rank(kind), file.Extension()) {
+					return kind
+				}
+			}
+		}
+	}
+	if content, err := files[0].Open(); err == nil {
+		defer content.Close()
+		start, _ := content.Peek(format.SampleSize)
+		for _, kind := range sources {
+			if kind.Starts != nil && kind.Starts.Match(start) {
+				return kind
+			}
+		}
+	}
+	return Find("delimited-source")
+}

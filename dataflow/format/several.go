@@ -1,0 +1,209 @@
+package format
+
+import (
+	"context"
+	"io"
+	"slices"
+	"sync"
+
+	"sluice/dataflow/column"
+)
+
+// Several reads files one after another, as one source.
+type Several struct {
+	// List is called when reading starts.
+	List   func() ([]File, error)
+	Source func(File) Source
+}
+
+// Open opens no file yet.
+func (s Several) Open(ctx context.Context, blockSize int) (Reader, error) {
+	files, err := s.List()
+	if err != nil {
+		return nil, err
+	}
+	return Chain(len(files), func(i int) (Reader, error) { return s.Source(files[i]).Open(ctx, blockSize) }), nil
+}
+
+// Chain reads some readers in turn, each opened when its time has come.
+func Chain(count int, open func(i int) (Reader, error)) Reader {
+	return &chain{count: count, open: open, users: map[Reader]int{}}
+}
+
+type chain struct {
+	count, done int
+	open        func(i int) (Reader, error)
+	current     Reader
+
+	// A reader stays open while it is the current one, or one of its blocks is yet to be decoded.
+	mutex sync.Mutex
+	users map[Reader]int
+}
+
+func (c *chain) use(r Reader, change int) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.users[r] += change; c.users[r] == 0 {
+		delete(c.users, r)
+		r.Close()
+	}
+}
+
+func (c *chain) Next(a *column.Arena) (Block, error) {
+	for ; c.done < c.count; c.done++ {
+		if c.current == nil {
+			next, err := c.open(c.done)
+			if err != nil {
+				return nil, err
+			}
+			c.current = &struct{ Reader }{next} // so that it can be a key
+			c.use(c.current, 1)
+		}
+		r := c.current
+		block, err := r.Next(a)
+		if err == nil {
+			c.use(r, 1)
+			return func() (Records, error) {
+				defer c.use(r, -1)
+				return block()
+			}, nil
+		} else if err != io.EOF { //nolint:errorlint // a wrapped EOF is a damaged file
+			return nil, err
+		}
+		c.use(r, -1)
+		c.current = nil
+	}
+	return nil, io.EOF
+}
+
+func (c *chain) Progress() float64 {
+	done := float64(c.done)
+	if c.current != nil {
+		done += c.current.Progress()
+	}
+	return done / float64(max(c.count, 1))
+}
+
+func (c *chain) Close() error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for r := range c.users {
+		r.Close()
+	}
+	clear(c.users)
+	return nil
+}
+
+// Changed is a source whose records are changed as they are decoded, if a block has any.
+type Changed struct {
+	Source
+	Change func(*column.Arena, *Records)
+}
+
+// Open opens the source.
+func (c Changed) Open(ctx context.Context, blockSize int) (Reader, error) {
+	r, err := c.Source.Open(ctx, blockSize)
+	if err != nil {
+		return nil, err
+	}
+	return changedReader{r, c.Change}, nil
+}
+
+type changedReader struct {
+	Reader
+	change func(*column.Arena, *Records)
+}
+
+func (r changedReader) Next(a *column.Arena) (Block, error) {
+	block, err := r.Reader.Next(a)
+	return func() (Records, error) {
+		records, err := block()
+		if records.Batch.Len > 0 {
+			r.change(a, &records)
+		}
+		return records, err
+	}, err
+}
+
+// Widened gives the records of one file's layout that of several files, which was made by Merge.
+func Widened(source Source, own, all column.Layout) Source {
+	return Changed{source, func(a *column.Arena, records *Records) {
+		b, columns := &records.Batch, make([]*column.Vector, len(all))
+		for i, c := range matchNames(all, own.Names()) {
+			if c < 0 {
+				columns[i] = a.Nulls(all[i].Type, b.Len)
+			} else {
+				columns[i] = column.Conversion{To: all[i].Type}.Apply(a, b.Columns[c], nil) // this only adds fields
+			}
+		}
+		b.Columns = columns
+	}}
+}
+
+// Merge returns a layout that holds the values of two, with fields matched as a
+// header's names are. Where no other type holds both, it is text.
+func Merge(all, next column.Layout) column.Layout {
+	merged := slices.Clone(all)
+	for i, at := range matchNames(next, all.Names()) {
+		if at < 0 {
+			merged = append(merged, next[i])
+		} else {
+			merged[at] = mergeField(merged[at], next[i])
+		}
+	}
+	return merged
+}
+
+func mergeField(a, b column.Field) column.Field {
+	common, ok := column.ExactCommon(a.Type, b.Type)
+	switch {
+	case b.Empty:
+	case a.Empty:
+		b.Name = a.Name
+		return b
+	case a.Type.Kind == b.Type.Kind && a.Type.Kind.IsNested():
+		a.Type = a.Type.WithFields(Merge(a.Type.Fields(), b.Type.Fields()))
+	case !ok:
+		a.Type, a.Format = column.Text.Type(), ""
+	default:
+		if a.Type = common; a.Format == "" {
+			a.Format = b.Format
+		}
+	}
+	return a
+}
+
+// Adopt returns one file's fields, in its own spelling, with the types that Merge gave them.
+func Adopt(own, all column.Layout) column.Layout {
+	own = slices.Clone(own)
+	for i, at := range matchNames(own, all.Names()) {
+		switch field, to := &own[i], all[at]; {
+		case field.Empty:
+			field.Type, field.Format = to.Type, to.Format
+		case to.Type.Kind.IsNested():
+			fields := Adopt(field.Type.Fields(), to.Type.Fields())
+			for j, at := range matchNames(fields, to.Type.Fields().Names()) {
+				if name := to.Type.Fields()[at].Name; name != fields[j].Name && fields[j].Path == "" {
+					fields[j].Path = fields[j].Name
+				}
+				fields[j].Name = to.Type.Fields()[at].Name
+			}
+			field.Type = to.Type.WithFields(fields)
+		case to.Type.Kind == column.Text:
+			field.Type, field.Format = to.Type, ""
+		default:
+			field.Type = to.Type
+		}
+	}
+	return own
+}
+
+// Lacking lists the fields of several files that one does not have.
+func Lacking(own, all column.Layout) (names []string) {
+	for i, c := range matchNames(all, own.Names()) {
+		if c < 0 {
+			names = append(names, all[i].Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,81 @@
+package format
+
+import (
+	"bytes"
+	"io"
+
+	"sluice/dataflow/column"
+)
+
+// MaxRecord is the most bytes that one record of a file may have.
+const MaxRecord = 64 << 20
+
+// A Text reads a file as UTF-8, after any byte order mark. Where the bytes do
+// not fit the encoding it gives invalid UTF-8, which its reader must look for.
+type Text struct {
+	io.Reader
+	*Content
+	Charset Charset
+	// Warnings say which encoding was proposed.
+	Warnings []column.Message
+	file     File
+}
+
+func (t *Text) Read(data []byte) (int, error) { return t.Reader.Read(data) }
+
+// signatures are the first bytes of files that are no text.
+var signatures = []struct{ start, what string }{
+	{"PK\x03\x04", "a workbook or a zip archive"}, {"\xD0\xCF\x11\xE0", "a workbook or another Office document"},
+	{"PAR1\x15", "a Parquet file"}, {"%PDF-", "a PDF document"}, {"\x1F\x8B", "a gzip archive"}, {"7z\xBC\xAF", "a 7z archive"}, {"Rar!\x1A", "a RAR archive"},
+	{"\x28\xB5\x2F\xFD", "a zstd archive"}, {"\xFD7zXZ", "an xz archive"}, {"BZh91AY", "a bzip2 archive"}, {"SQLite format 3\x00", "an SQLite database"},
+	{"\x89PNG", "a picture"}, {"\xFF\xD8\xFF", "a picture"}, {"\xFF\xFE\x00\x00", "UTF-32"},
+}
+
+// Recognize names a kind of file other than text by its first bytes, or returns "".
+func Recognize(start []byte) string {
+	for _, signature := range signatures {
+		if bytes.HasPrefix(start, []byte(signature.start)) {
+			return signature.what
+		}
+	}
+	return ""
+}
+
+// OpenText reads the file in an encoding, which is settled from its first bytes if
+// that is empty. as names what it should be, such as "delimited text".
+func (f File) OpenText(encoding, as string) (*Text, error) {
+	content, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	text, err := f.Decode(content, encoding, as)
+	if err != nil {
+		content.Close()
+	}
+	return text, err
+}
+
+// Decode is OpenText for a content that has only been peeked at.
+func (f File) Decode(content *Content, encoding, as string) (*Text, error) {
+	start, err := content.Peek(SampleSize)
+	if err != nil && len(start) == 0 && err != io.EOF { //nolint:errorlint // a wrapped EOF is a damaged file
+		return nil, err
+	} else if what := Recognize(start); what != "" {
+		return nil, f.Errorf(0, "this is %s, which cannot be read as %s", what, as)
+	}
+	charset, guessed, err := SettleCharset(encoding, start)
+	if err != nil {
+		return nil, f.Errorf(0, "%v", err)
+	}
+	_, _ = content.Discard(len(charset.Mark)) // they were peeked at
+	t := &Text{Reader: charset.Decode(content), Content: content, Charset: charset, file: f}
+	if guessed {
+		t.Warnings = append(t.Warnings, f.Warningf(0, "the text is not UTF-8, and is read as %s; if letters look wrong, set encoding", charset.Name))
+	}
+	return t, nil
+}
+
+// Invalid is the error of a line with bytes that do not fit the encoding.
+func (t *Text) Invalid(line int64) error {
+	return t.file.Errorf(line, "the text is not %s; set encoding to the one that the file was saved in, such as windows-1252", t.Charset.Name)
+}
