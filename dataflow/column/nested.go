@@ -18,7 +18,7 @@ func Pack(a *Arena, t Type, fields []*Vector, n int) *Vector {
 	for row := range n {
 		data := members.Bytes
 		for _, field := range fields {
-			data = appendCell(data, field, row)
+			data = AppendCell(data, field, row)
 		}
 		members.SetAppended(row, data)
 	}
@@ -31,7 +31,7 @@ func Collect(a *Arena, items *Vector, ends []int32) *Vector {
 	for row, end := range ends {
 		data := collections.Bytes
 		for ; item < int(end); item++ {
-			data = appendCell(data, items, item)
+			data = AppendCell(data, items, item)
 		}
 		collections.SetAppended(row, data)
 	}
@@ -103,7 +103,8 @@ func OwnerOf(ends []int32, item int) int {
 	return row
 }
 
-func appendCell(data []byte, v *Vector, i int) []byte {
+// AppendCell adds value i as a field of a member, or an item of a collection.
+func AppendCell(data []byte, v *Vector, i int) []byte {
 	switch {
 	case v.IsNull(i):
 		return append(data, 0)

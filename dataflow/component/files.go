@@ -3,6 +3,7 @@ package component
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sluice/dataflow"
@@ -72,6 +73,11 @@ func (k *Kind) Announce(env *Environment, object *dataflow.Object, phase int) {
 		path = splitter.pattern(path)
 	}
 	env.Targets = append(env.Targets, Target{env.Prefix + object.Name, Covers(path), phase})
+}
+
+// laterTargets lists the destinations of the object's phase and of later ones.
+func (b *Builder) laterTargets() []Target {
+	return slices.DeleteFunc(slices.Clone(b.env.Targets), func(t Target) bool { return t.Phase < b.phase })
 }
 
 // sheet is the part of its file that the object reads or writes, if it names one.

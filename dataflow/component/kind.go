@@ -73,7 +73,7 @@ type Kind struct {
 
 // An Example is shown on a kind's reference page, and run by a test.
 type Example struct {
-	// Inputs holds each input's records as CSV. For a source it is the content
+	// Inputs holds each input's records as CSV, or nested ones as JSON Lines. For a source it is the content
 	// of the file at its path; a workbook is given as CSV.
 	Inputs []string
 	// Settings is the object's own settings, as YAML.

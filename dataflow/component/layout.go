@@ -10,7 +10,6 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/expr"
-	"sluice/dataflow/plan"
 )
 
 type typeName string
@@ -172,46 +171,37 @@ func (b *Builder) shape(s Stream) Stream {
 	if len(b.layout) == 0 {
 		return s
 	}
-	layout, values, err := b.fit(b.layout, s.Layout(), b.Scope(s).Fields)
+	fields, err := b.fit(b.layout, s.values())
 	if err != nil {
 		b.Problem("layout", "%v", err)
 		return Stream{}
 	}
-	formulas := make([]plan.Formula, len(values))
-	for i, value := range values {
-		formulas[i] = plan.Formula{Field: layout[i].Name, Value: value}
-	}
-	s = b.project(s, formulas...)
-	for i := range s.Fields {
-		s.Fields[i].Field = layout[i]
-	}
-	return s
+	return b.projectValues(s, fields)
 }
 
-// fit returns the fields of a layout, and their values, given the fields that feed them.
-func (b *Builder) fit(rows []layoutField, feeding column.Layout, fed []expr.Field) (layout column.Layout, values []*expr.Expr, err error) {
+// fit returns the fields of a layout, given those that feed them.
+func (b *Builder) fit(rows []layoutField, feeding values) (fields values, err error) {
 	for _, row := range rows {
-		field, value := column.Field{Name: row.Name, Path: row.Path}, expr.Null(column.Type{})
-		if i := feeding.Index(row.Name); i >= 0 {
-			value, field.Path = fed[i].Value, cmp.Or(row.Path, feeding[i].Path)
-			if feeding[i].Empty && !column.CanConvert(value.Type.Kind, row.kind()) {
-				value = expr.Null(column.Type{})
+		field := namedValue{column.Field{Name: row.Name, Path: row.Path}, expr.Null(column.Type{})}
+		if i := feeding.index(row.Name); i >= 0 {
+			if field.Path = cmp.Or(row.Path, feeding[i].Path); !feeding[i].Empty || column.CanConvert(feeding[i].Value.Type.Kind, row.kind()) {
+				field.Value = feeding[i].Value
 			}
-		} else if near := expr.Nearest(row.Name, feeding.Names()); near != "" && row.Default == nil &&
+		} else if near := expr.Nearest(row.Name, feeding.layout().Names()); near != "" && row.Default == nil &&
 			!slices.ContainsFunc(rows, func(f layoutField) bool { return f.Name == near }) {
 			b.Notice("layout", "nothing feeds %s, so it is null, and the field %s is left out", column.Quote(row.Name), column.Quote(near))
 		}
-		if value, err = b.valueOf(row, value); err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", row.Name, err)
+		if field.Value, err = b.valueOf(row, field.Value); err != nil {
+			return nil, fmt.Errorf("%s: %w", row.Name, err)
 		}
-		if field.Type = value.Type; b.kind.Group != Destinations {
-			field = field.Plain()
-		} else if value.Type.Kind != column.Text {
+		if field.Type = field.Value.Type; b.kind.Group != Destinations {
+			field = field.plain()
+		} else if field.Type.Kind != column.Text {
 			field.Format = row.Format
 		}
-		layout, values = append(layout, field), append(values, expr.Convert(value, column.Conversion{To: field.Type}))
+		fields = append(fields, field)
 	}
-	return layout, values, nil
+	return fields, nil
 }
 
 func (t typeSettings[Name]) kind() column.Kind {
@@ -229,10 +219,9 @@ func (b *Builder) valueOf(f layoutField, fed *expr.Expr) (*expr.Expr, error) {
 		return fed, nil
 	case fed.Type.Kind.IsNested() && c.To.Kind.IsNested():
 		value := expr.Within(fed, func(member *expr.Expr) *expr.Expr {
-			var layout column.Layout
-			var values []*expr.Expr
-			layout, values, err = b.fit(f.Fields, member.Type.Fields(), expr.FieldsOf(member))
-			return expr.Member(layout, values)
+			var fields values
+			fields, err = b.fit(f.Fields, valuesIn(member))
+			return fields.member(b)
 		})
 		return value, err
 	case c.To.Kind.IsNested():

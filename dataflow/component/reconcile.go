@@ -2,10 +2,6 @@ package component
 
 import (
 	"slices"
-
-	"sluice/dataflow/column"
-	"sluice/dataflow/expr"
-	"sluice/dataflow/plan"
 )
 
 var _ = declare[reconcile](Kind{
@@ -23,12 +19,19 @@ var _ = declare[reconcile](Kind{
 type reconcile struct {
 	Keys       []FieldName      `key:"keys" label:"Key fields" required:"true" help:"The fields, in both inputs, that identify a record. One that repeats in an input gets a warning, and is compared with each of its matches."`
 	Compare    []FieldName      `key:"compare" label:"Fields to compare" help:"Left out, all that both inputs have."`
-	OutputType reconcileOutput  `key:"output_type" label:"Output type" default:"side-by-side" help:"Side by side, each field is there as name_1 and name_2, and a compared one also as name_changed. The original layout has one survivor for each field."`
+	OutputType reconcileOutput  `key:"output_type" label:"Output type" default:"side-by-side" help:"Side by side, each field is there as name_1 and name_2, and a compared one also as name_changed. The original layout has one survivor for each field, and may add the collection changes, with each changed field's name and both its values as text."`
 	Records    []change         `key:"records" label:"Record filter" help:"Which records to hand on. Left out, all."`
-	Fields     []reconcileField `key:"fields" label:"Survivor values" when:"output_type=original" help:"One row for each field that should not take the second value. A record on one side only keeps its values, unless an expression says otherwise."`
+	Items      []change         `key:"items" label:"Inner node filter" help:"Which items of the collections to hand on. Left out, all."`
+	ItemKeys   []itemKeys       `key:"item_keys" label:"Keys of items" help:"The items of a collection are compared one by one, and get a field change, if it has a row here, or with an inner node filter or the collection of changes. Without keys they match if they are equal, in any order."`
+	Fields     []reconcileField `key:"fields" label:"Survivor values" when:"output_type!=side-by-side" help:"One row for each field that should not take the second value. A record on one side only keeps its values, unless an expression says otherwise."`
 	SortFirst  bool             `key:"sort_first" label:"Sort first input" help:"Puts the output in key order, up to the inserted records."`
 	SortSecond bool             `key:"sort_second" label:"Sort second input" help:"Puts the inserted records in key order."`
 	matching
+}
+
+type itemKeys struct {
+	Collection FieldName   `key:"collection" label:"Collection" input:"nested" required:"true" help:"Such as Orders, or Orders/Details."`
+	Keys       []FieldName `key:"keys" label:"Keys" input:"=collection" required:"true" help:"The fields that identify an item."`
 }
 
 type reconcileField struct {
@@ -44,7 +47,7 @@ type (
 )
 
 func (reconcileOutput) Choices() []Choice {
-	return choices("side-by-side", "Side by side, with change flags", "original", "Original layout")
+	return choices("side-by-side", "Side by side, with change flags", "original", "Original layout", "changed-elements", "Original layout, with a collection of changes")
 }
 
 func (change) Choices() []Choice {
@@ -58,13 +61,7 @@ func (survivorValue) Choices() []Choice {
 
 func (r reconcile) summary() string { return "by " + names(r.Keys) }
 
-// versions is one field as both inputs have it. One that an input lacks is null there.
-type versions struct {
-	name          string
-	first, second *expr.Expr
-	inBoth        bool
-	changed       *expr.Expr // nil unless it is compared
-}
+func (reconcile) prepare(b *Builder) { b.offerNested(b.Input("first")) }
 
 func (r reconcile) lower(b *Builder) {
 	first, second := b.Input("first"), b.Input("second")
@@ -85,103 +82,19 @@ func (r reconcile) lower(b *Builder) {
 		p.right = r.sorted(b, p.right, p.RightKeys)
 	}
 	j := b.join(p)
-	inFirst, inSecond := isNotNull(present.Value()), j.matched
-
-	var fields []versions
-	var differences []*expr.Expr
-	for _, field := range layout {
-		v := r.versionsOf(b, j, field)
-		if fields = append(fields, v); v.changed != nil {
-			differences = append(differences, v.changed)
-		}
-	}
-	status := choose(not(inFirst), expr.Text("inserted"), choose(not(inSecond), expr.Text("deleted"), choose(anyOf(differences...), expr.Text("changed"), expr.Text("unchanged"))))
+	c := reconciliation{reconcile: r, b: b, inFirst: isNotNull(present.Value()), inSecond: j.matched}
+	fields, status := c.compare(layout, j.left.values(), j.right.values())
 	s, statusField := b.value(j.left, "change", status)
 	if len(r.Records) > 0 {
-		var wanted []*expr.Expr
-		for _, kind := range r.Records {
-			wanted = append(wanted, call("=", statusField.Value(), expr.Text(string(kind))))
-		}
-		s, _ = b.Split(s, anyOf(wanted...))
+		s, _ = b.Split(s, isAmong(statusField.Value(), r.Records))
 	}
-	formulas := r.sideBySide(fields)
-	if r.OutputType == "original" {
-		formulas = r.survivors(b, fields, inFirst, inSecond)
+	if !b.Failed() {
+		b.Output("", b.projectValues(s, fields).Adding(statusField))
 	}
-	b.Output("", b.project(s, formulas...).Adding(statusField))
 }
 
 // warnOfRepeats marks each record whose key an earlier one has: both could pass for unchanged.
 func (r reconcile) warnOfRepeats(b *Builder, s Stream, keys []int, input string) Stream {
 	s, rank := b.rank(s, keys)
 	return b.mark(s, call(">", rank, integer(1)), warning, "", "the key %s occurs more than once in the "+input+" input", s.Named(r.Keys))
-}
-
-func (r reconcile) versionsOf(b *Builder, j joined, field column.Field) versions {
-	v := versions{name: field.Name, first: expr.Null(field.Type), second: expr.Null(field.Type)}
-	x, inFirst := j.left.Find(field.Name)
-	y, inSecond := j.right.Find(field.Name)
-	if inFirst {
-		v.first = as(x, field.Type).Value
-	}
-	if inSecond {
-		v.second = as(y, field.Type).Value
-	}
-	name := FieldName(field.Name)
-	if v.inBoth = inFirst && inSecond; v.inBoth && !slices.Contains(r.Keys, name) && (len(r.Compare) == 0 || slices.Contains(r.Compare, name)) {
-		v.changed = r.differs(b, "from", x, y)
-	}
-	return v
-}
-
-func (r reconcile) isSingle(v versions) bool {
-	return !v.inBoth || slices.Contains(r.Keys, FieldName(v.name))
-}
-
-func (r reconcile) sideBySide(fields []versions) (formulas []plan.Formula) {
-	for _, v := range fields {
-		if r.isSingle(v) {
-			formulas = append(formulas, plan.Formula{Field: v.name, Value: call("Coalesce", v.first, v.second)})
-			continue
-		}
-		formulas = append(formulas, plan.Formula{Field: v.name + "_1", Value: v.first}, plan.Formula{Field: v.name + "_2", Value: v.second})
-		if v.changed != nil {
-			formulas = append(formulas, plan.Formula{Field: v.name + "_changed", Value: v.changed})
-		}
-	}
-	return formulas
-}
-
-func (r reconcile) survivors(b *Builder, fields []versions, inFirst, inSecond *expr.Expr) []plan.Formula {
-	scope := b.env.Scope()
-	scope.ByCodePoint = r.byCodePoint()
-	formulas := make([]plan.Formula, len(fields))
-	for i, v := range fields {
-		formulas[i] = plan.Formula{Field: v.name, Value: choose(inSecond, v.second, v.first)}
-		if r.isSingle(v) {
-			formulas[i].Value = call("Coalesce", v.first, v.second)
-			scope.Fields = append(scope.Fields, expr.Field{Name: v.name, Value: formulas[i].Value})
-		}
-		scope.Fields = append(scope.Fields, expr.Field{Name: v.name + "_1", Value: v.first}, expr.Field{Name: v.name + "_2", Value: v.second})
-	}
-	for _, row := range r.Fields {
-		i := slices.IndexFunc(fields, func(v versions) bool { return v.name == string(row.Field) })
-		v, value := fields[i], &formulas[i].Value
-		switch row.Survivor {
-		case "first":
-			*value = choose(inFirst, v.first, v.second)
-		case "first-if-not-null":
-			*value = call("Coalesce", v.first, v.second)
-		case "second-if-not-null":
-			*value = call("Coalesce", v.second, v.first)
-		case "higher", "lower":
-			better := b.try("fields", scope, map[survivorValue]string{"higher": ">", "lower": "<"}[row.Survivor], v.second, v.first)
-			*value = choose(better, v.second, call("Coalesce", v.first, v.second))
-		case "expression":
-			own := scope
-			own.Fields = slices.Concat(scope.Fields, []expr.Field{{Name: "$First", Value: v.first}, {Name: "$Second", Value: v.second}})
-			*value = typed(b.Compile(row.Expression, own))
-		}
-	}
-	return formulas
 }

@@ -117,7 +117,7 @@ type fileSet struct {
 // list returns a path's files and their parts. Only a check hears of what is left out.
 func (f *fileSet) list(s format.Selection, part string, notice func(string)) ([]format.File, error) {
 	archive := staged.Resolve(f.b.env.locate(f.Archive)) + string(filepath.Separator)
-	targets := slices.DeleteFunc(slices.Clone(f.b.env.Targets), func(t Target) bool { return t.Phase < f.b.phase })
+	targets := f.b.laterTargets()
 	s.Newest, s.Extensions, s.Except = f.Matches == "newest", f.b.kind.Extensions, func(path string) bool {
 		resolved := staged.Resolve(path)
 		i := slices.IndexFunc(targets, func(t Target) bool { return t.Writes(resolved) })
@@ -244,15 +244,11 @@ func (f *fileSet) finish(s Stream) Stream {
 	if !s.Known() {
 		return s
 	}
-	formulas, plain := make([]plan.Formula, len(s.Fields)), s.Layout()
-	for i, field := range s.Fields {
-		plain[i] = field.Plain() // how a value was read says nothing of how to write it
-		formulas[i] = as(field, plain[i].Type)
+	fields := s.values()
+	for i, field := range fields {
+		fields[i] = field.plain()
 	}
-	s = b.project(b.Screen(s), formulas...)
-	for i := range s.Fields {
-		s.Fields[i].Field = plain[i]
-	}
+	s = b.projectValues(b.Screen(s), fields)
 	if b.general.KeepDefaults && f.layout == nil {
 		added := s.Fields[len(f.all):]
 		s = b.shape(Stream{Port: s.Port, Fields: s.Fields[:len(f.all)]}).With(added...)

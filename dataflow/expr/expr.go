@@ -18,7 +18,7 @@ const (
 	OpReinterpret           // Args[0], as Type
 	OpField                 // Index, of the member Args[0]
 	OpMember                // of Args
-	OpOne                   // the collection of Args[0]
+	OpCollection            // of Args
 	OpPaired                // the items of Args
 	OpItems                 // Traversal of Bodies, with Item for each item of Args[0]
 	OpItem                  // see OpItems

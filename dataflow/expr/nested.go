@@ -40,17 +40,20 @@ func Member(layout column.Layout, values []*Expr) *Expr {
 	}})
 }
 
-// One is the collection of a single member, and empty for a null.
-func One(member *Expr) *Expr {
-	return settle(&Expr{Type: member.Type.Collection(), Op: OpOne, Args: []*Expr{member}, kernel: func(s *step) *column.Vector {
-		rows, ends := s.arena.Rows(s.rows)[:0], s.arena.Rows(s.rows)
-		for row := range ends {
-			if !s.arg(0).IsNull(row) {
-				rows = append(rows, int32(row))
+// Collection is that of some members of one type, less those that are null.
+func Collection(members ...*Expr) *Expr {
+	return settle(&Expr{Type: members[0].Type.Collection(), Op: OpCollection, Args: members, kernel: func(s *step) *column.Vector {
+		out := s.result()
+		for row := range out.Values {
+			data := out.Bytes
+			for i := range s.args {
+				if !s.arg(i).IsNull(row) {
+					data = column.AppendCell(data, s.arg(i), row)
+				}
 			}
-			ends[row] = int32(len(rows))
+			out.SetAppended(row, data)
 		}
-		return column.Collect(s.arena, s.arena.Gather(s.arg(0), rows), ends)
+		return out
 	}})
 }
 
@@ -88,6 +91,20 @@ func (t traversal) collect(items *column.Vector, ends []int32) *column.Vector {
 	out := column.Collect(t.arena, items, ends)
 	out.SetNullsOf(t.arg(0))
 	return out
+}
+
+// keep returns the collections with only some items, each of which has a position from 0 in its own.
+func (t traversal) keep(wanted func(item, position int) bool) *column.Vector {
+	kept, ends := t.arena.Rows(t.items.Len())[:0], t.arena.Rows(t.rows)
+	t.each(func(row, from, to int) {
+		for i := from; i < to; i++ {
+			if wanted(i, i-from) {
+				kept = append(kept, int32(i))
+			}
+		}
+		ends[row] = int32(len(kept))
+	})
+	return t.collect(t.arena.Gather(t.items, kept), ends)
 }
 
 // traverse evaluates some bodies for each item of a collection. An error in one is its record's.
@@ -133,16 +150,7 @@ func Each(collection, item, member *Expr) *Expr {
 // Where is the collection of the items that meet a condition.
 func Where(collection, item, condition *Expr) *Expr {
 	return traverse("where", collection.Type, collection, item, []*Expr{condition}, func(t traversal) *column.Vector {
-		kept, ends := t.arena.Rows(t.items.Len())[:0], t.arena.Rows(t.rows)
-		t.each(func(row, from, to int) {
-			for i := from; i < to; i++ {
-				if t.values[0].Values[i] != 0 {
-					kept = append(kept, int32(i))
-				}
-			}
-			ends[row] = int32(len(kept))
-		})
-		return t.collect(t.arena.Gather(t.items, kept), ends)
+		return t.keep(func(item, _ int) bool { return t.values[0].Values[item] != 0 })
 	})
 }
 
@@ -226,4 +234,11 @@ func matchItems(keys [2]*column.Vector, ends [2][]int32) (picks [][2]int, pairEn
 		pairEnds = append(pairEnds, int32(len(picks)))
 	}
 	return picks, pairEnds
+}
+
+// First is a collection without the items past a count.
+func First(collection *Expr, count int) *Expr {
+	return traverse("first", collection.Type, collection, ItemOf(collection), []*Expr{Integer(int64(count))}, func(t traversal) *column.Vector {
+		return t.keep(func(_, position int) bool { return position < count })
+	})
 }

@@ -204,7 +204,7 @@ func (o *Object) lacks(output string) string {
 func (c *checker) checkBindings() []Problem {
 	var bindable []string
 	for _, object := range c.Flow.Objects {
-		if kind := component.Find(object.Kind); kind != nil && len(kind.Extensions) > 0 {
+		if kind := component.Find(object.Kind); kind != nil && slices.ContainsFunc(kind.Settings, func(s component.Setting) bool { return s.Key == "path" }) {
 			bindable = append(bindable, object.Name)
 		}
 	}
