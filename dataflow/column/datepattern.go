@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A datePattern spells dates and times, as in dd/MM/yyyy HH:mm.
@@ -110,7 +111,7 @@ func (p datePattern) parse(text []byte) (moment, bool) {
 			if part.isNumber() {
 				m.month = c.number(fewest, 2)
 			} else {
-				m.month = 1 + c.name(12, func(i int) string { return time.Month(i + 1).String() })
+				m.month = c.month(i+1 < len(p) && p[i+1].literal == ".")
 			}
 		case 'd':
 			m.day = c.number(fewest, 2)
@@ -150,6 +151,48 @@ func (c *cursor) literal(text string) {
 		rest = bytes.TrimLeft(rest, " ")
 	}
 	c.rest, c.failed = rest, c.failed || !found
+}
+
+// monthNames has the months in English, German, French, Spanish, Portuguese, Italian and Dutch, whole and short.
+var monthNames = func() map[string]int {
+	names := map[string]int{}
+	for i, spellings := range [...]string{
+		"january jan januar jänner jän janvier janv enero ene janeiro gennaio gen januari",
+		"february feb februar février fevrier févr fevr fév febrero fevereiro fev febbraio februari",
+		"march mar märz maerz mär mrz mars marzo março maart mrt",
+		"april apr avril avr abril abr aprile",
+		"may mai mayo maio maggio mag mei",
+		"june jun juni juin junio junho giugno giu",
+		"july jul juli juillet juil julio julho luglio lug",
+		"august aug août aout agosto ago augustus",
+		"september sep sept septembre septiembre setembro set settembre",
+		"october oct oktober okt octobre octubre outubro out ottobre ott",
+		"november nov novembre noviembre novembro",
+		"december dec dezember dez décembre decembre déc diciembre dic dezembro dicembre",
+	} {
+		for name := range strings.FieldsSeq(spellings) {
+			names[name] = i + 1
+		}
+	}
+	return names
+}()
+
+// month reads a month's name, and a point after it unless the pattern has one there.
+func (c *cursor) month(beforePoint bool) int {
+	rest := bytes.TrimLeftFunc(c.rest, unicode.IsLetter)
+	var buffer [32]byte
+	name := buffer[:0]
+	for _, r := range string(c.rest[:len(c.rest)-len(rest)]) {
+		name = utf8.AppendRune(name, unicode.ToLower(r))
+	}
+	month, known := monthNames[string(name)]
+	if !known { // other letters may follow it
+		return 1 + c.name(12, func(i int) string { return time.Month(i + 1).String() })
+	}
+	if c.rest = rest; !beforePoint {
+		c.accept(".")
+	}
+	return month
 }
 
 // name reads one of count names, whole or as its first three letters, in any case.

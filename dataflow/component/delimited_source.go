@@ -1,6 +1,7 @@
 package component
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -29,8 +30,8 @@ type delimitedSource struct {
 	Header    *bool     `key:"header" label:"Has a header" help:"Whether a row names the columns. With one, fields find their columns by name; without, by position."`
 	SkipRows  *int      `key:"skip_rows" label:"Lines to skip" help:"The lines above the header, or above the first record. Left out, titles are found for each file."`
 
-	Quote      quote    `key:"quote" label:"Quote" default:"\"" section:"Text" help:"The character around a value that holds the delimiter or a line end, or none."`
-	Encoding   encoding `key:"encoding" label:"Encoding" help:"Left out, it is UTF-8, or proposed if the file's first bytes are not. A byte order mark always wins."`
+	Quote      *quote   `key:"quote" label:"Quote" section:"Text" help:"The character around a value that holds the delimiter or a line end, or none. Left out, it is found for each file."`
+	Encoding   encoding `key:"encoding" label:"Encoding" help:"Left out, it is UTF-8, or proposed if the file is not. A byte order mark always wins."`
 	LineEnd    lineEnd  `key:"line_end" label:"Line end" help:"Left out, LF, CRLF and CR all end a record. Choose one if the others are part of values."`
 	RestOfLine bool     `key:"rest_of_line" label:"Last field takes the rest of the line" help:"Delimiters in the last field are part of its value."`
 	tableCells
@@ -40,7 +41,10 @@ type delimitedSource struct {
 func (d delimitedSource) summary() string { return fileName(d.Path) }
 
 func (d delimitedSource) lower(b *Builder) {
-	spelled := dialect(b, d.Delimiter, d.Quote, d.LineEnd, d.Encoding)
+	spelled := dialect(b, d.Delimiter, *cmp.Or(d.Quote, new(quote(`"`))), d.LineEnd, d.Encoding)
+	if d.Quote == nil {
+		spelled.Quote = ""
+	}
 	source := func(file format.File, layout column.Layout) delimited.Source {
 		return delimited.Source{Table: d.table(file, layout, d.Header), Skip: d.SkipRows, RestOfLine: d.RestOfLine, Dialect: spelled}
 	}
@@ -50,11 +54,13 @@ func (d delimitedSource) lower(b *Builder) {
 			return source(file, nil).Propose(ctx, extent)
 		},
 		inspect: func(file format.File, layout column.Layout) error {
-			found, err := source(file, layout).Inspect()
+			found, err := source(file, layout).Inspect(b.Context(), b.blocksToInspect())
 			if err == nil {
 				b.Propose("delimiter", dataflow.Text(string(delimiterOf(found.Delimiter))))
 				b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
 				b.Propose("skip_rows", dataflow.Text(strconv.Itoa(found.Skip)))
+				b.Propose("quote", dataflow.Text(found.Quote))
+				b.proposeEdges(found.Units, found.Footer)
 				b.Propose("encoding", dataflow.Text(found.Encoding))
 			}
 			return err

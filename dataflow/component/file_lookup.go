@@ -46,7 +46,7 @@ func (f fileLookup) prepare(b *Builder) {
 	if f.Path == "" {
 		return
 	}
-	var source definition = delimitedSource{Path: f.Path, Delimiter: f.Delimiter, Header: f.Header, Quote: `"`}
+	var source definition = delimitedSource{Path: f.Path, Delimiter: f.Delimiter, Header: f.Header}
 	isWorkbook := slices.Contains(Find("excel-source").Extensions, strings.ToLower(filepath.Ext(b.Path(f.Path))))
 	if f.FileType == "excel" || f.FileType == "" && isWorkbook {
 		source = excelSource{Path: f.Path, Sheet: f.Sheet, Header: f.Header}

@@ -13,6 +13,7 @@ import (
 type Guess struct {
 	seen        bool
 	notBoolean  bool
+	notCompact  bool // some value is no date such as 20240131
 	numbers     numberGuess
 	moments     momentGuess
 	placeholder string // a word such as NA, which might have been meant as null
@@ -30,6 +31,9 @@ func (g *Guess) add(a *column.Arena, text *column.Vector, typed bool) {
 		g.seen = g.seen || values.Len() > 0
 		for i := 0; i < values.Len() && !g.notBoolean; i++ {
 			g.notBoolean = !bytes.EqualFold(values.Text(i), []byte("true")) && !bytes.EqualFold(values.Text(i), []byte("false"))
+		}
+		for i := 0; i < values.Len() && !g.notCompact; i++ {
+			g.notCompact = typed || !isCompactDate(values.Text(i))
 		}
 		g.numbers.add(values, typed)
 		g.moments.add(a, values)
@@ -77,6 +81,7 @@ func (g *Guess) IsText() bool { return g.notBoolean && g.numbers.words && g.mome
 // Merge takes in all that another guess has seen.
 func (g *Guess) Merge(other *Guess) {
 	g.seen, g.notBoolean = g.seen || other.seen, g.notBoolean || other.notBoolean
+	g.notCompact = g.notCompact || other.notCompact
 	g.placeholder = max(g.placeholder, other.placeholder)
 	g.numbers.merge(&other.numbers)
 	g.moments.merge(&other.moments)
@@ -95,6 +100,8 @@ func (g *Guess) field(name string, elsewhere marks) (field column.Field, doubt s
 		return text, ""
 	case !g.notBoolean:
 		field.Type = column.Boolean.Type()
+	case !g.notCompact && namesDate(name):
+		field, doubt = column.Field{Type: column.Date.Type(), Format: "yyyyMMdd"}, "has numbers such as 20240131, which are read as dates because of its name"
 	case !g.numbers.words:
 		field, doubt = g.numbers.field(elsewhere)
 	default:

@@ -2,8 +2,8 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
-	"unicode"
 
 	"sluice/dataflow/column"
 )
@@ -55,6 +55,10 @@ type numberGuess struct {
 	typed   numberShape // of a workbook's number cells, which need no style
 	words   bool        // some value is no number in any style, or is a code such as 007
 	longest int         // of the values that are short runs of digits, which every style reads alike
+	dress   dress
+	// marked counts the other values, and padded says that one of them ends in zero.
+	marked int
+	padded bool
 }
 
 const allStyles = 1<<len(numberStyles) - 1
@@ -64,10 +68,18 @@ func (g *numberGuess) fits(style int) bool { return g.out&(1<<style) == 0 }
 
 func (g *numberGuess) add(values *column.Vector, typed bool) {
 	for i := 0; i < values.Len() && !g.words; i++ {
-		text := bytes.TrimPrefix(values.Text(i), []byte("-"))
-		lead := countDigits(text)
+		text, minus := bytes.CutPrefix(values.Text(i), []byte("-"))
+		lead, ok := countDigits(text), true
 		switch {
-		case lead > 1 && text[0] == '0':
+		case typed:
+		case len(text) > 0 && (lead > 0 || text[0] == '.' || text[0] == ',') && isDigit(text[len(text)-1]):
+			g.dress.bare, g.dress.minus, g.dress.unsigned = true, g.dress.minus || minus, g.dress.unsigned || !minus
+		default:
+			text, ok = g.dress.undress(values.Text(i))
+			lead = countDigits(text)
+		}
+		switch {
+		case !ok, lead > 1 && text[0] == '0':
 			g.out, g.words = allStyles, true
 		case lead == len(text) && lead > 0 && lead <= 18:
 			g.longest = max(g.longest, lead)
@@ -77,20 +89,18 @@ func (g *numberGuess) add(values *column.Vector, typed bool) {
 				g.out, g.words = allStyles, true
 			}
 		default:
+			g.marked, g.padded = g.marked+1, g.padded || bytes.HasSuffix(text, []byte("0"))
 			if g.addMarked(text, lead); g.failed() {
-				g.words = !isAmount(text)
+				g.words = !isNumber(text, lead)
 			}
 		}
 	}
 }
 
-// isAmount reports whether some style reads the text, less any currency, percent sign or brackets.
-func isAmount(text []byte) bool {
-	text = bytes.TrimFunc(text, func(r rune) bool {
-		return r == '%' || r == '(' || r == ')' || r == '-' || r == '−' || unicode.IsSpace(r) || unicode.Is(unicode.Sc, r)
-	})
+// isNumber reports whether some style reads the text.
+func isNumber(text []byte, lead int) bool {
 	for s := range numberStyles {
-		if _, ok := numberStyles[s].read(text, countDigits(text)); ok {
+		if _, ok := numberStyles[s].read(text, lead); ok {
 			return true
 		}
 	}
@@ -158,6 +168,8 @@ func (s *numberStyle) read(text []byte, lead int) (shape numberShape, ok bool) {
 func (g *numberGuess) merge(other *numberGuess) {
 	g.out, g.words, g.longest = g.out|other.out, g.words || other.words, max(g.longest, other.longest)
 	g.typed.cover(other.typed)
+	g.dress.cover(other.dress)
+	g.marked, g.padded = g.marked+other.marked, g.padded || other.padded
 	for s := range g.shapes {
 		g.shapes[s].cover(other.shapes[s])
 	}
@@ -166,6 +178,7 @@ func (g *numberGuess) merge(other *numberGuess) {
 // marks is what a file's columns prove about its commas and points.
 type marks struct {
 	decimalComma, decimalPoint, groupingComma bool
+	commaThousands, pointThousands            bool // see showsThousands
 	semicolons                                bool // stand between its fields, as they do where the comma marks decimals
 }
 
@@ -189,12 +202,22 @@ func (g *numberGuess) prove(m *marks) {
 	m.decimalComma = m.decimalComma || point < 0 && comma >= 0
 	m.decimalPoint = m.decimalPoint || comma < 0 && point >= 0
 	m.groupingComma = m.groupingComma || comma < 0 && point == commaGroups
+	if comma >= 0 && g.showsThousands() {
+		m.commaThousands, m.pointThousands = m.commaThousands || point == commaGroups, m.pointThousands || point == plainStyle
+	}
+}
+
+// showsThousands reports whether many values such as 2,590 stand beside such as 379. Decimals
+// are written with all their places, or without their last zeros, so these are neither.
+func (g *numberGuess) showsThousands() bool {
+	const many = 10
+	return g.marked >= many && g.padded && g.longest > 1 && g.longest <= 3
 }
 
 // field has no type where the column stays text.
 func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) {
 	if g.failed() {
-		return field, "stays text, as its numbers mix decimal commas and points, or carry signs such as $, % or brackets; give it a type, and a format such as $#,##0.00"
+		return field, "stays text, as its numbers mix decimal commas and points; give it a type, and a format such as #,##0.00"
 	}
 	point, comma := g.styles()
 	style := point
@@ -205,22 +228,31 @@ func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) 
 	case comma < 0 || g.shapes[point] == g.shapes[comma]:
 	case point == plainStyle && commas:
 		style, doubt = comma, "has points before three digits, which are read as thousands because the file has decimal commas"
+	case point == plainStyle && elsewhere.semicolons && elsewhere.pointThousands && !elsewhere.decimalPoint:
+		style, doubt = comma, "has points before three digits, which are read as thousands because smaller numbers have none"
 	case point == plainStyle && (elsewhere.decimalComma || elsewhere.semicolons && !elsewhere.decimalPoint && g.longest > 0 && g.longest <= 3):
 		return field, "stays text, as in this file a point before three digits (1.234) may mark decimals or thousands; give it a type, and for thousands the format #.##0,##"
 	case point == plainStyle, elsewhere.groupingComma && !elsewhere.decimalComma:
 	case commas:
 		style = comma
+	case !elsewhere.decimalComma && !elsewhere.semicolons && (elsewhere.commaThousands || g.showsThousands()):
+		doubt = "has commas before three digits, which are read as thousands because smaller numbers have none"
 	default:
 		return field, "stays text, as a comma before three digits (1,234) may mark thousands or decimals; give it a type, and the format #,##0.## or #.##0,##"
 	}
 	shape := g.shapes[style]
 	shape.cover(numberShape{whole: g.longest, digits: g.longest})
+	if refusal := g.dress.refusal(shape); refusal != "" {
+		return field, refusal
+	} else if g.dress.isPercent() {
+		shape.places += 2
+	}
 	shape.cover(g.typed)
 	exact := shape.whole+shape.places <= column.MaxDigits
 	switch {
 	case shape.long:
 		return field, ""
-	case style >= pointGroups && !shape.modest && g.longest == 0:
+	case style >= pointGroups && !shape.modest && g.longest == 0 && !g.dress.formatted:
 		return field, "stays text, as its groups of digits may be codes; if they are numbers, give it a type and the format " + numberStyles[style].format
 	case shape.exponent && (shape.digits <= 15 || !exact && shape.digits <= 17):
 		field.Type = column.Float.Type()
@@ -233,6 +265,12 @@ func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) 
 	default:
 		field.Type = column.Integer.Type()
 	}
-	field.Format = numberStyles[style].format
-	return field, doubt
+	if field.Format = numberStyles[style].format; g.dress.formatted && style == plainStyle {
+		field.Format = "0.##"
+		if comma < 0 && g.fits(commaGroups) { // a larger amount may come
+			field.Format = numberStyles[commaGroups].format
+		}
+	}
+	field.Format = g.dress.around(field.Format)
+	return field, cmp.Or(doubt, g.dress.remark())
 }

@@ -50,7 +50,10 @@ type Head struct {
 	// Matches counts the layout's fields that the header names.
 	Matches  int
 	Warnings []column.Message
+	// UnitsLine is that of the row of units, or zero.
+	UnitsLine int64
 
+	sample []Row  // the first records
 	doubt  error  // the table may as well start elsewhere
 	advice string // ends the error of a missing column
 }
@@ -80,15 +83,16 @@ func (t Table) FindHead(rows []Row, pinned bool, startAt StartAt) Head {
 	}
 	if t.Header == nil && head.Matches == 0 {
 		names, values := votes(rows[head.Top:])
+		if names+values == 0 && isLikeTheRest(rows[head.Top:]) {
+			values++
+		}
 		if head.HasHeader = names >= values; !head.HasHeader && !t.namesPositions() {
 			head.Warnings = append(head.Warnings, t.Warningf(top.Line, "this looks like a record and not like a header, so columns go by position; set header to true or false to be sure"))
 		}
 	}
-	if head.HasHeader {
+	if head.sample = rows[head.Body():]; head.HasHeader {
 		head.Names = columnNames(top.Cells, len(top.Cells))
-		if body := rows[head.Body():]; len(body) > 2 && isSecondHeader(body) {
-			head.Warnings = append(head.Warnings, t.Warningf(body[0].Line, "%s looks like a unit or a second header, but is read as a record; filter it out if it is none", column.Quote(body[0].first())))
-		}
+		t.findUnits(&head)
 		return head
 	}
 	head.Names = columnNames(nil, len(top.Cells))
@@ -98,10 +102,29 @@ func (t Table) FindHead(rows []Row, pinned bool, startAt StartAt) Head {
 	return head
 }
 
-// isSecondHeader reports whether the first row has only words, some of them above numbers or dates.
-func isSecondHeader(rows []Row) bool {
-	names, _ := votes(rows)
-	return names > 0 && !slices.ContainsFunc(rows[0].Cells, func(cell string) bool { return classOf(strings.TrimSpace(cell)) > word })
+var (
+	addressLike = regexp.MustCompile(`^(\S+@\S+\.\pL+|https?://\S+)$`)
+	codeLike    = regexp.MustCompile(`\d{3}`)
+)
+
+// isLikeTheRest reports whether a first row of words is a record: one of its cells comes
+// again and again in its column, or is an address or a code as all below it are.
+func isLikeTheRest(rows []Row) bool {
+	top := rows[0]
+	below := slices.DeleteFunc(slices.Clone(rows[1:]), func(r Row) bool { return r.IsBlank() || slices.Equal(r.Cells, top.Cells) })
+	for c := range min(len(top.Cells), columnsToSee) {
+		own, same, alike := top.cell(c), 0, 0
+		address, code := addressLike.MatchString(own), codeLike.MatchString(own)
+		for _, row := range below {
+			cell := row.cell(c)
+			same += int(column.Bool(cell == own))
+			alike += int(column.Bool(address && addressLike.MatchString(cell) || code && len(cell) == len(own) && codeLike.MatchString(cell)))
+		}
+		if classOf(own) != empty && (same > 1 || alike > 1 && alike == len(below)) {
+			return true
+		}
+	}
+	return false
 }
 
 // namesPositions reports whether the layout was made for a table without a header.
@@ -125,7 +148,7 @@ func (t Table) PositionsNamed() (last int) {
 func (t Table) findNames(head *Head, rows []Row) {
 	for i := head.Top; i < len(rows) && head.Matches < len(t.Layout); i++ {
 		matches := 0
-		for _, c := range matchNames(t.Layout, columnNames(rows[i].Cells, len(rows[i].Cells))) {
+		for _, c := range MatchNames(t.Layout, columnNames(rows[i].Cells, len(rows[i].Cells))) {
 			matches += int(column.Bool(c >= 0 && rows[i].cell(c) != ""))
 		}
 		if matches > head.Matches {
@@ -145,7 +168,7 @@ const (
 )
 
 var (
-	numberLike = regexp.MustCompile(`^[-+(]?\p{Sc}?\s?-?[.,]?\d[\d.,'\s\x{A0}\x{202F}]*([eE][-+]?\d+)?\s?[%\p{Sc}]?\)?$`)
+	numberLike = regexp.MustCompile(`^[-−+(]?\s?(\p{Sc}|` + currencyCodes + `)?\s?[-(]?[.,]?\d[\d.,'’\s\x{A0}\x{202F}]*([eE][-+]?\d+)?\s?([%\p{Sc}]|` + currencyCodes + `)?[-)]?$`)
 	momentLike = regexp.MustCompile(`^(\d{1,4}[-/.](\d{1,2}|\pL{3})[-/.]\d{1,4}([ T]\d.*)?|\d{1,2}:\d\d.{0,14})$`)
 )
 
@@ -165,10 +188,12 @@ func classOf(cell string) class {
 	return word
 }
 
+const columnsToSee = 100
+
 // votes counts the columns of numbers or dates in which the first row stands
 // out as a name, and those in which it is one more value.
 func votes(rows []Row) (names, values int) {
-	const rowsToSee, columnsToSee = 12, 100
+	const rowsToSee = 12
 	top := rows[0]
 	for c := range min(len(top.Cells), columnsToSee) {
 		var below []class
@@ -227,9 +252,9 @@ func columnNames(headings []string, width int) []string {
 	return names
 }
 
-// matchNames returns each field's column, or -1. Exact names are matched first,
+// MatchNames returns each field's column, or -1. Exact names are matched first,
 // so that fields which differ only in case keep their columns.
-func matchNames(layout column.Layout, names []string) []int {
+func MatchNames(layout column.Layout, names []string) []int {
 	columns := slices.Repeat([]int{-1}, len(layout))
 	used := make([]bool, len(names))
 	loose := func(name string) string {

@@ -23,6 +23,12 @@ type Table struct {
 	NullWords     []string
 	Trim          bool
 	KeepBlankRows bool
+	// FooterRows is how many of the last rows with values are no records. Nil leaves it to the file.
+	FooterRows *int
+	// Units says whether the row below the header holds units. Nil leaves it to the file.
+	Units *bool
+
+	tally *tally // if set, the table is only read to add it up
 }
 
 // Cells is a block of rows as a file has them.
@@ -36,8 +42,26 @@ type Cells struct {
 	// Faults are about whole rows, or name their field through Binding.FieldOf.
 	Faults []Fault
 	Blank  int
-	// First and Last tell where the block stands in its file.
+	// First and Last tell where the block stands in its file. For the last, see TailRows.
 	First, Last bool
+	// Split, for a text file, gives the cells of a row that is a fault as a whole.
+	Split func(text string) []string
+}
+
+// drop takes some rows out.
+func (c *Cells) drop(from, to int) {
+	for _, v := range slices.Concat(c.Columns, c.Typed, []*column.Vector{c.Lines}) {
+		if v.Nulls != nil {
+			v.Nulls = slices.Delete(v.Nulls[:v.Len()], from, to)
+		}
+		v.Values = slices.Delete(v.Values, from, to)
+	}
+	c.Faults = slices.DeleteFunc(c.Faults, func(f Fault) bool { return f.Row >= from && f.Row < to })
+	for i := range c.Faults {
+		if c.Faults[i].Row >= to {
+			c.Faults[i].Row -= to - from
+		}
+	}
 }
 
 // A Binding reads the columns of one file as the fields of a layout.
@@ -48,6 +72,8 @@ type Binding struct {
 	conversions []column.Conversion
 	unnamed     []unnamedColumn
 	proposing   bool // there was no layout
+	reread      func(Table) error
+	footerRows  atomic.Int64
 }
 
 // An unnamedColumn has neither heading nor field, which only matters once it has a value.
@@ -97,7 +123,7 @@ func (t Table) Bind(head Head) (*Binding, error) {
 }
 
 func (b *Binding) findColumns() error {
-	b.columns = matchNames(b.Layout, b.Names)
+	b.columns = MatchNames(b.Layout, b.Names)
 	missing := slices.Index(b.columns, -1)
 	switch {
 	case missing < 0:
@@ -150,7 +176,8 @@ func (b *Binding) NeedsTyped() bool {
 
 // Records gives the cells their fields' types. It may change them.
 func (b *Binding) Records(a *column.Arena, cells Cells) Records {
-	records := Records{File: b.Label(), Faults: cells.Faults, Blank: cells.Blank, Warnings: b.warnings(cells), typed: cells.Typed}
+	warnings := b.leaveOut(&cells)
+	records := Records{File: b.Label(), Faults: cells.Faults, Blank: cells.Blank, Warnings: append(b.warnings(cells), warnings...), typed: cells.Typed}
 	records.Batch = column.Batch{Len: cells.Lines.Len(), Origins: cells.Lines, Columns: make([]*column.Vector, len(b.columns))}
 	var field string
 	fail := func(row int, text, cause string) {
@@ -170,6 +197,25 @@ func (b *Binding) Records(a *column.Arena, cells Cells) Records {
 	}
 	return records
 }
+
+// leaveOut drops the units and the footer.
+func (b *Binding) leaveOut(cells *Cells) []column.Message {
+	if i, found := slices.BinarySearch(cells.Lines.Values, b.UnitsLine); found {
+		cells.drop(i, i+1)
+	}
+	if b.tally != nil {
+		b.tally.add(*cells)
+		cells.drop(0, cells.Lines.Len())
+	} else if cells.Last {
+		count, warnings := b.cutFooter(cells)
+		b.footerRows.Store(int64(count))
+		return warnings
+	}
+	return nil
+}
+
+// FooterFound is how many rows were left out below the table, once its last block is decoded.
+func (b *Binding) FooterFound() int { return int(b.footerRows.Load()) }
 
 // tidy applies Trim and NullWords.
 func (b *Binding) tidy(text *column.Vector) {
@@ -220,9 +266,6 @@ func (b *Binding) warnings(cells Cells) (warnings []column.Message) {
 		if !c.reported.Load() && hasValue(cells.Columns[c.index]) && !c.reported.Swap(true) {
 			warnings = append(warnings, b.Warningf(0, "column %d has values but is not in the layout, and is left out; add the field %s to read it", c.index+1, b.Names[c.index]))
 		}
-	}
-	if cells.Last {
-		warnings = append(warnings, b.footer(cells)...)
 	}
 	return warnings
 }

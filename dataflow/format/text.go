@@ -1,8 +1,13 @@
 package format
 
 import (
+	"bufio"
 	"bytes"
 	"io"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/segmentio/asm/ascii"
 
 	"sluice/dataflow/column"
 )
@@ -19,9 +24,36 @@ type Text struct {
 	// Warnings say which encoding was proposed.
 	Warnings []column.Message
 	file     File
+	open     bool // no encoding was named, and the first bytes are ASCII
+	late     bool
 }
 
-func (t *Text) Read(data []byte) (int, error) { return t.Reader.Read(data) }
+// SettleLate has the encoding settled where the first byte comes that is not ASCII,
+// however far into the file. Its caller must look for Warnings after each Read.
+func (t *Text) SettleLate() { t.late = t.open }
+
+func (t *Text) Read(data []byte) (int, error) {
+	n, err := t.Reader.Read(data)
+	if !t.late || ascii.Valid(data[:n]) {
+		return n, err
+	}
+	at := slices.IndexFunc(data[:n], func(c byte) bool { return c >= utf8.RuneSelf })
+	rest := bufio.NewReaderSize(io.MultiReader(bytes.NewReader(slices.Clone(data[at:n])), t.Content), SampleSize)
+	start, _ := rest.Peek(SampleSize) // an error comes again when it is read
+	// No mark counts in the middle of a file.
+	charset, guessed, err := SettleCharset("", append([]byte{' '}, start...))
+	if t.late = false; err != nil {
+		return at, t.file.Errorf(0, "%v", err)
+	}
+	t.use(charset, guessed, rest)
+	return at, nil
+}
+
+func (t *Text) use(charset Charset, guessed bool, from io.Reader) {
+	if t.Reader, t.Charset = charset.Decode(from), charset; guessed {
+		t.Warnings = append(t.Warnings, t.file.Warningf(0, "the text is not UTF-8, and is read as %s; if letters look wrong, set encoding", charset.Name))
+	}
+}
 
 // signatures are the first bytes of files that are no text.
 var signatures = []struct{ start, what string }{
@@ -67,11 +99,9 @@ func (f File) Decode(content *Content, encoding, as string) (*Text, error) {
 	if err != nil {
 		return nil, f.Errorf(0, "%v", err)
 	}
+	t := &Text{Content: content, file: f, open: encoding == "" && !guessed && ascii.Valid(start)}
 	_, _ = content.Discard(len(charset.Mark)) // they were peeked at
-	t := &Text{Reader: charset.Decode(content), Content: content, Charset: charset, file: f}
-	if guessed {
-		t.Warnings = append(t.Warnings, f.Warningf(0, "the text is not UTF-8, and is read as %s; if letters look wrong, set encoding", charset.Name))
-	}
+	t.use(charset, guessed, content)
 	return t, nil
 }
 

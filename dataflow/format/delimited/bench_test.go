@@ -16,7 +16,7 @@ func orders(b *testing.B) Source {
 		file = fmt.Appendf(file, "%d,Zoë O'Neil %d,2024-%02d-%02d,%d.%02d,\"note, ref %d\"\n", i, i%977, 1+i%12, 1+i%28, i%500, i%100, 7*i)
 	}
 	b.SetBytes(int64(len(file)))
-	return Source{Path: formattest.File(b, file), Table: format.Table{Layout: formattest.Layout("id:integer, customer, day:date, price:decimal(2), note")}}
+	return Source{Table: format.Table{File: format.File{Path: formattest.File(b, file)}, Layout: formattest.Layout("id:integer, customer, day:date, price:decimal(2), note")}}
 }
 
 func BenchmarkRead(b *testing.B) {

@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"fmt"
+	"slices"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -14,6 +15,7 @@ type block struct {
 	data        []byte
 	lines       int
 	first, last bool
+	warnings    []column.Message
 
 	cells format.Cells
 	spans [][]int64 // of each column; zero for an empty cell
@@ -27,7 +29,7 @@ func (b *block) decode() (format.Records, error) {
 	var err error
 	b.data, err = b.checkText(b.arena, b.data, b.line)
 	width := len(b.table.Names)
-	b.cells = format.Cells{Columns: make([]*column.Vector, width), First: b.first, Last: b.last && err == nil}
+	b.cells = format.Cells{Columns: make([]*column.Vector, width), First: b.first, Last: b.last && err == nil, Split: b.syntax.cellsOf}
 	b.cells.Lines, b.spans = b.arena.Vector(column.Integer.Type(), b.lines), make([][]int64, width)
 	for c := range width {
 		b.cells.Columns[c] = b.arena.View(column.Text.Type(), b.lines, b.data)
@@ -45,7 +47,9 @@ func (b *block) decode() (format.Records, error) {
 			}
 		}
 	}
-	return b.table.Records(b.arena, b.cells), err
+	records := b.table.Records(b.arena, b.cells)
+	records.Warnings = append(b.warnings, records.Warnings...)
+	return records, err
 }
 
 func (b *block) split() error {
@@ -194,6 +198,8 @@ func (b *block) fault(r *record) string {
 	switch {
 	case r.stray > 0 && (r.stray < want || !b.source.RestOfLine):
 		return fmt.Sprintf("field %d has text after its closing quote; a quote inside quotes is written twice", r.stray)
+	case have > want && b.widths.spare && !slices.ContainsFunc(r.fields[want:], func(f field) bool { return f.quoted || f.end > f.start }):
+	case have < want && have >= b.widths.least:
 	case have > want:
 		return fmt.Sprintf("the row has too many fields, %d in place of %d; a value that holds %s must be in quotes", have, want, column.Quote(string(b.syntax.separator)))
 	case have < want:

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -257,6 +258,36 @@ func (s *syntax) isBlank(text []byte) bool {
 		}
 	}
 	return true
+}
+
+// hasRows reports whether whole records hold that many rows with values.
+func (s *syntax) hasRows(data []byte, count int) bool {
+	var r record
+	for at := 0; at < len(data) && count > 0; at = r.next {
+		s.split(data, at, &r)
+		count -= int(column.Bool(slices.ContainsFunc(r.fields, func(f field) bool { return len(bytes.TrimSpace(data[f.start:f.end])) > 0 })))
+	}
+	return count == 0
+}
+
+// cells returns a record's fields as text.
+func (s *syntax) cells(data []byte, r *record) (cells []string) {
+	for _, f := range r.fields[:min(len(r.fields), format.MaxColumns+1)] {
+		text := data[f.start:f.end]
+		if f.doubled {
+			text = slices.Clone(text)
+			text = text[:s.undouble(text)]
+		}
+		cells = append(cells, string(text))
+	}
+	return cells
+}
+
+// cellsOf splits the text of one row.
+func (s *syntax) cellsOf(text string) []string {
+	var r record
+	s.split([]byte(text), 0, &r)
+	return s.cells([]byte(text), &r)
 }
 
 // countLines counts line ends as an editor does, inside quotes too.

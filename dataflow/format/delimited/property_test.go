@@ -73,7 +73,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		source := Source{Path: formattest.File(t, file), Table: format.Table{Layout: layout}, Dialect: Dialect{Delimiter: d.Delimiter, Encoding: d.Encoding}}
+		source := Source{Table: format.Table{File: format.File{Path: formattest.File(t, file)}, Layout: layout}, Dialect: Dialect{Delimiter: d.Delimiter, Encoding: d.Encoding}}
 		if got := formattest.Read(t, source, 1<<random.IntN(13)); !reflect.DeepEqual(got.Rows, rows) || got.Err != nil {
 			t.Fatalf("%+v wrote %q\n got %q, %v\nwant %q", d, file, got.Rows, got.Err, rows)
 		}
@@ -96,7 +96,7 @@ func TestBlocksDoNotMatter(t *testing.T) {
 	for range 600 {
 		separator := []string{",", ",", ",,"}[random.IntN(3)]
 		file := "a" + separator + "b\n" + randomText(random, 4<<random.IntN(10), "x", "yz", ",", ",", `"`, "\n", "\n", "\r", " ", "x,y\n", `"x","y"`+"\r\n") + "x\"\n"
-		source := Source{Path: formattest.File(t, []byte(file)), Table: format.Table{Header: new(true)}, Dialect: Dialect{Delimiter: separator}, Skip: new(0)}
+		source := Source{Table: format.Table{File: format.File{Path: formattest.File(t, []byte(file))}, Header: new(true), Units: new(false), FooterRows: new(0)}, Dialect: Dialect{Delimiter: separator, Quote: `"`}, Skip: new(0)}
 		whole := formattest.Read(t, source, format.BlockSize)
 		if whole.Warnings = nil; whole.Err != nil && !strings.Contains(whole.Err.Error(), "runs on to line") {
 			t.Fatalf("%q: %v", file, whole.Err)

@@ -23,8 +23,8 @@ func TestSpectrum(t *testing.T) {
 		if err != nil || json.Unmarshal(expected, &want) != nil {
 			t.Fatal(path, err)
 		}
-		proposal, _ := Source{Path: path}.Propose(t.Context(), format.Sample)
-		for _, row := range formattest.Read(t, Source{Path: path}, 3).Rows {
+		proposal, _ := Source{Table: tableAt(path)}.Propose(t.Context(), format.Sample)
+		for _, row := range formattest.Read(t, Source{Table: tableAt(path)}, 3).Rows {
 			record := map[string]string{}
 			for c, field := range proposal.Layout {
 				record[field.Name] = row[c]
@@ -56,7 +56,7 @@ func TestPublicFilesNeedNoSettings(t *testing.T) {
 		{"clover/customers_delimited.txt", "field_1", "ALFKI|", 1},
 		{"clover/scd/daily.txt", "Country", "Australia|dollar|1|AUD|17.678", 0},
 	} {
-		source := Source{Path: formattest.Public(t, c.file)}
+		source := Source{Table: tableAt(formattest.Public(t, c.file))}
 		proposal, err := source.Propose(t.Context(), format.Whole)
 		if err != nil {
 			t.Fatal(c.file, err)

@@ -52,7 +52,7 @@ func (r *reader) settle() error {
 		return s.Errorf(best.head.Line, "a name in the header has text after its closing quote; a quote inside quotes is written twice")
 	}
 	r.syntax, r.pending, r.line = best.syntax, r.pending[len(passed):], r.line+int64(countLines(&a, passed))
-	best.head.Warnings = append(r.text.Warnings, best.head.Warnings...)
+	r.widths = best.widths()
 	r.table, err = s.Bind(best.head)
 	return err
 }
@@ -106,7 +106,7 @@ func (r *reader) bestReading(s Source) (best *reading, err error) {
 		if r.pending, err = r.fill(r.pending, min(size, format.MaxRecord+1)); err != nil {
 			return nil, err
 		}
-		best = s.choose(r.pending, r.line)
+		best = s.chooseWithQuote(r.pending, r.line, r.ended)
 		if len(best.rows) >= enough || r.ended || size > format.MaxRecord {
 			break
 		}
@@ -197,15 +197,7 @@ func (s Source) read(separator string, spaced bool, sample []byte, line int64) *
 	)
 	for at := 0; at < end && filled < format.SampleRows; at = r.next {
 		g.syntax.split(sample, at, &r)
-		row := format.Row{Line: line}
-		for _, f := range r.fields[:min(len(r.fields), format.MaxColumns+1)] {
-			text := sample[f.start:f.end]
-			if f.doubled {
-				text = slices.Clone(text)
-				text = text[:g.syntax.undouble(text)]
-			}
-			row.Cells = append(row.Cells, string(text))
-		}
+		row := format.Row{Line: line, Cells: g.syntax.cells(sample, &r)}
 		blank := row.IsBlank()
 		g.rows, g.starts = append(g.rows, row), append(g.starts, r.next)
 		g.records = append(g.records, record{stray: r.stray, spaced: r.spaced, tight: r.tight && !blank})
@@ -230,11 +222,7 @@ func (g *reading) settleWidth(s Source) {
 			if g.records[i].stray == 0 {
 				counts[len(row.Cells)]++
 			}
-			for n := len(row.Cells); n > longest; n-- {
-				if strings.TrimSpace(row.Cells[n-1]) != "" {
-					longest = n
-				}
-			}
+			longest = max(longest, lastFilled(row))
 			if counts[len(row.Cells)] > counts[usual] || i == g.head.Body() && g.head.HasHeader {
 				usual = len(row.Cells)
 			}
@@ -251,4 +239,39 @@ func (g *reading) settleWidth(s Source) {
 	}
 	g.head.Widen(width)
 	g.head.Names, g.fit = g.head.Names[:width], float64(counts[width])/float64(total)
+}
+
+// widths is how far rows may differ from the table's width, by empty fields at their ends.
+type widths struct {
+	// spare allows separators after the last field. Where that field may be empty they
+	// could as well come from a separator in a value, which has moved the others along.
+	spare bool
+	// least is the fewest fields: columns without headings may be left off, if the first rows do so.
+	least int
+}
+
+func (g *reading) widths() widths {
+	width := len(g.head.Names)
+	w, named := widths{least: width}, width
+	if g.head.HasHeader {
+		named = lastFilled(g.rows[g.head.Top])
+	}
+	rows := slices.DeleteFunc(slices.Clone(g.rows[g.head.Body():]), format.Row.IsBlank)
+	for i, row := range rows {
+		if n := len(row.Cells); n >= named && i < len(rows)-1 { // the last may be cut off
+			w.least = min(w.least, n)
+		}
+	}
+	w.spare = len(rows) > 1 && width > 1 && (named < width || !slices.ContainsFunc(rows, func(r format.Row) bool { return len(r.Cells) >= width && lastFilled(r) < width }))
+	w.spare = w.spare && slices.ContainsFunc(rows, func(r format.Row) bool { return len(r.Cells) > width && lastFilled(r) <= named })
+	return w
+}
+
+// lastFilled counts a row's cells up to the last that has a value.
+func lastFilled(row format.Row) int {
+	n := len(row.Cells)
+	for n > 0 && strings.TrimSpace(row.Cells[n-1]) == "" {
+		n--
+	}
+	return n
 }

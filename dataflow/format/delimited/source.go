@@ -27,32 +27,48 @@ type Found struct {
 	Dialect
 	Header bool
 	Skip   int
+	Units  bool
+	// Footer counts the rows below the table, if Inspect read that far.
+	Footer *int
 }
 
 // Open settles how the file is spelled, from its first bytes.
-func (s Source) Open(_ context.Context, blockSize int) (format.Reader, error) {
-	r, err := s.open(blockSize)
+func (s Source) Open(ctx context.Context, blockSize int) (format.Reader, error) {
+	r, err := s.open(ctx, blockSize)
 	if err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-// Inspect tells how the file is read, or why it cannot be, from its first bytes.
-func (s Source) Inspect() (Found, error) {
-	r, err := s.open(format.BlockSize)
+// Inspect tells how the file is read, or why it cannot be. It reads on for the footer
+// if that comes within some blocks.
+func (s Source) Inspect(ctx context.Context, blocks int) (Found, error) {
+	r, err := s.open(ctx, format.BlockSize)
 	if err != nil {
 		return Found{}, err
 	}
-	d := s.Dialect
-	d.Delimiter, d.Encoding = string(r.syntax.separator), r.text.Charset.Name
-	return Found{Dialect: d, Header: r.table.HasHeader, Skip: int(max(r.table.Line-1, 0))}, r.Close()
+	found := Found{Dialect: s.Dialect, Header: r.table.HasHeader, Skip: int(max(r.table.Line-1, 0)), Units: r.table.UnitsLine > 0}
+	for a := new(column.Arena); blocks > 0 && err == nil; blocks-- {
+		var block format.Block
+		if block, err = r.Next(a); err == nil && r.Progress() == 1 {
+			if _, err := block(); err == nil { // a fault is for the run to report
+				found.Footer = new(r.table.FooterFound())
+			}
+		}
+		a.Release(column.Level{})
+	}
+	found.Delimiter, found.Encoding, found.Quote = string(r.syntax.separator), r.text.Charset.Name, NoQuote
+	if r.syntax.quote >= 0 {
+		found.Quote = string(rune(r.syntax.quote))
+	}
+	return found, r.Close()
 }
 
 // Propose finds a layout for the file, whatever layout the source has.
 func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Proposal, error) {
 	s.Layout = nil
-	r, err := s.open(format.BlockSize)
+	r, err := s.open(ctx, format.BlockSize)
 	if err != nil {
 		return format.Proposal{}, err
 	}
@@ -72,15 +88,17 @@ type reader struct {
 	text   *format.Text
 	syntax *syntax
 	table  *format.Binding
+	widths widths
 
 	blockSize int
 	pending   []byte // read, and not yet in a block
 	line      int64  // of the first pending byte
+	held      int    // how many bytes have been enough to hold the rows that may be a footer
 	started   bool
 	ended     bool // nothing is left but what is pending
 }
 
-func (s Source) open(blockSize int) (*reader, error) {
+func (s Source) open(ctx context.Context, blockSize int) (*reader, error) {
 	if err := s.Check(); err != nil {
 		return nil, s.Errorf(0, "%v", err)
 	}
@@ -88,11 +106,17 @@ func (s Source) open(blockSize int) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{source: s, text: text, syntax: s.syntax(), blockSize: max(blockSize, 1), line: 1}
+	r := &reader{source: s, text: text, syntax: s.syntax(), blockSize: max(blockSize, 1), line: 1, held: 1 << 10}
+	text.SettleLate()
 	if err := r.settle(); err != nil {
 		text.Close()
 		return nil, err
 	}
+	r.table.Reread(ctx, func(t format.Table) format.Source {
+		again := s
+		again.Table = t
+		return again
+	})
 	return r, nil
 }
 
@@ -135,6 +159,7 @@ func (r *reader) Next(a *column.Arena) (format.Block, error) {
 		return nil, err
 	}
 	b := &block{reader: r, arena: a, data: (*buffer)[:end], line: r.line, first: !r.started, last: r.ended && len(r.pending) == 0}
+	b.warnings, r.text.Warnings = r.text.Warnings, nil
 	b.lines = countLines(a, b.data)
 	r.line, r.started = r.line+int64(b.lines), true
 	return b.decode, nil
@@ -158,6 +183,11 @@ func (r *reader) cut(a *column.Arena, buffer *[]byte) (_ int, err error) {
 			return 0, nil
 		}
 		end, opened := r.syntax.border(data[:len(data)-int(column.Bool(!all))])
+		if !all && end > 0 {
+			if end = r.holdBack(a, data[:end]); end == 0 {
+				continue
+			}
+		}
 		switch {
 		case end > 0 && len(r.pending) == 0:
 			r.pending = append(r.pending, data[end:]...)
@@ -170,6 +200,26 @@ func (r *reader) cut(a *column.Arena, buffer *[]byte) (_ int, err error) {
 		}
 		size = min(size, format.MaxRecord/2+1)
 	}
+}
+
+// holdBack returns where to cut whole records so that those which may be the
+// footer are left for the last block, or zero if there are too few.
+func (r *reader) holdBack(a *column.Arena, data []byte) int {
+	const mostBytes, mostCells = format.MaxRecord / 2, 1 << 25
+	if r.table.TailRows() == 0 {
+		return len(data)
+	}
+	for held := r.held; held < 2*len(data); held *= 2 {
+		end, _ := r.syntax.border(data[:max(len(data)-held, 0)])
+		if r.syntax.hasRows(data[end:], r.table.TailRows()) {
+			r.held = min(held, format.SampleSize)
+			return end
+		}
+	}
+	if len(data) > mostBytes || countLines(a, data)*len(r.table.Names) > mostCells {
+		return len(data)
+	}
+	return 0
 }
 
 const quoteAdvice = "close it, or set quote: none if quotes are plain text in this file"

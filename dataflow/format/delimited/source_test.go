@@ -38,8 +38,21 @@ func TestReading(t *testing.T) {
 		{name: "unclosed quote", file: "a,b\n1,2\n\"x\ny\",\"3\n4,5\n", want: "1|2", err: "line 4: a quote opens here and is never closed"},
 		{name: "unclosed header", file: "a,\"b\n1,2\n", err: "line 1: a quote opens"},
 		{name: "unclosed header among semicolons", file: "a;\"b\n1;2\n", err: "line 1: a quote opens"},
-		{name: "units", file: "a,b\n,kg\nx,1\ny,2\n", want: "∅|kg / x|1 / y|2", warning: "a unit"},
-		{name: "note", file: "a,b\nx,1\n\nSource: us,\n", want: "x|1 / Source: us|∅", blank: 1, warning: "looks like a note"},
+		{name: "units", file: "a,b\n,kg\nx,1\ny,2\n", want: "x|1 / y|2", warning: "line 2: the row with \"kg\" is taken for units"},
+		{name: "units that are wanted", file: "a,b\n,kg\nx,1\n", source: Source{Table: format.Table{Units: new(false)}}, want: "∅|kg / x|1"},
+		{name: "pinned units", file: "a,b\nname,sort\nx,y\n", source: Source{Table: format.Table{Units: new(true)}}, want: "x|y"},
+		{name: "a word is no unit", file: "a,b\nx,pending\ny,1\nz,2\n", want: "x|pending / y|1 / z|2", warning: "units_row: true"},
+		{name: "single quotes", file: "'a','b'\n'x,y','it''s'\n", want: "x,y|it's", warning: "single quotes are taken off"},
+		{name: "single quotes where needed", file: "a,b\n'x,y',1\nz,2\n", want: "x,y|1 / z|2", warning: "single quotes"},
+		{name: "apostrophes", file: "a,b\n't Hart,'007\n'x',2\n", want: "'t Hart|'007 / 'x'|2"},
+		{name: "quotes as text", file: "a\tb\n\"Weird Al\" Y\t1\nz\t2\n", want: `"Weird Al" Y|1 / z|2`, warning: "plain text"},
+		{name: "cut off in quotes", file: "a\tb\nx\t1\ny\t\"ab", want: "x|1", err: "never closed"},
+		{name: "some trailing separators", file: "a,b\n1,2,\n3,4\n5,6,,\n", want: "1|2 / 3|4 / 5|6"},
+		{name: "a separator in a value", file: "a,b,c\n1,Li, Wei,\n2,Bo,\n3,Al,x\n", want: "∅|∅|∅ / 2|Bo|∅ / 3|Al|x", fault: "too many"},
+		{name: "some rows lack the trailing separator", file: "a,b,\n1,2\n3,4,\n", layout: "a, b", want: "1|2 / 3|4"},
+		{name: "words without a header", file: "Lyon,France\nRome,Italy\nNice,France\nMetz,France\n", want: "Lyon|France / Rome|Italy / Nice|France / Metz|France", warning: "by position"},
+		{name: "addresses without a header", file: "Al,a@x.org\nBo,b@x.org\nCy,c@y.org\n", want: "Al|a@x.org / Bo|b@x.org / Cy|c@y.org", warning: "by position"},
+		{name: "note", file: "a,b\nx,1\n\nSource: us,\n", want: "x|1", blank: 1, warning: "taken for a note"},
 		{name: "no quote", file: "a,b\n\"1,2\n", source: Source{Dialect: Dialect{Quote: NoQuote}}, want: `"1|2`},
 		{name: "other quote", file: "a,b\n'1,''',2\n", source: Source{Dialect: Dialect{Quote: "'"}}, want: "1,'|2"},
 		{name: "long delimiter", file: "a||b\nx|y|||\"z\n\"||\"||2\n", source: Source{Dialect: Dialect{Delimiter: "||"}}, want: `x|y||"z / |||2`},
@@ -79,7 +92,7 @@ func TestReading(t *testing.T) {
 		{name: "sep line", file: "sep=:\na:b\n1,5:2\n", want: "1,5|2", lines: []int64{3}},
 		{name: "semicolons and decimal commas", file: "a;b\n1,5;2,5\n3,5;4,5\n", want: "1,5|2,5 / 3,5|4,5"},
 		{name: "semicolons in values", file: "a,b\nx;y;z,1\nu;v;w,2\n", want: "x;y;z|1 / u;v;w|2"},
-		{name: "total", file: "a,b\nx,1\ny,2\nTotal,3\n", want: "x|1 / y|2 / Total|3", warning: `line 4: "Total" looks like a total`},
+		{name: "total", file: "a,b\nx,1\ny,2\nTotal,3\n", want: "x|1 / y|2", warning: `line 4: "Total" is taken for a total`},
 		{name: "UTF-8 mark", file: "\xEF\xBB\xBF\"a\",b\né,2\n", layout: "a, b", want: "é|2"},
 		{name: "UTF-16", file: "\xFF\xFEa\x00\t\x00b\x00\n\x00\xE9\x00\t\x00\xFD\xFF", want: "é|\uFFFD"},
 		{name: "broken UTF-16", file: "\xFE\xFF\x00a\x00\n\x00x\x00\n\xD8\x00\x00y", want: "x", err: "line 3: the text is not utf-16be"},
@@ -109,19 +122,30 @@ func TestReading(t *testing.T) {
 func TestLateErrorsNameTheirLines(t *testing.T) {
 	start := "a,b\n" + strings.Repeat("1,x\r\n", 30_000)
 	for end, want := range map[string]string{
-		"2,\xE9\n": "line 30002: the text is not utf-8",
+		"2,éé\xE9\n": "line 30002: the text is not utf-8",
 		"2,\"" + strings.Repeat("no end\n", format.MaxRecord/7+1000): "line 30002: a quote opens here and is not closed within 64 MiB",
 	} {
 		rows := 0
-		err := formattest.Each(t, Source{Path: formattest.File(t, []byte(start+end))}, 4096, func(_ *column.Arena, r format.Records) { rows += r.Batch.Len })
+		err := formattest.Each(t, Source{Table: tableAt(formattest.File(t, []byte(start+end)))}, 4096, func(_ *column.Arena, r format.Records) { rows += r.Batch.Len })
 		if formattest.Fails(t, err, want); rows != 30_000 {
 			t.Errorf("%d records came before the error", rows)
 		}
 	}
 }
 
+func TestLateEncoding(t *testing.T) {
+	file := "a,b\n" + strings.Repeat("1,x\n", 30_000) + "2,Fran\xE7ois est all\xE9 \xE0 l'\xE9cole\n"
+	for _, size := range []int{1000, format.BlockSize} {
+		got := formattest.Read(t, Source{Table: tableAt(formattest.File(t, []byte(file)))}, size)
+		if formattest.Fails(t, got.Err, ""); len(got.Rows) != 30_001 || got.Rows[30_000][1] != "François est allé à l'école" {
+			t.Errorf("the last of %d records is %q", len(got.Rows), got.Rows[len(got.Rows)-1])
+		}
+		formattest.Mentions(t, "warnings", got.Warnings, "read as windows-1252")
+	}
+}
+
 func TestMissingFile(t *testing.T) {
-	_, err := Source{Path: "nowhere.csv", Table: format.Table{File: "nowhere.csv"}}.Inspect()
+	_, err := Source{Table: tableAt("nowhere.csv")}.Inspect(t.Context(), 0)
 	formattest.Fails(t, err, "nowhere.csv: there is no such file")
 }
 
@@ -137,7 +161,7 @@ func TestProposing(t *testing.T) {
 		{file: "a;b\n1.5;1,234\n", want: "a:decimal(1), b", doubt: "field b: stays text"},
 		{file: "a,b\n" + strings.Repeat("1,01/02/2024\n", 200_000) + "1.25,13/02/2024\n", want: "a:decimal(2), b:date:dd/MM/yyyy"},
 	} {
-		got, err := Source{Path: formattest.File(t, []byte(c.file))}.Propose(t.Context(), format.Whole)
+		got, err := Source{Table: tableAt(formattest.File(t, []byte(c.file)))}.Propose(t.Context(), format.Whole)
 		if layout := formattest.Describe(got.Layout); err != nil || layout != c.want {
 			t.Errorf("%.30q: got %s, %v; want %s", c.file, layout, err, c.want)
 		}
@@ -151,9 +175,11 @@ func TestProposing(t *testing.T) {
 
 func TestSampleSaysThatItIsOne(t *testing.T) {
 	for rows, want := range map[int]bool{10: false, 1_000_000: true} {
-		got, err := Source{Path: formattest.File(t, []byte("a,b\n"+strings.Repeat("1,2\n", rows)))}.Propose(t.Context(), format.Sample)
+		got, err := Source{Table: tableAt(formattest.File(t, []byte("a,b\n"+strings.Repeat("1,2\n", rows))))}.Propose(t.Context(), format.Sample)
 		if err != nil || got.Sampled != want {
 			t.Errorf("%d rows: sampled is %v, with %v", rows, got.Sampled, err)
 		}
 	}
 }
+
+func tableAt(path string) format.Table { return format.Table{File: format.File{Path: path}} }
