@@ -1,7 +1,9 @@
 package component
 
 import (
+	"cmp"
 	"context"
+	"regexp"
 	"strconv"
 
 	"sluice/dataflow"
@@ -12,31 +14,49 @@ import (
 
 var _ = declare[excelSource](Kind{
 	Name: "excel-source", Title: "Excel Workbook Source", Group: Sources, Page: "Workbook",
-	Help:       "Reads a table from a sheet of an .xlsx workbook. A number is what the spreadsheet shows, to 15 digits, and a formula is its saved result.",
-	Aliases:    []string{"xlsx", "spreadsheet", "sheet", "read", "XLSDataReader", "XLSReader", "XLS_READER"},
-	Extensions: []string{".xlsx", ".xlsm"},
+	Help:       "Reads a table from a sheet of an .xlsx, .xlsm or .xls workbook, or from several. A number is what the spreadsheet shows, to 15 digits, and a formula is its saved result.",
+	Aliases:    []string{"xlsx", "xls", "spreadsheet", "sheet", "read", "XLSDataReader", "XLSReader", "XLS_READER"},
+	Extensions: []string{".xlsx", ".xlsm", ".xls"},
+	Starts:     regexp.MustCompile(`^(PK\x03\x04|\x{FFFD}{2}\x11\x{871}\x1A)`), // the second is how D0 CF 11 E0 A1 B1 1A reads as UTF-8
 	Example: Example{
 		Inputs:   []string{"item,price,sold\nbolt,1.5,2024-01-31\nnut,0.25,\n"},
 		Settings: "path: sales.xlsx",
+		Made:     "excel-destination",
 		Result:   "item,price,sold\nbolt,1.50,2024-01-31\nnut,0.25,\n",
 	},
 })
 
 type excelSource struct {
-	Path      Path   `key:"path" label:"Workbook" help:"The file to read, or a wildcard such as sales/*.xlsx."`
-	Sheet     string `key:"sheet" label:"Sheet" help:"Left out, the first sheet that is not hidden."`
-	Header    *bool  `key:"header" label:"Has a header" help:"Whether a row names the columns. With one, fields find their columns by name; without, by position."`
-	StartCell string `key:"start_cell" label:"Start cell" help:"The table's first cell, such as B3, or all of it, such as B3:F20. Left out, the table is found below any titles."`
+	Path       Path   `key:"path" label:"Workbook" help:"The file to read, or a wildcard such as sales/*.xlsx."`
+	Sheet      string `key:"sheet" label:"Sheet" help:"A name, or a wildcard such as * for several sheets. Left out, the first that is not hidden."`
+	Header     *bool  `key:"header" label:"Has a header" help:"Whether a row names the columns. With one, fields find their columns by name; without, by position."`
+	StartCell  string `key:"start_cell" label:"Start cell" help:"The table's first cell, such as B3, or all of it, such as B3:F20. Left out, the table is found below any titles."`
+	Range      string `key:"range" label:"Named range or table" help:"A named range, an Excel table or cells such as Sales!B3:F20, in place of the start cell."`
+	SheetField string `key:"sheet_field" label:"Add the sheet's name as" help:"The name of a further field."`
 	tableCells
 	fileOptions
+	SheetFrom FieldName `key:"sheet_from" label:"Sheet from" help:"The incoming field that names the sheet. Where it is null, the sheet above is read."`
 }
 
 func (e excelSource) summary() string { return sheetSummary(e.Path, e.Sheet) }
 
 func (e excelSource) lower(b *Builder) {
 	cells := area(b, e.StartCell)
+	if e.Range != "" && e.StartCell != "" {
+		b.Problem("range", "start_cell says where the table is too; remove one of them")
+	}
 	source := func(file format.File, layout column.Layout) excel.Source {
-		return excel.Source{Table: e.table(file, layout, e.Header), Sheet: e.Sheet, Area: cells}
+		return excel.Source{Table: e.table(file, layout, e.Header), Sheet: cmp.Or(file.Part, e.Sheet), Area: cells, Range: e.Range}
+	}
+	var parts func(format.File) ([]format.File, error)
+	if excel.IsPattern(e.Sheet) || e.SheetField != "" || e.SheetFrom != "" {
+		parts = func(file format.File) (sheets []format.File, err error) {
+			names, _, err := source(file, nil).Sheets()
+			for _, file.Part = range names {
+				sheets = append(sheets, file)
+			}
+			return sheets, err
+		}
 	}
 	e.readFiles(b, e.Path, e, reading{
 		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },
@@ -44,19 +64,35 @@ func (e excelSource) lower(b *Builder) {
 			return source(file, nil).Propose(ctx, extent)
 		},
 		inspect: func(file format.File, layout column.Layout) error {
-			found, err := source(file, layout).Inspect()
-			if b.Offer("sheet", found.Sheets); err != nil {
-				return err
+			if whole := file; excel.IsPattern(e.Sheet) {
+				whole.Part = ""
+				if _, left, _ := source(whole, nil).Sheets(); left != nil {
+					b.Notice("sheet", "of %s, the hidden or empty sheets %s are left out", whole.Label(), format.List(left))
+				}
 			}
-			b.Propose("sheet", dataflow.Text(found.Sheet))
-			b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
-			b.Propose("start_cell", dataflow.Text(found.StartCell))
-			if e.Sheet == "" && len(found.Sheets) > 1 {
-				b.Notice("sheet", "%s has the sheets %s, of which %q is read; set sheet to choose", file.Label(), format.List(found.Sheets), found.Sheet)
-			}
-			return nil
+			return e.inspect(b, source(file, layout))
 		},
+		parts: parts, partFrom: e.SheetFrom, partField: e.SheetField,
 	})
+}
+
+func (e excelSource) inspect(b *Builder, source excel.Source) error {
+	found, err := source.Inspect(b.Context(), b.blocksToInspect())
+	b.Offer("sheet", found.Sheets)
+	if b.Offer("range", found.Ranges); err != nil {
+		return err
+	}
+	b.Propose("sheet", dataflow.Text(found.Sheet))
+	b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
+	b.proposeEdges(found.Units, found.Footer)
+	if e.Range != "" {
+		return nil
+	}
+	b.Propose("start_cell", dataflow.Text(found.StartCell))
+	if e.Sheet == "" && e.SheetFrom == "" && len(found.Sheets) > 1 {
+		b.Notice("sheet", "%s has the sheets %s, of which %q is read; set sheet to choose", source.Title(), format.List(found.Sheets), found.Sheet)
+	}
+	return nil
 }
 
 func area(b *Builder, startCell string) excel.Area {

@@ -21,7 +21,7 @@ type block struct {
 	arena       *column.Arena
 	data        []byte
 	after       int // the row before its first
-	from, to    int // each of these rows is a record or blank
+	from        int // the first row that is a record or blank
 	first, last bool
 
 	cells    format.Cells
@@ -45,9 +45,6 @@ func (b *block) decode() (format.Records, error) {
 			b.add(s)
 		}
 	}
-	if s.err == nil {
-		b.blankUpTo(s, b.to+1)
-	}
 	if s.err == nil && b.last { // their checksum comes last
 		_, s.err = b.strings.reach(math.MaxInt)
 	}
@@ -68,16 +65,16 @@ func (b *block) decode() (format.Records, error) {
 	return records, nil
 }
 
-func (b *block) isBlank(s *scanner) bool {
+func (r *reader) isBlank(s *scanner) bool {
 	for _, c := range s.cells {
-		if b.holds(c) && (c.fault != nil || len(bytes.TrimSpace(s.textOf(c))) > 0 || len(b.table.Names) == 1) {
+		if r.holds(c) && (c.fault != nil || len(bytes.TrimSpace(s.textOf(c))) > 0 || len(r.table.Names) == 1) {
 			return false
 		}
 	}
 	return true
 }
 
-func (b *block) holds(c cell) bool { return c.column+1 >= b.area.Left && c.column < b.area.Right }
+func (r *reader) holds(c cell) bool { return c.column+1 >= r.area.Left && c.column < r.area.Right }
 
 // blankUpTo deals with the rows before that one which were not records.
 func (b *block) blankUpTo(s *scanner, row int) {

@@ -4,22 +4,16 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/klauspost/compress/zip"
-
 	"sluice/dataflow/column"
 )
 
-// This file empties a sheet of a workbook that is already there, and sees to it
-// that nothing else in the workbook is lost or becomes untrue.
-
-const emptySheet = `<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData/></worksheet>`
+// This file sees to it that writing a sheet loses nothing else in a workbook, and makes nothing untrue.
 
 func lazily(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
@@ -53,7 +47,7 @@ func (w *workbook) checkReplaceable(s sheet, area Area) error {
 	if area == (Area{}).orAll() {
 		return nil
 	}
-	outside, err := w.cellOutside(s, area)
+	outside, err := w.findCell(s, MaxRows, func(column, row int, _ []byte) bool { return !area.has(column, row) })
 	if outside != "" {
 		return fmt.Errorf("the sheet %q has a value in %s, outside the table at %s, which replacing the sheet would erase; write to another sheet, or clear that cell",
 			s.name, outside, cellName(area.Left, area.Top))
@@ -61,112 +55,50 @@ func (w *workbook) checkReplaceable(s sheet, area Area) error {
 	return err
 }
 
-// cellOutside names the first cell outside the area that has a value, if any has.
-func (w *workbook) cellOutside(s sheet, area Area) (string, error) {
-	part, err := s.part.Open()
-	if err != nil {
-		return "", damaged(err)
-	}
-	defer part.Close()
-	r := &reader{book: w}
-	r.strings.part = w.strings
-	defer r.strings.close()
-	if r.rows, err = openList(part, rowList); err != nil {
-		return "", err
-	}
-	for buffer := new([]byte); !r.rows.ended; {
-		data, err := r.rows.next(buffer, chunkSize)
-		if err != nil {
-			return "", err
-		}
-		rows := r.scan(data, r.row, nil)
-		for rows.next() {
-			for _, c := range rows.cells {
-				if rows.row < area.Top || rows.row > area.Bottom || c.column+1 < area.Left || c.column >= area.Right {
-					return cellName(c.column+1, rows.row), nil
-				}
-			}
-		}
-		if r.row = rows.row; rows.err != nil {
-			return "", rows.err
-		}
-	}
-	return "", nil
-}
-
-// without returns a copy of the workbook in which a sheet is empty, and formulas
-// that may depend on it have no saved results.
-func (w *workbook) without(emptied sheet) (io.Reader, error) {
-	changed := map[*zip.File][]byte{emptied.part: []byte(emptySheet)}
-	stale := []string{emptied.name}
-	for _, s := range w.sheets {
-		if s.part == nil || s.part == emptied.part {
-			continue
-		}
-		data, err := w.withoutResults(s)
-		if err != nil {
-			return nil, err
-		}
-		if data != nil {
-			changed[s.part], stale = data, append(stale, s.name)
-		}
-	}
-	if err := w.checkPivots(stale); err != nil {
+// withoutResults returns a sheet's part less its formulas' results, or nil if they stay true.
+// Unless some of its own cells change, they do if no formula looks beyond the sheet.
+func (w *workbook) withoutResults(s sheet, changes bool) ([]byte, error) {
+	if has, err := w.hasFormulas(s); !has {
 		return nil, err
 	}
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for _, name := range slices.Sorted(maps.Keys(w.parts)) {
-		part := w.parts[name]
-		if name == "[content_types].xml" || strings.HasSuffix(name, "workbook.xml.rels") {
-			data, err := unpack(part, maxSmallPart)
-			if err != nil {
-				return nil, damaged(err)
-			}
-			changed[part] = chainEntry().ReplaceAll(data, nil)
-		}
-		if !strings.HasSuffix(name, "/calcchain.xml") {
-			if err := addPart(archive, part, changed[part]); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return &out, archive.Close()
-}
-
-// addPart copies a part, with other content unless that is nil.
-func addPart(archive *zip.Writer, part *zip.File, content []byte) error {
-	if content == nil {
-		return archive.Copy(part)
-	}
-	out, err := archive.CreateHeader(&zip.FileHeader{Name: part.Name})
-	if err == nil {
-		_, err = out.Write(content)
-	}
-	return err
-}
-
-// withoutResults returns a sheet's part less its formulas' results, or nil if no formula looks beyond the sheet.
-func (w *workbook) withoutResults(s sheet) ([]byte, error) {
 	data, err := unpack(s.part, maxKeptSheet)
 	if err != nil {
-		return nil, fmt.Errorf("the sheet %q cannot be kept: %w", s.name, err)
-	}
-	if !bytes.Contains(data, []byte("f>")) {
-		return nil, nil
+		return nil, err
 	}
 	formulas := formula().FindAllSubmatch(data, -1)
-	signs := slices.Concat([]string{"!", "[", "indirect("}, w.names)
-	if !slices.ContainsFunc(formulas, func(f [][]byte) bool {
+	signs := []string{"!", "[", "indirect("}
+	ranges, err := w.ranges()
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range ranges {
+		signs = append(signs, strings.ToLower(r.name))
+	}
+	if !changes && !slices.ContainsFunc(formulas, func(f [][]byte) bool {
 		text := strings.ToLower(string(f[3]))
-		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, strings.ToLower(sign)) })
+		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 	}) {
 		return nil, nil
 	}
 	if slices.ContainsFunc(formulas, func(f [][]byte) bool { return spread().Match(f[2]) }) {
-		return nil, fmt.Errorf("the sheet %q has a formula that fills several cells, which would keep their old values; write to another workbook", s.name)
+		return nil, errors.New("it has a formula that fills several cells, which would keep their old values; write to another workbook")
 	}
 	return formula().ReplaceAll(data, []byte("$1")), nil
+}
+
+// hasFormulas holds little of the sheet in memory.
+func (w *workbook) hasFormulas(s sheet) (bool, error) {
+	o, err := w.open(s)
+	if err != nil {
+		return false, err
+	}
+	defer o.close()
+	for buffer := new([]byte); !o.rows.ended; {
+		if data, err := o.rows.next(buffer, chunkSize); err != nil || bytes.Contains(data, []byte("</"+o.rows.prefix+"f>")) {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // checkPivots refuses a pivot table that may sum up one of these sheets.

@@ -37,7 +37,7 @@ func TestReplacingASheetLeavesNoOldResult(t *testing.T) {
 	file, book := write(t, Target{Layout: formattest.Layout("n:integer"), Sheet: "Data"}, [][]string{{"40"}}, usersBook(t, unchanged))
 	path := formattest.File(t, file)
 	for sheet, want := range map[string][2]string{"Data": {"40"}, "Own": {"3"}, "Sum": {"∅", "no saved result"}} {
-		got := formattest.Read(t, Source{Path: path, Sheet: sheet, Table: format.Table{Header: new(true)}}, 100)
+		got := formattest.Read(t, Source{Sheet: sheet, Table: format.Table{File: format.File{Path: path}, Header: new(true)}}, 100)
 		if formattest.Mentions(t, "faults", got.Faults, want[1]); got.String() != want[0] {
 			t.Errorf("%s has %s, want %s", sheet, got, want[0])
 		}

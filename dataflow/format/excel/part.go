@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/zip"
 )
@@ -87,11 +88,7 @@ func (l *list) next(buffer *[]byte, size int) (items []byte, err error) {
 		last := max(lastStart(data, l.open), 0)
 		switch end := bytes.Index(data[last:], l.close); {
 		case end >= 0:
-			l.ended = true
-			if _, err := io.Copy(io.Discard, l.r); err != nil { // the checksum comes last
-				return nil, damaged(err)
-			}
-			return data[:last+end], nil
+			return data[:last+end], l.finish()
 		case atEnd:
 			return nil, damaged(errMarkup)
 		case last > 0:
@@ -104,14 +101,24 @@ func (l *list) next(buffer *[]byte, size int) (items []byte, err error) {
 	return nil, nil
 }
 
+// finish passes the rest of the part, as its checksum comes last.
+func (l *list) finish() error {
+	l.ended = true
+	if _, err := io.Copy(io.Discard, l.r); err != nil {
+		return damaged(err)
+	}
+	return nil
+}
+
 // An inflater unpacks a part on a goroutine of its own, a little ahead of its reader.
 type inflater struct {
-	full, free chan []byte
-	stop       chan struct{}
-	err        error // set before full is closed
-	chunk      []byte
-	at         int
-	passed     int64
+	full, free   chan []byte
+	stop         chan struct{}
+	stopping     sync.Once
+	err          error // set before full is closed
+	chunk        []byte
+	at           int
+	passed, size int64
 }
 
 func inflate(part *zip.File) (*inflater, error) {
@@ -120,7 +127,7 @@ func inflate(part *zip.File) (*inflater, error) {
 		return nil, damaged(err)
 	}
 	const ahead = 16
-	f := &inflater{full: make(chan []byte, ahead), free: make(chan []byte, ahead+2), stop: make(chan struct{})}
+	f := &inflater{full: make(chan []byte, ahead), free: make(chan []byte, ahead+2), stop: make(chan struct{}), size: int64(part.UncompressedSize64)}
 	go func() {
 		defer close(f.full)
 		defer r.Close()
@@ -161,9 +168,11 @@ func (f *inflater) Read(p []byte) (int, error) {
 	return n, nil
 }
 
+func (f *inflater) progress() float64 { return min(float64(f.passed)/float64(max(f.size, 1)), 1) }
+
 // close waits for the goroutine to end.
 func (f *inflater) close() {
-	close(f.stop)
+	f.stopping.Do(func() { close(f.stop) })
 	for range f.full {
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func TestNotesAboveAPublicTableAreATitle(t *testing.T) {
-	if found, err := (Source{Path: formattest.Public(t, "xlsx/deaths.xlsx")}).Inspect(); found.StartCell != "A5" {
+	if found, err := (Source{Table: at(formattest.Public(t, "xlsx/deaths.xlsx"))}).Inspect(t.Context(), 0); found.StartCell != "A5" {
 		t.Errorf("the table starts at %s, with %v", found.StartCell, err)
 	}
 }
@@ -30,12 +30,12 @@ func TestPublicWorkbooksReadAsInExcelize(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer book.Close()
-			found, _ := Source{Path: path}.Inspect()
+			found, _ := Source{Table: at(path)}.Inspect(t.Context(), 0)
 			if len(found.Sheets) == 0 {
 				t.Fatal("no sheets")
 			}
 			for _, name := range found.Sheets {
-				compared += compareSheet(t, book, Source{Path: path, Sheet: name, Area: Area{}.orAll(), Table: format.Table{Header: new(false)}})
+				compared += compareSheet(t, book, Source{Sheet: name, Area: Area{}.orAll(), Table: format.Table{File: format.File{Path: path}, Header: new(false), FooterRows: new(0)}})
 			}
 		})
 	}

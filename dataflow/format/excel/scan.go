@@ -1,6 +1,7 @@
 package excel
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strconv"
@@ -39,9 +40,9 @@ type scanner struct {
 }
 
 // scan starts on some whole rows, which follow the row of that number.
-func (r *reader) scan(rows []byte, after int, text []byte) *scanner {
-	s := &scanner{markup: markup{data: rows}, styles: r.book.styles, shared: &r.strings, text: text, row: after}
-	s.date1904 = r.book.date1904
+func (o *openSheet) scan(rows []byte, after int, text []byte) *scanner {
+	s := &scanner{markup: markup{data: rows}, styles: o.book.styles, shared: o.strings, text: text, row: after}
+	s.date1904 = o.book.date1904
 	if !utf8.Valid(rows) {
 		s.stop(damaged(errNotUTF8))
 	}
@@ -237,7 +238,7 @@ func (s *scanner) appendValue(raw, kind []byte, look style) (typed bool, fault e
 }
 
 func (s *scanner) appendShared(raw []byte) {
-	i, ok := natural(raw)
+	i, ok := natural(bytes.TrimSpace(raw))
 	if ok && !s.known.has(i) {
 		var err error
 		if s.known, err = s.shared.reach(i); err != nil {

@@ -1,11 +1,9 @@
 package excel
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"sync"
 
@@ -19,37 +17,61 @@ type Source struct {
 	// Sheet is the first one that is not hidden, if it is empty.
 	Sheet string
 	Area  Area
+	// Range, in place of Area, is a named range, an Excel table, or cells such as Sales!B3:F20.
+	Range string
 }
 
 // Found is how a workbook is read, whether the source said so or the file showed it.
 type Found struct {
-	Sheets    []string
-	Sheet     string
-	Header    bool
-	StartCell string
+	Sheets, Ranges []string
+	Sheet          string
+	Header         bool
+	StartCell      string
+	Units          bool
+	// Footer is how many rows are left out at the end, if that was reached.
+	Footer *int
 }
 
 // Open finds the table from the sheet's first rows.
-func (s Source) Open(_ context.Context, blockSize int) (format.Reader, error) {
+func (s Source) Open(ctx context.Context, blockSize int) (format.Reader, error) {
 	r := &reader{source: s, blockSize: max(blockSize, 1)}
-	if err := r.open(); err != nil {
+	if err := r.open(ctx); err != nil {
+		r.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-// Inspect tells how the workbook is read. With an error it may still list the sheets.
-func (s Source) Inspect() (found Found, err error) {
-	r := &reader{source: s}
-	if err = r.open(); r.book != nil {
-		found.Sheets = r.book.sheetNames()
+// Inspect tells how the workbook is read, and looks for its end in that many blocks. With an error it may still list the sheets.
+func (s Source) Inspect(ctx context.Context, blocks int) (found Found, err error) {
+	r := &reader{source: s, blockSize: format.BlockSize}
+	defer r.Close()
+	if err = r.open(ctx); r.book != nil {
+		ranges, _ := r.book.ranges() // which matter only to a source that names one
+		found.Sheets, found.Ranges = r.book.sheetNames(), namesOf(ranges)
 	}
 	if err != nil {
 		return found, err
 	}
 	found.Sheet, found.Header = r.sheet.name, r.table.HasHeader
 	found.StartCell = cellName(r.area.Left+r.table.Indent, int(max(r.table.Line, 1)))
-	return found, r.Close()
+	found.Units, found.Footer = r.table.UnitsLine > 0, r.footerWithin(blocks)
+	return found, nil
+}
+
+func (r *reader) footerWithin(blocks int) *int {
+	for a := new(column.Arena); blocks > 0; blocks-- {
+		a.Release(column.Level{})
+		block, err := r.Next(a)
+		if err != nil {
+			break
+		} else if r.ended {
+			if _, err := block(); err == nil {
+				return new(r.table.FooterFound())
+			}
+		}
+	}
+	return nil
 }
 
 // Propose finds a layout for the table, whatever layout the source has.
@@ -57,7 +79,8 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 	s.Layout = nil
 	for width := 0; ; {
 		r := &reader{source: s, blockSize: format.BlockSize, width: width}
-		if err := r.open(); err != nil {
+		if err := r.open(ctx); err != nil {
+			r.Close()
 			return format.Proposal{}, err
 		}
 		proposal, err := r.table.Propose(ctx, r, extent, "")
@@ -75,71 +98,75 @@ type reader struct {
 	file      format.Section
 	book      *workbook
 	sheet     sheet
-	inflater  *inflater
-	rows      *list
-	strings   sharedStrings
+	*openSheet
 
 	area  Area // from the first row that may be a record
 	table *format.Binding
 
-	sample  []byte // rows that were read to find the table, and are the first block
-	row     int    // the last that Next has passed
-	filled  int    // and the last of them that has a value
-	started bool
+	held           []byte // rows that have been read, and are in no block yet
+	row            int    // the one before them
+	started, ended bool
 
 	widening sync.Mutex
 	width    int // the most columns that have been seen
 }
 
-func (r *reader) open() error {
-	s := r.source
-	file, err := s.OpenSection()
-	if err != nil {
+// open leaves a reader to be closed, even with an error.
+func (r *reader) open(ctx context.Context) (err error) {
+	if r.file, err = r.source.OpenSection(); err != nil {
 		return err
+	} else if err = r.findSheet(); err != nil {
+		return r.source.Errorf(0, "%v", err)
 	}
-	r.file, r.area = file, s.Area.orAll()
-	if err = r.openSheet(file.Size()); err != nil {
-		err = s.Errorf(0, "%v", err)
-	} else {
-		err = r.findTable()
-	}
-	if err != nil {
-		r.Close()
+	if err = r.findTable(); err == nil {
+		r.table.Reread(ctx, func(t format.Table) format.Source {
+			again := r.source
+			again.Table, again.Sheet = t, r.sheet.name
+			return again
+		})
 	}
 	return err
 }
 
-func (r *reader) openSheet(size int64) (err error) {
-	if r.book, err = openWorkbook(r.file, size); err != nil {
+func (r *reader) findSheet() (err error) {
+	if r.book, err = openWorkbook(r.file, r.file.Size()); err != nil {
 		return err
 	}
-	if r.sheet, err = r.book.find(r.source.Sheet); err != nil {
+	var cells namedRange
+	if r.sheet, cells, err = r.source.locate(r.book); err != nil {
 		return err
 	}
-	if r.inflater, err = inflate(r.sheet.part); err != nil {
-		return err
+	if r.source.Area, r.area = cells.Area, cells.orAll(); cells.isTable && r.source.Header == nil {
+		r.source.Header = &cells.hasHeading
 	}
-	r.strings.part = r.book.strings
-	r.rows, err = openList(r.inflater, rowList)
+	if r.area.Bottom < MaxRows && r.source.FooterRows == nil { // its end was given
+		r.source.FooterRows = new(0)
+	}
+	r.openSheet, err = r.book.open(r.sheet)
 	return err
 }
 
 func (r *reader) Close() error {
-	if r.inflater != nil {
-		r.inflater.close()
-		r.inflater = nil
+	if r.openSheet != nil {
+		r.close()
 	}
-	r.strings.close()
+	if r.file.Closer == nil {
+		return nil
+	}
 	return r.file.Close()
 }
 
 func (r *reader) Progress() float64 {
-	return min(float64(r.inflater.passed)/float64(r.sheet.part.UncompressedSize64), 1)
+	if r.ended {
+		return 1
+	}
+	return min(r.xml.progress(), 0.999)
 }
 
 // firstRows reads rows of the area until enough have values. One blank row stands for a gap.
 func (r *reader) firstRows() (rows []format.Row, err error) {
 	var buffer []byte
+	passed := 0
 	for len(rows) < format.SampleRows && !r.rows.ended {
 		data, err := r.rows.next(&buffer, 16<<10)
 		if err != nil {
@@ -166,15 +193,15 @@ func (r *reader) firstRows() (rows []format.Row, err error) {
 			return nil, s.err
 		}
 		if len(rows) > 0 {
-			r.sample = append(r.sample, data...)
+			r.held = append(r.held, data...)
 		} else {
-			r.filled = s.row
+			passed = s.row
 		}
-		if r.row = s.row; r.row >= r.area.Bottom || len(r.sample) > maxElement {
+		if r.row = s.row; r.row >= r.area.Bottom || len(r.held) > maxElement {
 			break
 		}
 	}
-	r.row = r.filled
+	r.row = passed
 	return rows, nil
 }
 
@@ -199,10 +226,10 @@ func (r *reader) findTable() error {
 	} else if s.Area == (Area{}) {
 		r.area.Top = int(head.Line)
 	}
-	r.width, r.filled = len(head.Names), r.area.Top-1
+	r.width = len(head.Names)
 	r.table, err = s.Bind(head)
-	if m, ok := errors.AsType[column.Message](err); ok && s.Sheet == "" && len(r.book.sheets) > 1 {
-		m.Cause = fmt.Sprintf("in the sheet %q, the first of %s, %s", r.sheet.name, format.List(r.book.sheetNames()), m.Cause)
+	if m, ok := errors.AsType[column.Message](err); ok && s.Sheet+s.Range == "" && len(r.book.sheets) > 1 {
+		m.Cause = fmt.Sprintf("in the sheet %q, one of %s, %s", r.sheet.name, format.List(r.book.sheetNames()), m.Cause)
 		return m
 	}
 	return err
@@ -227,56 +254,4 @@ func (r *reader) findHead(rows []format.Row) format.Head {
 	}
 	head.Widen(width)
 	return head
-}
-
-func (r *reader) Next(a *column.Arena) (format.Block, error) {
-	b := &block{reader: r, arena: a, first: !r.started, after: r.row, from: r.filled + 1}
-	switch {
-	case !r.started:
-		b.data, r.sample, r.started = r.sample, nil, true
-	case r.rows.ended:
-		return nil, io.EOF
-	default:
-		var err error
-		if b.data, err = r.rows.next(a.Buffer(), r.blockSize); err != nil {
-			r.rows.ended = true
-			return nil, r.source.Errorf(0, "%v", err)
-		}
-	}
-	if at := r.lastFilled(b.data); at >= 0 {
-		r.filled = max(r.filled, min(r.numberOf(b.data, at), r.area.Bottom))
-	}
-	r.row = r.numberOf(b.data, lastStart(b.data, r.rows.open))
-	b.to, b.last = r.filled, r.rows.ended
-	return b.decode, nil
-}
-
-// lastFilled returns where the last row starts that has a value, or -1. Rows
-// below the last such row of a sheet only carry formats, and are not blank rows.
-func (r *reader) lastFilled(rows []byte) int {
-	for {
-		at := lastStart(rows, r.rows.open)
-		if at < 0 {
-			return -1
-		}
-		for _, name := range []string{"v>", "t>", "f>"} {
-			if bytes.Contains(rows[at:], []byte("</"+r.rows.prefix+name)) {
-				return at
-			}
-		}
-		rows = rows[:at]
-	}
-}
-
-// numberOf returns the number of the row at rows[at], counting from an earlier one if it has none.
-func (r *reader) numberOf(rows []byte, at int) int {
-	unnumbered := 0
-	for ; at >= 0; at = lastStart(rows[:at], r.rows.open) {
-		m := markup{data: rows, at: at + len(r.rows.open)}
-		if number := m.rowNumber(); number > 0 {
-			return number + unnumbered
-		}
-		unnumbered++
-	}
-	return r.row + unnumbered
 }

@@ -18,6 +18,8 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
+func at(path string) format.Table { return format.Table{File: format.File{Path: path}} }
+
 // bookOf makes a workbook around some rows. Its styles from 1 on are a date, a
 // datetime, a time, elapsed time and a five-digit code.
 func bookOf(t *testing.T, rows, properties string) []byte {
@@ -91,7 +93,7 @@ func TestCells(t *testing.T) {
 		{cell: `<c t="inlineStr"><is><t>&lt;&#233;&#x20AC;<![CDATA[<&>]]>_x000D__x005F_x0041_</t></is></c>`, want: "<é€<&>\r_x0041_"},
 	} {
 		book := bookOf(t, rowsOf("k|v")+`<row><c t="s"><v>0</v></c>`+c.cell+"</row>", c.properties)
-		source := Source{Path: formattest.File(t, book), Table: format.Table{Layout: formattest.Layout("k, v" + c.field), NullWords: []string{"#N/A"}}}
+		source := Source{Table: format.Table{File: format.File{Path: formattest.File(t, book)}, Layout: formattest.Layout("k, v" + c.field), NullWords: []string{"#N/A"}}}
 		got := formattest.Read(t, source, format.BlockSize)
 		if got.String() != "a|"+c.want || got.Err != nil {
 			t.Errorf("%s: got %q, %v; want %q", c.cell, got, got.Err, c.want)
@@ -128,7 +130,8 @@ func TestTables(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			area, _ := ParseArea(c.area)
 			c.table.Layout = formattest.Layout(c.layout)
-			got := formattest.Read(t, Source{Path: formattest.File(t, bookOf(t, c.rows, "")), Table: c.table, Area: area}, 1)
+			c.table.Path = formattest.File(t, bookOf(t, c.rows, ""))
+			got := formattest.Read(t, Source{Table: c.table, Area: area}, 1)
 			if got.String() != c.want || got.Blank != c.blank || c.lines != nil && !slices.Equal(got.Lines, c.lines) {
 				t.Errorf("got %q on rows %v, with %d blank; want %q, %v, %d", got, got.Lines, got.Blank, c.want, c.lines, c.blank)
 			}
@@ -143,7 +146,7 @@ func TestProposalsReadColumnsOfTextAndNumbers(t *testing.T) {
 		{"1.234,5", "2.125"}: "1234.500 / 2.125", {"2,5", "1.5"}: "2.5 / 1.5", {"1,234", "1000.125"}: "1,234 / 1000.125", {"1.5", "0.25"}: "1.50 / 0.25",
 	} {
 		rows := rowsOf("amount") + `<row><c t="str"><v>` + cells[0] + `</v></c></row><row><c><v>` + cells[1] + `</v></c></row>`
-		source := Source{Path: formattest.File(t, bookOf(t, rows, ""))}
+		source := Source{Table: at(formattest.File(t, bookOf(t, rows, "")))}
 		proposal, err := source.Propose(t.Context(), format.Whole)
 		source.Layout = proposal.Layout
 		if got := formattest.Read(t, source, 100); got.String() != want || got.Faults != nil || err != nil {
@@ -158,7 +161,7 @@ func TestLongSheetInBlocksOfAnySize(t *testing.T) {
 		table = append(table, fmt.Sprint(row, "|w"), "|")[:len(table)+1+row%2]
 	}
 	table = append(table, "0|w|late")
-	source := Source{Path: formattest.File(t, bookOf(t, rowsOf(strings.Join(table, " / ")), ""))}
+	source := Source{Table: at(formattest.File(t, bookOf(t, rowsOf(strings.Join(table, " / ")), "")))}
 	proposal, err := source.Propose(t.Context(), format.Whole)
 	if got := formattest.Describe(proposal.Layout); got != "n:integer, word, field_3" || err != nil {
 		t.Fatalf("proposed %s, %v", got, err)
@@ -186,7 +189,7 @@ func TestMangledSheets(t *testing.T) {
 	for range 1000 {
 		from, to := random.IntN(len(rows)), random.IntN(len(rows))
 		mangled := rows[:from] + []string{"", "<", "/", `"`, "9", "-"}[random.IntN(6)] + rows[min(to, from+random.IntN(9)):]
-		got := formattest.Read(t, Source{Path: formattest.File(t, bookOf(t, mangled, "")), Table: format.Table{Layout: formattest.Layout("a, b")}}, 50)
+		got := formattest.Read(t, Source{Table: format.Table{File: format.File{Path: formattest.File(t, bookOf(t, mangled, ""))}, Layout: formattest.Layout("a, b")}}, 50)
 		if slices.ContainsFunc(got.Rows, func(row []string) bool { return len(row) != 2 }) {
 			t.Fatalf("%s gave %q", mangled, got.Rows)
 		}
@@ -203,9 +206,9 @@ func TestFilesThatAreNoWorkbooks(t *testing.T) {
 		"empty": nil, "delimited source": []byte("a,b\n1,2\n"), "encrypted": encrypted, "cut short": good[:len(good)/2],
 		"checksum": bytes.Replace(good, []byte("12345"), []byte("12346"), 1),
 	} {
-		formattest.Fails(t, formattest.Read(t, Source{Path: formattest.File(t, file)}, 100).Err, want)
+		formattest.Fails(t, formattest.Read(t, Source{Table: at(formattest.File(t, file))}, 100).Err, want)
 	}
-	_, err = Source{Path: formattest.File(t, good), Sheet: "Sales"}.Inspect()
+	_, err = Source{Table: at(formattest.File(t, good)), Sheet: "Sales"}.Inspect(t.Context(), 0)
 	formattest.Fails(t, err, `there is no sheet "Sales"; the workbook has "Data"`)
 }
 

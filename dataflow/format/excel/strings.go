@@ -15,7 +15,7 @@ var errNotUTF8 = errors.New("its text is not UTF-8")
 // sharedStrings is the texts that a workbook's cells refer to by number. They
 // are loaded as far as cells have asked, by whichever worker asks.
 type sharedStrings struct {
-	part *zip.File
+	part *zip.File // nil if all are loaded
 
 	turn   sync.Mutex
 	r      io.ReadCloser
@@ -39,7 +39,7 @@ func (s *sharedStrings) reach(i int) (stringTable, error) {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	if s.part == nil {
-		return stringTable{}, nil
+		return s.loaded, nil
 	}
 	if s.list == nil && s.err == nil {
 		s.err = s.open()

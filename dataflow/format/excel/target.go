@@ -8,146 +8,196 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/zip"
-	"github.com/xuri/excelize/v2"
+	"github.com/klauspost/compress/s2"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 )
 
-// A Target is a sheet to write.
+// A Target is a sheet to write, or a range to fill in a copy of a template.
 type Target struct {
 	Layout column.Layout
-	// Sheet is Sheet1 if it is empty.
-	Sheet    string
+	// Sheet is Sheet1 if it is empty, or a template's first. With SheetBy, a value stands for its *.
+	Sheet string
+	// SheetBy names the field each of whose values has a sheet.
+	SheetBy  string
 	NoHeader bool
 	Area     Area
+	// Template is the path of a workbook. Range, in place of Area, is one of its named ranges or tables.
+	Template, Range string
 }
 
-const defaultSheet = "Sheet1"
-
-// rowsToFit is how many of the first records set the columns' widths.
-const rowsToFit = 1000
+const (
+	defaultSheet = "Sheet1"
+	maxSheetName = 31
+	// MaxSheets is the most sheets that one target writes.
+	MaxSheets = 5000
+)
 
 // Check reports a target that no records can be written to.
 func (t Target) Check() error {
-	area := t.Area.orAll()
-	if room := area.Right - area.Left + 1; len(t.Layout) > room {
-		return fmt.Errorf("there are %d fields, and the sheet has room for %d", len(t.Layout), room)
+	if err := t.checkRoom(t.Area.orAll()); err != nil {
+		return err
 	}
 	for _, field := range t.Layout {
 		if cause := checkText([]byte(field.Name)); cause != "" && !t.NoHeader {
 			return fmt.Errorf("the name %s: %s", column.Quote(field.Name), cause)
 		}
 	}
-	if strings.ContainsAny(t.Sheet, `:\/?*[]`) || strings.Trim(t.Sheet, "'") != t.Sheet || units([]byte(t.Sheet)) > excelize.MaxSheetNameLength || checkText([]byte(t.Sheet)) != "" {
-		return fmt.Errorf(`%q cannot name a sheet: a name has at most %d characters, none of : \ / ? * [ ], and no ' at either end`, t.Sheet, excelize.MaxSheetNameLength)
+	name := t.Sheet
+	if t.SheetBy != "" && name != "" {
+		if name = strings.Replace(name, "*", "(empty)", 1); name == t.Sheet {
+			return errors.New("with sheet_by, sheet needs a * where the value goes, or can be left out")
+		}
+	}
+	if strings.ContainsAny(name, `:\/?*[]`) || strings.Trim(name, "'") != name || units([]byte(name)) > maxSheetName || checkText([]byte(name)) != "" {
+		return fmt.Errorf(`%q cannot name a sheet: a name has at most %d characters, none of : \ / ? * [ ], and no ' at either end`, t.Sheet, maxSheetName)
 	}
 	return nil
+}
+
+func (t Target) checkRoom(area Area) error {
+	if room := area.Right - area.Left + 1; len(t.Layout) > room {
+		return fmt.Errorf("there are %d fields, and from %s on there is room for %d", len(t.Layout), cellName(area.Left, area.Top), room)
+	}
+	return nil
+}
+
+// KeepsOld is true, for the other sheets, unless they come from a template.
+func (t Target) KeepsOld() bool { return t.Template == "" }
+
+// Part is the sheet's name in lower case. Several ranges of a template's sheet can be filled, so there it has the range too.
+func (t Target) Part() string {
+	switch {
+	case t.Template != "":
+		return strings.ToLower(t.Sheet + "!" + cmp.Or(t.Range, t.Area.orAll().String()))
+	case t.SheetBy != "":
+		return strings.ToLower(cmp.Or(t.Sheet, "*"+t.SheetBy))
+	}
+	return strings.ToLower(cmp.Or(t.Sheet, defaultSheet))
+}
+
+// Create starts a workbook, which keeps the other sheets of the template or else of the old one.
+func (t Target) Create(out io.Writer, old *io.SectionReader) (format.Writer, error) {
+	d, err := openDraft(t.Template, old)
+	if err != nil {
+		return nil, err
+	}
+	w, err := t.createIn(d)
+	if err != nil {
+		d.close()
+		return nil, err
+	}
+	w.out = out
+	return w, nil
+}
+
+// CreateBeside writes into the workbook of another target's writer.
+func (t Target) CreateBeside(first format.Writer) (format.Writer, error) {
+	other, isWorkbook := first.(*writer)
+	if !isWorkbook {
+		return nil, errors.New("another destination writes the file, and not as a workbook")
+	} else if t.Template != "" && t.Template != other.Template {
+		return nil, errors.New("an earlier destination of this workbook has another template, or none; those that fill the template come first, and name the same")
+	}
+	return t.createIn(other.draft)
 }
 
 type writer struct {
 	Target
-	out     io.Writer
-	book    *excelize.File
-	stream  *excelize.StreamWriter
-	columns []sheetColumn
+	draft *draft
+	out   io.Writer // nil unless it is the first of its workbook
 
-	first [][]any // the records that wait for the columns' widths
-	fit   bool
-	row   int // the next
+	by      int // the field of SheetBy, or -1
+	names   format.Names
+	tables  []*table
+	tableOf map[sheetKey]*table
 }
 
-// Create starts a workbook. Other sheets of the old one are kept.
-func (t Target) Create(out io.Writer, old *io.SectionReader) (format.Writer, error) {
+// A sheetKey is a value of SheetBy.
+type sheetKey struct {
+	text string
+	null bool
+}
+
+func (t Target) createIn(d *draft) (w *writer, err error) {
 	if err := t.Check(); err != nil {
 		return nil, err
 	}
-	w := &writer{Target: t, out: out}
-	w.Area = t.Area.orAll()
-	w.row = w.Area.Top
-	var err error
-	if err = w.openBook(old); err == nil {
-		// The size is not known yet, and some readers would believe the default, one cell.
-		err = w.book.SetSheetDimension(w.Sheet, "")
+	w = &writer{Target: t, draft: d, by: -1, tableOf: map[sheetKey]*table{}}
+	d.writers = append(d.writers, w)
+	if t.SheetBy != "" {
+		w.by = slices.Index(t.Layout.Names(), t.SheetBy)
+	} else {
+		err = w.addTable(sheetKey{}, t.Sheet)
 	}
-	if err == nil {
-		w.stream, err = w.book.NewStreamWriter(w.Sheet)
-	}
-	if err != nil {
-		return nil, errors.Join(err, w.Close())
-	}
-	for _, field := range t.Layout {
-		w.columns = append(w.columns, newSheetColumn(field, !t.NoHeader))
-	}
-	return w, nil
+	return w, err
 }
 
-// openBook leaves a workbook in which the target's sheet is empty.
-func (w *writer) openBook(old *io.SectionReader) error {
-	w.Sheet = cmp.Or(w.Sheet, defaultSheet)
-	if old == nil || !isCompound(old) && !isArchive(old) {
-		return w.newBook()
-	}
-	had, err := openWorkbook(old, old.Size())
-	if err != nil {
-		return fmt.Errorf("the file that is there may have sheets, which cannot be kept: %w", err)
-	}
-	at := slices.IndexFunc(had.sheets, func(s sheet) bool { return strings.EqualFold(s.name, w.Sheet) && s.part != nil })
-	if at >= 0 {
-		if err := had.checkReplaceable(had.sheets[at], w.Area); err != nil {
+func (w *writer) addTable(key sheetKey, sheet string) error {
+	t := &table{sheet: cmp.Or(sheet, defaultSheet), room: w.Area.orAll(), columns: columnsOf(w.Layout), header: !w.NoHeader}
+	if w.Template != "" {
+		if err := w.placeInTemplate(w.draft.workbook, t); err != nil {
 			return err
 		}
-		if had.tabs == 1 && had.names == nil && had.parts["xl/vbaproject.bin"] == nil {
-			return w.newBook()
-		}
-	}
-	if had.date1904 {
-		return errors.New("the workbook that is there counts dates from 1904, so no sheet can be added to it; write to another file")
-	}
-	var kept io.Reader = io.NewSectionReader(old, 0, old.Size())
-	if at >= 0 {
-		if kept, err = had.without(had.sheets[at]); err != nil {
+	} else if old, exists := w.draft.sheetNamed(t.sheet); exists {
+		if err := w.draft.checkReplaceable(old, t.room); err != nil {
 			return err
 		}
+		t.sheet = old.name
+	} else if slices.ContainsFunc(w.draft.tabs, func(tab string) bool { return strings.EqualFold(tab, t.sheet) }) {
+		return fmt.Errorf("the workbook has a chart or another tab called %q; write to another sheet", t.sheet)
 	}
-	if w.book, err = excelize.OpenReader(kept); err != nil {
-		return fmt.Errorf("the other sheets of the workbook that is there cannot be kept: %w", err)
+	w.tables, w.tableOf[key] = append(w.tables, t), t
+	if !t.header {
+		return nil
 	}
-	if at < 0 {
-		_, err = w.book.NewSheet(w.Sheet)
-		return err
+	header := &rows{columns: columnsOf(w.Layout), count: 1}
+	for c, field := range w.Layout {
+		header.cells = header.columns[c].appendText(header.cells, []byte(field.Name))
+		header.columns[c].longest++ // it is bold
 	}
-	w.Sheet = had.sheets[at].name
-	return w.book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)})
+	header.cells = s2.Encode(nil, header.cells)
+	return w.draft.add(t, header)
 }
 
-func (w *writer) newBook() error {
-	w.book = excelize.NewFile()
-	return w.book.SetSheetName(defaultSheet, w.Sheet)
+// rows are some records of a batch, encoded for one sheet.
+type rows struct {
+	key     sheetKey
+	first   int // in the batch
+	count   int
+	cells   []byte
+	columns []sheetColumn
 }
 
-func (w *writer) Encode(_ *column.Arena, b *column.Batch) func() error {
-	width := len(w.columns)
-	cells := make([]any, b.Len*width)
-	for c, v := range b.Columns[:width] {
-		check := w.CheckOf(c)
-		for i := range b.Len {
-			if v.IsNull(i) {
-				continue
+func (w *writer) Encode(a *column.Arena, b *column.Batch) func() error {
+	if err := w.vet(b); err != nil {
+		return func() error { return err }
+	}
+	groups, members := w.group(b)
+	plain := a.Buffer()
+	for g, group := range groups {
+		cells := (*plain)[:0]
+		for _, i := range members[g] {
+			for c := range group.columns {
+				cells = group.columns[c].appendCell(cells, b.Columns[c], int(i), w.draft.date1904)
 			}
-			if check != nil {
-				if cause := check(v, i); cause != "" {
-					return func() error { return column.Message{Field: w.Layout[c].Name, Cause: cause} }
-				}
-			}
-			cells[i*width+c] = cellValue(v, i)
 		}
+		*plain, group.count = cells, len(members[g])
+		packed := a.Buffer()
+		*packed = s2.Encode((*packed)[:cap(*packed)], cells)
+		group.cells = *packed
 	}
 	return func() error {
-		for i := range b.Len {
-			if err := w.add(b, i, cells[i*width:][:width]); err != nil {
+		for _, group := range groups {
+			if w.tableOf[group.key] == nil {
+				if len(w.tables) == MaxSheets {
+					return fmt.Errorf("%s has more than %d values, which is the most sheets that are written; choose another field, or split_by", w.SheetBy, MaxSheets)
+				} else if err := w.addTable(group.key, w.sheetFor(b.Columns[w.by], group.first)); err != nil {
+					return err
+				}
+			}
+			if err := w.draft.add(w.tableOf[group.key], group); err != nil {
 				return err
 			}
 		}
@@ -155,101 +205,68 @@ func (w *writer) Encode(_ *column.Arena, b *column.Batch) func() error {
 	}
 }
 
-func (w *writer) add(b *column.Batch, i int, cells []any) error {
-	if w.fit {
-		return w.write(cells)
-	}
-	for c := range w.columns {
-		w.columns[c].see(b.Columns[c], i)
-	}
-	if w.first = append(w.first, cells); len(w.first) < rowsToFit {
-		return nil
-	}
-	return w.start()
-}
-
-// start sets the columns up, and writes the header and the first records.
-func (w *writer) start() (err error) {
-	w.fit = true
-	for c := range w.columns {
-		col, at := &w.columns[c], w.Area.Left+c
-		if code := col.numberFormat(); code != "" {
-			if col.style, err = w.book.NewStyle(&excelize.Style{CustomNumFmt: &code}); err != nil {
-				return err
-			}
-		}
-		if err := w.stream.SetColWidth(at, at, col.width()); err != nil {
-			return err
-		}
-	}
-	if !w.NoHeader {
-		if err := w.writeHeader(); err != nil {
-			return err
-		}
-	}
-	for _, cells := range w.first {
-		if err := w.write(cells); err != nil {
-			return err
-		}
-	}
-	w.first = nil
-	return nil
-}
-
-func (w *writer) writeHeader() error {
-	bold, err := w.book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
-	if err != nil {
-		return err
-	}
-	if err := w.stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: w.row, TopLeftCell: cellName(1, w.row+1), ActivePane: "bottomLeft"}); err != nil {
-		return err
-	}
-	names := make([]any, len(w.Layout))
+// vet finds the first value that the workbook cannot hold.
+func (w *writer) vet(b *column.Batch) (err error) {
 	for c, field := range w.Layout {
-		names[c] = excelize.Cell{StyleID: bold, Value: field.Name}
-	}
-	w.row++
-	return w.stream.SetRow(cellName(w.Area.Left, w.row-1), names)
-}
-
-func (w *writer) write(cells []any) error {
-	if w.row > w.Area.Bottom {
-		return fmt.Errorf("there are more records than fit above row %d of the sheet; write a delimited file, or fewer records", w.Area.Bottom+1)
-	}
-	for c := range w.columns {
-		if col := &w.columns[c]; col.style != 0 && cells[c] != nil {
-			col.styled = excelize.Cell{StyleID: col.style, Value: cells[c]}
-			cells[c] = &col.styled
+		check := w.CheckOf(c)
+		if w.draft.date1904 && (field.Type.Kind == column.Date || field.Type.Kind == column.DateTime) {
+			check = checkMoment1904
+		}
+		if check != nil {
+			check.Vector(b.Columns[c], func(_ int, _, cause string) {
+				err = cmp.Or[error](err, column.Message{Field: field.Name, Cause: cause})
+			})
 		}
 	}
-	w.row++
-	return w.stream.SetRow(cellName(w.Area.Left, w.row-1), cells)
+	return err
 }
 
+// group lists the records of each sheet, in the order of their first.
+func (w *writer) group(b *column.Batch) (groups []*rows, members [][]int32) {
+	index, at := map[sheetKey]int{}, 0
+	for i := range b.Len {
+		if w.by >= 0 || i == 0 {
+			key, known := sheetKey{}, false
+			if w.by >= 0 {
+				key = sheetKey{b.Columns[w.by].String(i), b.Columns[w.by].IsNull(i)}
+			}
+			if at, known = index[key]; !known {
+				at, index[key] = len(groups), len(groups)
+				groups, members = append(groups, &rows{key: key, first: i, columns: columnsOf(w.Layout)}), append(members, nil)
+			}
+		}
+		members[at] = append(members[at], int32(i))
+	}
+	return groups, members
+}
+
+// sheetFor names the sheet of value i. A sheet counts characters such as emoji twice.
+func (w *writer) sheetFor(v *column.Vector, i int) string {
+	pattern := cmp.Or(w.Sheet, "*")
+	room := maxSheetName + 1 - units([]byte(pattern))
+	for longest := room; ; longest = room / 2 {
+		if name := w.names.Of(v, i, max(longest, len("(null)"))); units([]byte(name)) <= room || longest < room {
+			return strings.Replace(pattern, "*", name, 1)
+		}
+	}
+}
+
+// Finish writes the workbook, if this is its first writer and so the last to finish.
 func (w *writer) Finish() error {
-	if !w.fit {
-		if err := w.start(); err != nil {
+	if w.out == nil {
+		return nil
+	}
+	if len(w.draft.tabs) == 0 && len(w.draft.tables()) == 0 { // a workbook needs a sheet
+		if err := w.addTable(sheetKey{}, defaultSheet); err != nil {
 			return err
 		}
 	}
-	if err := w.stream.Flush(); err != nil {
-		return err
-	}
-	// The archive goes straight to the output, and not through excelize's buffer.
-	w.book.SetZipWriter(func(io.Writer) excelize.ZipWriter {
-		archive := zip.NewWriter(w.out)
-		archive.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) { return flate.NewWriter(out, 2) })
-		return archive
-	})
-	return w.book.Write(io.Discard)
+	return w.draft.write(w.out)
 }
 
 func (w *writer) Close() error {
-	if w.book == nil {
-		return nil
+	if w.out != nil {
+		w.draft.close()
 	}
-	return w.book.Close()
+	return nil
 }
-
-// KeepsOld is true, for the other sheets.
-func (Target) KeepsOld() bool { return true }

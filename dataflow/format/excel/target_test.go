@@ -35,12 +35,12 @@ func TestEveryTypeReadsBack(t *testing.T) {
 		{" <a&b>\r\n_x0041_ 😀", "-1", "-9999999999999.99", "1E+300", "false", "1900-02-28", "00:00:00", "9999-12-31 23:59:59", "∅", "∅"},
 		{"007", "∅", "∅", "∅", "∅", "1900-03-01", "∅", "1900-01-01 00:00:00", "∅", "∅"},
 	}
-	for i := range 2 * rowsToFit {
+	for i := range 2000 {
 		rows = append(rows, slices.Concat([]string{fmt.Sprint("row ", i)}, rows[0][1:6], []string{fmt.Sprintf("23:59:59.%02d1", i%100)}, rows[0][7:]))
 	}
 	target := Target{Layout: layout, Sheet: "Sales"}
 	file, book := write(t, target, rows, nil)
-	got := formattest.Read(t, Source{Path: formattest.File(t, file), Table: format.Table{Layout: layout}}, 5000)
+	got := formattest.Read(t, Source{Table: format.Table{File: format.File{Path: formattest.File(t, file)}, Layout: layout}}, 5000)
 	if !reflect.DeepEqual(got.Rows, rows) {
 		t.Errorf("got %.400q with %v, %v", got, got.Faults, got.Err)
 	}
@@ -52,7 +52,7 @@ func TestEveryTypeReadsBack(t *testing.T) {
 	if want := "=A1|999999999999999|1.50|0.1|TRUE|2024-01-31|08:05:00.000|2024-01-31 08:05:00|2024-01-31T08:05:00Z|00ff"; strings.Join(shown[1], "|") != want {
 		t.Errorf("excelize shows %q", shown[1])
 	}
-	if size, _ := book.GetSheetDimension("Sales"); size != "" {
+	if size, _ := book.GetSheetDimension("Sales"); size != "A1:J2004" {
 		t.Errorf("the sheet claims the size %s", size)
 	}
 	formula, _ := book.GetCellFormula("Sales", "A2")

@@ -3,24 +3,25 @@ package excel
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/xuri/excelize/v2"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 )
 
-const firstDay = epoch1900 + 2 // 1 January 1900
+const (
+	firstDay = epoch1900 + 2 // 1 January 1900
+	maxText  = 32767
+)
 
 // CheckOf returns the check for a field's values, or nil if a sheet holds them all.
 func (t Target) CheckOf(field int) format.Check {
 	switch t.Layout[field].Type.Kind {
 	case column.Text:
 		return func(v *column.Vector, i int) string { return checkText(v.Text(i)) }
-	case column.Binary:
+	case column.Binary, column.Member, column.Collection:
 		return func(v *column.Vector, i int) string { return checkText([]byte(v.String(i))) }
 	case column.Integer, column.Decimal:
 		return checkDigits
@@ -36,8 +37,8 @@ func (t Target) CheckOf(field int) format.Check {
 var tangledEscapes = regexp.MustCompile(`_x005F_|_x[[:xdigit:]]{4}_x[[:xdigit:]]{4}_`)
 
 func checkText(text []byte) string {
-	if len(text) > excelize.TotalCellChars && units(text) > excelize.TotalCellChars {
-		return fmt.Sprintf("the text has %d characters, and a cell holds %d", units(text), excelize.TotalCellChars)
+	if len(text) > maxText && units(text) > maxText {
+		return fmt.Sprintf("the text has %d characters, and a cell holds %d", units(text), maxText)
 	}
 	for _, r := range string(text) {
 		if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF {
@@ -71,7 +72,9 @@ func checkDigits(v *column.Vector, i int) string {
 }
 
 func checkFloat(v *column.Vector, i int) string {
-	if shown(v.Float(i)) == v.Float(i) {
+	if f := v.Float(i); math.IsNaN(f) || math.IsInf(f, 0) {
+		return v.String(i) + " is no number that a sheet holds; convert it to text"
+	} else if shown(f) == f {
 		return ""
 	}
 	return tooManyDigits(v.String(i))
@@ -82,11 +85,7 @@ func tooManyDigits(number string) string {
 }
 
 func checkMoment(v *column.Vector, i int) string {
-	days, clock := column.SplitMoment(v.Values[i])
-	if v.Type.Kind == column.Date {
-		days, clock = v.Values[i], 0
-	}
-	switch {
+	switch days, clock := splitValue(v, i); {
 	case days < firstDay:
 		return v.String(i) + " is before 1900, where a sheet's dates begin; convert it to text"
 	case clock%1000 != 0:
@@ -95,61 +94,40 @@ func checkMoment(v *column.Vector, i int) string {
 	return ""
 }
 
-// cellValue is value i as excelize takes it. An instant is text, as a sheet knows no zones.
-func cellValue(v *column.Vector, i int) any {
-	switch value := v.Values[i]; v.Type.Kind {
-	case column.Text:
-		return string(v.Text(i))
-	case column.Integer:
-		return value
-	case column.Decimal:
-		return v.Dec(i).Float()
-	case column.Float:
-		return v.Float(i)
-	case column.Boolean:
-		return value != 0
-	case column.Date:
-		return serial(value)
-	case column.Time:
-		return shown(float64(value) / float64(column.Day))
-	case column.DateTime:
-		days, clock := column.SplitMoment(value)
-		return shown(float64(serial(days)) + float64(clock)/float64(column.Day)) // excelize would cut it short
+func checkMoment1904(v *column.Vector, i int) string {
+	if days, _ := splitValue(v, i); days < epoch1904 {
+		return v.String(i) + " is before 1904, where this workbook's dates begin; convert it to text"
 	}
-	return v.String(i)
+	return checkMoment(v, i)
 }
 
-func serial(days int64) int64 {
-	days -= epoch1900
-	return days - column.Bool(days <= falseLeap)
-}
-
-// A sheetColumn is how a field looks in a sheet.
+// A sheetColumn is how a field looks in a sheet, going by its values so far.
 type sheetColumn struct {
 	column.Field
 	longest   int
 	fractions bool // of seconds
-	style     int
-	styled    excelize.Cell
 }
 
-func newSheetColumn(field column.Field, header bool) sheetColumn {
-	return sheetColumn{Field: field, longest: int(column.Bool(header)) * (utf8.RuneCountInString(field.Name) + 1)}
-}
-
-func (c *sheetColumn) see(v *column.Vector, i int) {
-	text := v.String(i)
-	c.longest = max(c.longest, utf8.RuneCountInString(text))
-	c.fractions = c.fractions || c.Type.Kind.IsTemporal() && strings.Contains(text, ".")
-}
-
-// width leaves room for later numbers, which a narrow column would show as ####.
-func (c *sheetColumn) width() float64 {
-	width := max(c.longest, len(c.numberFormat())) + 2
-	if c.Type.Kind.IsNumber() {
-		width += 3
+func columnsOf(layout column.Layout) []sheetColumn {
+	columns := make([]sheetColumn, len(layout))
+	for c, field := range layout {
+		columns[c].Field = field
 	}
-	return float64(min(max(width, 9), 60))
+	return columns
+}
+
+// width leaves room for the marks of a number's format, as a narrow column would show ####.
+func (c *sheetColumn) width() int {
+	width := max(c.longest, len(c.numberFormat())) + 2
+	if c.Type.Kind.IsNumber() && c.Format != "" {
+		width = max(width, c.longest*4/3+len(c.Format))
+	}
+	return min(max(width, 9), 60)
+}
+
+// isSerial reports whether the values are counts of days, which only a format shows as what they are.
+func (c *sheetColumn) isSerial() bool {
+	return c.Type.Kind.IsTemporal() && c.Type.Kind != column.Instant
 }
 
 // numberFormat is the code that shows the column's values, or "" for the general one.
@@ -159,7 +137,7 @@ func (c *sheetColumn) numberFormat() string {
 		clock += ".000"
 	}
 	switch kind := c.Type.Kind; {
-	case c.Format != "" && kind.IsTemporal() && kind != column.Instant:
+	case c.Format != "" && c.isSerial():
 		return dateCodes.Replace(c.Format)
 	case c.Format != "" && kind.IsNumber():
 		return numberCode(c.Format, c.Type.Scale)

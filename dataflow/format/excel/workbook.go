@@ -1,4 +1,4 @@
-// Package excel reads and writes the sheets of .xlsx workbooks.
+// Package excel reads and writes the sheets of .xlsx workbooks, and reads those of .xls ones.
 package excel
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"sluice/dataflow/format"
+	"sluice/dataflow/format/biff"
 )
 
 // The most that parts of a workbook may unpack to.
@@ -31,77 +33,96 @@ type workbook struct {
 	strings  *zip.File // or nil
 	styles   []style
 	date1904 bool
-	tabs     int      // sheets of any kind
-	names    []string // that it defines for formulas
+	tabs     []string // the names of sheets of any kind
+	names    []namedRange
+	main     string     // the part that lists them
+	legacy   *biff.Book // in place of parts
 }
 
-type sheet struct {
-	name   string
-	hidden bool
-	part   *zip.File
+func (w *workbook) tab(i int) string {
+	if i < 0 || i >= len(w.tabs) {
+		return ""
+	}
+	return w.tabs[i]
 }
 
 func damaged(err error) error {
 	return fmt.Errorf("the workbook is damaged (%w); open it in a spreadsheet program and save it again, or get a new copy", err)
 }
 
+// openWorkbook goes by a file's content, whatever its name.
 func openWorkbook(file io.ReaderAt, size int64) (*workbook, error) {
+	start := make([]byte, min(size, 4<<10))
+	if _, err := file.ReadAt(start, 0); err != nil && size > 0 {
+		return nil, err
+	}
+	open := openPackage
+	if biff.Starts(start) {
+		open = openLegacy
+	} else if !bytes.HasPrefix(start, []byte("PK")) {
+		return nil, notAWorkbook(start)
+	}
+	w, err := open(file, size)
+	if err == nil && len(w.sheets) == 0 {
+		return nil, errors.New("this is a zip archive or a document with no sheet of cells, and not a workbook")
+	}
+	return w, err
+}
+
+func openPackage(file io.ReaderAt, size int64) (*workbook, error) {
 	archive, err := zip.NewReader(file, size)
-	if archive == nil || isCompound(file) { // which may hold an archive of its own
-		return nil, notAWorkbook(file, size, err)
+	if archive == nil {
+		return nil, damaged(fmt.Errorf("it may be cut short: %w", err))
 	}
 	w := &workbook{parts: map[string]*zip.File{}}
 	for _, part := range archive.File {
+		const encrypted = 1
+		if part.Flags&encrypted != 0 {
+			return nil, biff.ErrEncrypted
+		} else if err := format.CheckRatio(int64(part.CompressedSize64), int64(min(part.UncompressedSize64, 1<<62))); err != nil {
+			return nil, fmt.Errorf("the workbook's part %s is refused: %w", part.Name, err)
+		}
 		w.parts[partName("", part.Name)] = part
 	}
-	if w.parts["content.xml"] != nil {
-		return nil, errors.New("this is an OpenDocument file, not an .xlsx workbook; save it as .xlsx")
-	}
-	if w.parts["xl/workbook.bin"] != nil {
+	switch {
+	case w.parts["content.xml"] != nil:
+		return nil, errors.New("this is an OpenDocument file such as .ods, and not an Excel workbook; save it as .xlsx")
+	case w.parts["xl/workbook.bin"] != nil:
 		return nil, errors.New("this is a binary .xlsb workbook; save it as .xlsx")
 	}
 	if err := w.readStructure(); err != nil {
 		return nil, damaged(err)
 	}
-	if len(w.sheets) == 0 {
-		return nil, errors.New("this is a zip archive or a document with no sheet of cells, not an .xlsx workbook")
-	}
 	return w, nil
 }
 
-// isCompound reports whether the file is in the container of old and of encrypted Office documents.
-func isCompound(file io.ReaderAt) bool { return startsWith(file, "\xD0\xCF\x11\xE0") }
-
-func isArchive(file io.ReaderAt) bool { return startsWith(file, "PK\x03\x04") }
-
-func startsWith(file io.ReaderAt, magic string) bool {
-	start := make([]byte, len(magic))
-	_, err := file.ReadAt(start, 0)
-	return err == nil && string(start) == magic
-}
-
-// notAWorkbook says what a file is that is no zip archive.
-func notAWorkbook(file io.ReaderAt, size int64, err error) error {
-	start := make([]byte, min(size, 64<<10))
-	if _, err := file.ReadAt(start, 0); err != nil {
-		return err
+// notAWorkbook says what a file is. Many programs export such files under the name .xls.
+func notAWorkbook(start []byte) error {
+	text := strings.ToLower(strings.ReplaceAll(string(start), "\x00", "")) // also of UTF-16
+	has := func(signs ...string) bool {
+		return slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(text, sign) })
 	}
-	switch {
-	case size == 0:
+	switch what := format.Recognize(start); {
+	case len(start) == 0:
 		return errors.New("the file is empty, and not a workbook")
-	case bytes.HasPrefix(start, []byte("PK")):
-		return damaged(fmt.Errorf("it may be cut short: %w", err))
-	case !isCompound(file):
-		return errors.New("this is not an .xlsx workbook; if it is text such as CSV, read it with a delimited source")
-	case bytes.Contains(start, []byte("E\x00n\x00c\x00r\x00y\x00p\x00t\x00")):
-		return errors.New("the workbook is encrypted; save a copy without a password")
+	case what != "":
+		return fmt.Errorf("this is %s, and not a workbook", what)
+	case has("<html", "<table", "<!doctype html", "mime-version:") && !has("urn:schemas-microsoft-com:office:spreadsheet", "opendocument"), has("<html"):
+		return errors.New("this is an HTML page, and not a workbook; open it in a spreadsheet program and save it as .xlsx")
+	case has("urn:schemas-microsoft-com:office:spreadsheet"):
+		return errors.New("this is an XML Spreadsheet 2003 file, and not a workbook; open it in a spreadsheet program and save it as .xlsx")
+	case has("<?xml"):
+		return errors.New("this is XML, and not a workbook; read it with an XML source")
 	}
-	return errors.New("this is an old .xls workbook, or an encrypted one; save it as .xlsx, without a password")
+	return errors.New("this is not a workbook; if it is text such as CSV, read it with a delimited source")
 }
 
 // partName resolves a reference from a folder. Writers differ in case and slashes.
 func partName(folder, target string) string {
 	target = strings.ToLower(strings.ReplaceAll(target, `\`, "/"))
+	if plain, err := url.PathUnescape(target); err == nil {
+		target = plain
+	}
 	if !strings.HasPrefix(target, "/") {
 		target = path.Join("/", folder, target)
 	}
@@ -167,7 +188,7 @@ func (w *workbook) readStructure() error {
 	if err != nil {
 		return err
 	}
-	main := targetOf(related, "officeDocument", "xl/workbook.xml")
+	w.main = targetOf(related, "officeDocument", "xl/workbook.xml")
 	var book struct {
 		Properties []struct {
 			Date1904 string `xml:"date1904,attr"`
@@ -178,57 +199,39 @@ func (w *workbook) readStructure() error {
 			ID    string `xml:"id,attr"`
 		} `xml:"sheets>sheet"`
 		Names []struct {
-			Name string `xml:"name,attr"`
+			Name    string `xml:"name,attr"`
+			Scope   *int   `xml:"localSheetId,attr"`
+			Formula string `xml:",chardata"`
 		} `xml:"definedNames>definedName"`
 	}
-	if err := w.decode(main, &book); err != nil {
+	if err := w.decode(w.main, &book); err != nil {
 		return err
 	}
-	if related, err = w.relationships(main); err != nil {
+	if related, err = w.relationships(w.main); err != nil {
 		return err
 	}
 	for _, p := range book.Properties {
 		w.date1904 = w.date1904 || p.Date1904 == "1" || p.Date1904 == "true"
 	}
-	for _, defined := range book.Names {
-		w.names = append(w.names, defined.Name)
-	}
-	w.tabs = len(book.Sheets)
 	for _, s := range book.Sheets {
+		w.tabs = append(w.tabs, s.Name)
 		i := slices.IndexFunc(related, func(r relationship) bool { return r.ID == s.ID })
 		if i < 0 {
 			w.sheets = append(w.sheets, sheet{name: s.Name, hidden: true})
 		} else if related[i].Type == "worksheet" {
-			w.sheets = append(w.sheets, sheet{s.Name, s.State != "" && s.State != "visible", w.parts[related[i].Target]})
+			w.sheets = append(w.sheets, sheet{name: s.Name, hidden: s.State != "" && s.State != "visible", part: w.parts[related[i].Target]})
 		}
+	}
+	for _, defined := range book.Names {
+		scope := ""
+		if defined.Scope != nil {
+			scope = w.tab(*defined.Scope)
+		}
+		w.names = append(w.names, definedRange(defined.Name, scope, defined.Formula))
 	}
 	w.strings = w.parts[targetOf(related, "sharedStrings", "xl/sharedstrings.xml")]
 	var styles styleSheet
 	err = w.decode(targetOf(related, "styles", "xl/styles.xml"), &styles)
 	w.styles = styles.styles()
 	return err
-}
-
-func (w *workbook) sheetNames() (names []string) {
-	for _, s := range w.sheets {
-		names = append(names, s.name)
-	}
-	return names
-}
-
-// find returns the sheet of that name, or without one the first that is not hidden.
-func (w *workbook) find(name string) (sheet, error) {
-	i := slices.IndexFunc(w.sheets, func(s sheet) bool { return s.name == name || name == "" && !s.hidden })
-	if i < 0 {
-		i = slices.IndexFunc(w.sheets, func(s sheet) bool {
-			return name == "" || strings.EqualFold(strings.TrimSpace(s.name), strings.TrimSpace(name))
-		})
-	}
-	switch {
-	case i < 0:
-		return sheet{}, fmt.Errorf("there is no sheet %q; the workbook has %s", name, format.List(w.sheetNames()))
-	case w.sheets[i].part == nil:
-		return sheet{}, damaged(fmt.Errorf("the cells of the sheet %q are missing", w.sheets[i].name))
-	}
-	return w.sheets[i], nil
 }
