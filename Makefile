@@ -6,7 +6,7 @@ PYTHON := $(TOOLS)/python/bin/python
 EXAMPLE := build/examples/regional-summary
 
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev
-TEST_PACKAGES := xvfb xdotool imagemagick openbox x11-utils
+TEST_PACKAGES := xvfb xdotool imagemagick openbox x11-utils zip
 
 .PHONY: run test build headless lint bench reference python window-packages
 
@@ -21,7 +21,8 @@ run: headless
 	@cat $(EXAMPLE)/regional_approved_totals.csv
 endif
 
-test: window-packages
+test: export SLUICE_PYTHON := $(PYTHON)
+test: window-packages python
 	@.ci/packages $(TEST_PACKAGES)
 	go test -timeout 20m ./...
 

@@ -19,7 +19,13 @@ func TestMain(m *testing.M) {
 func TestAcceptance(t *testing.T) { testscript.Run(t, testscript.Params{Dir: "testdata/accept"}) }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
+	python := os.Getenv("SLUICE_PYTHON")
+	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
+		env.Setenv("PYTHON", python)
+		return nil
+	}, Condition: func(name string) (bool, error) {
+		return name == "python" && python != "", nil
+	}, Cmds: map[string]func(*testscript.TestScript, bool, []string){
 		// status N COMMAND... runs a command that must end with that exit status.
 		"status": func(ts *testscript.TestScript, _ bool, args []string) {
 			got, exit := 0, new(exec.ExitError)

@@ -252,3 +252,20 @@ func decodeDec(b []byte) Dec {
 	}
 	return Dec{uint128{binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[8:])}, b[16], b[17] != 0}
 }
+
+// DecOf returns the decimal whose digits are two words of two's complement.
+func DecOf(high int64, low uint64, scale int) (Dec, bool) {
+	digits := uint128{uint64(high), low}
+	if high < 0 {
+		digits = uint128{}.sub(digits)
+	}
+	return makeDec(digits, scale, high < 0)
+}
+
+// Words is the reverse of DecOf.
+func (d Dec) Words() (high int64, low uint64) {
+	if d.negative {
+		d.digits = uint128{}.sub(d.digits)
+	}
+	return int64(d.digits.hi), d.digits.lo
+}

@@ -68,11 +68,8 @@ func (o *Order) AppendKey(dst []byte, v *Vector, i int) []byte {
 		if v.Type.Scale == AnyScale {
 			return v.Dec(i).AppendKey(dst)
 		}
-		d := v.Dec(i)
-		if d.negative {
-			d.digits = uint128{}.sub(d.digits)
-		}
-		return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(dst, d.digits.hi^1<<63), d.digits.lo)
+		high, low := v.Dec(i).Words()
+		return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(dst, uint64(high)^1<<63), low)
 	case Float:
 		if f := v.Float(i); f < 0 {
 			return binary.BigEndian.AppendUint64(dst, ^math.Float64bits(f))

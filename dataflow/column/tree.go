@@ -106,8 +106,8 @@ func ExactCommon(a, b Type) (Type, bool) {
 	return common, ok && (common.Kind != Float || a == b)
 }
 
-// fieldConversion is that of a nested field. The format is that of whichever side is text.
-func fieldConversion(from Type, to Field) (c Conversion, err error) {
+// FieldConversion is that to a field. The format is that of whichever side is text.
+func FieldConversion(from Type, to Field) (c Conversion, err error) {
 	spelled := to.Type.Kind
 	if spelled == Text && from.Kind != Null {
 		spelled = from.Kind
@@ -150,7 +150,7 @@ func (c Conversion) reshape(a *Arena, from *Vector, fail Fail) (to *Vector) {
 				fields[i] = a.Nulls(field.Type, from.Len())
 				continue
 			}
-			inner, _ := fieldConversion(old[fed].Type, field)
+			inner, _ := FieldConversion(old[fed].Type, field)
 			inner.Round = c.Round
 			fields[i] = inner.Apply(a, old[fed], func(row int, text, cause string) { fail(row, text, field.Name+": "+cause) })
 		}

@@ -190,7 +190,10 @@ func (b *Builder) commonLayout(setting string, names []string, lists [][]Field) 
 				layout[at], firstIn[at] = own, names[i]
 			default:
 				common, ok := column.ExactCommon(layout[at].Type, own.Type)
-				if !ok {
+				if !ok && own.Type.Kind == layout[at].Type.Kind {
+					b.Problem(setting, "%s is %s in %s, but %[2]s in %[4]s whose fields have other types; give one of them a layout", own.Name, own.Type.Kind.Phrase(), firstIn[at], names[i])
+					continue
+				} else if !ok {
 					b.Problem(setting, "%s is %s in %s, but %s in %s; convert one of them first", own.Name, layout[at].Type.Kind.Phrase(), firstIn[at], own.Type.Kind.Phrase(), names[i])
 					continue
 				}

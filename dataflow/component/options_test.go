@@ -1,11 +1,11 @@
 package component_test
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,20 +14,24 @@ import (
 	"sluice/dataflow/component"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/delimited"
+	"sluice/dataflow/format/json"
 	"sluice/dataflow/job"
 )
 
-// previewOf feeds CSV texts to one object, and returns an output as CSV, or else the error. Messages follow it.
-func previewOf(t *testing.T, kind string, example component.Example) string {
+// jobOf feeds texts to one object. A source or a destination has none, and its own file.
+func jobOf(t *testing.T, folder, kind string, example component.Example) *job.Job {
 	t.Helper()
-	folder, text, files := t.TempDir(), "sluice: 1\nobjects:\n", map[string]string{}
+	text, files := "sluice: 1\nobjects:\n", map[string]string{}
 	maps.Copy(files, example.Files)
 	ports := component.Find(kind).Ports(nil, &dataflow.Object{}).Inputs
 	var from []string
 	for i, input := range example.Inputs {
 		name := fmt.Sprint("input-", i+1)
-		files[name+".csv"] = input
-		text += fmt.Sprintf("  - {name: %s, kind: delimited-source, path: %[1]s.csv, header: true}\n", name)
+		if strings.HasPrefix(input, "{") {
+			files[name+".jsonl"], text = input, text+fmt.Sprintf("  - {name: %s, kind: json-source, path: %[1]s.jsonl}\n", name)
+		} else {
+			files[name+".csv"], text = input, text+fmt.Sprintf("  - {name: %s, kind: delimited-source, path: %[1]s.csv, header: true}\n", name)
+		}
 		if from = append(from, name); len(ports) > 1 {
 			from[i] = append(ports, name)[min(i, len(ports))] + ": " + name
 		}
@@ -45,9 +49,20 @@ func previewOf(t *testing.T, kind string, example component.Example) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return job.Check(t.Context(), flow, job.Options{Folder: folder})
+}
+
+// previewOf returns an object's output as CSV, or as JSON Lines if the result is, or else the error. Messages follow it.
+func previewOf(t *testing.T, folder, kind string, example component.Example) string {
+	t.Helper()
 	var got strings.Builder
-	report, err := job.Check(context.Background(), flow, job.Options{Folder: folder}).Preview(context.Background(), dataflow.Port{Object: "It", Output: example.Output},
-		job.View{Stream: &got, Target: func(layout column.Layout) format.Target { return delimited.Target{Layout: layout} }})
+	report, err := jobOf(t, folder, kind, example).Preview(t.Context(), dataflow.Port{Object: "It", Output: example.Output},
+		job.View{Stream: &got, Target: func(layout column.Layout) format.Target {
+			if strings.HasPrefix(example.Result, "{") {
+				return json.Target{Layout: layout, Style: json.Lines}
+			}
+			return delimited.Target{Layout: layout}
+		}})
 	if err != nil {
 		return strings.ReplaceAll(err.Error(), folder+string(filepath.Separator), "")
 	}
@@ -59,13 +74,39 @@ func previewOf(t *testing.T, kind string, example component.Example) string {
 	return got.String()
 }
 
+var pathSetting = regexp.MustCompile(`path: (\S+)`)
+
+// resultOf runs a kind's example, with the file that it reads or writes.
+func resultOf(t *testing.T, kind *component.Kind) string {
+	folder, example := t.TempDir(), kind.Example
+	path := pathSetting.FindStringSubmatch(example.Settings)
+	write := func(kind, settings string) {
+		if _, err := jobOf(t, folder, kind, component.Example{Inputs: example.Inputs, Files: example.Files, Settings: settings}).Run(t.Context(), job.RunOptions{}); err != nil {
+			t.Errorf("%s: %v", kind, err)
+		}
+	}
+	switch {
+	case strings.HasSuffix(kind.Name, "-destination") && example.Made != "":
+		write(kind.Name, example.Settings)
+		return previewOf(t, folder, example.Made, component.Example{Settings: path[0]})
+	case strings.HasSuffix(kind.Name, "-destination"):
+		write(kind.Name, example.Settings)
+		content, _ := os.ReadFile(filepath.Join(folder, path[1]))
+		return string(content)
+	case example.Made != "":
+		write(example.Made, path[0])
+		example.Inputs = nil
+	case kind.Group == component.Sources && example.Inputs != nil:
+		example.Files, example.Inputs = map[string]string{path[1]: example.Inputs[0]}, nil
+		maps.Copy(example.Files, kind.Example.Files)
+	}
+	return previewOf(t, folder, kind.Name, example)
+}
+
 func TestExamples(t *testing.T) {
 	for _, kind := range component.Kinds() {
-		// The others read or write a file of a format, and are run where those are tested.
-		if example := kind.Example; !strings.HasSuffix(kind.Name, "-source") && !strings.HasSuffix(kind.Name, "-destination") {
-			if got, _, _ := strings.Cut(previewOf(t, kind.Name, example), "error: "); got != example.Result {
-				t.Errorf("%s gives\n%swant\n%s", kind.Name, got, example.Result)
-			}
+		if got := regexp.MustCompile(`(?m)^(error|warning): (?s).*`).ReplaceAllString(resultOf(t, kind), ""); got != kind.Example.Result {
+			t.Errorf("%s gives\n%swant\n%s", kind.Name, got, kind.Example.Result)
 		}
 	}
 }
@@ -162,11 +203,14 @@ func check(t *testing.T, options []option) {
 	lines := strings.NewReplacer("|", "\n", "&", "\n&")
 	for _, c := range options {
 		kind, output, _ := strings.Cut(c.kind, "/")
-		example := component.Example{Settings: lines.Replace(c.settings), Output: output, Files: map[string]string{"table.csv": "k;v;w\n1;a;x\n1;b;y\n2;c;z\n"}}
+		if strings.Contains(c.input+c.want, "{'") {
+			c.input, c.want = strings.ReplaceAll(c.input, "'", `"`), strings.ReplaceAll(c.want, "'", `"`)
+		}
+		example := component.Example{Result: c.want, Settings: lines.Replace(c.settings), Output: output, Files: map[string]string{"table.csv": "k;v;w\n1;a;x\n1;b;y\n2;c;z\n"}}
 		if c.input != "" {
 			example.Inputs = strings.Split(lines.Replace(c.input+"|"), "&")
 		}
-		got := previewOf(t, kind, example)
+		got := previewOf(t, t.TempDir(), kind, example)
 		if part, isError := strings.CutPrefix(c.want, "!"); isError && !strings.Contains(got, part) || !isError && got != lines.Replace(c.want+"|") {
 			t.Errorf("%s with %s gives\n%s\nwant %s", c.kind, c.settings, got, c.want)
 		}

@@ -30,9 +30,12 @@ type sortOptions struct {
 	textOrder
 }
 
-func (o sortOptions) ordering(s Stream, keys []sortKey) plan.Ordering {
+func (o sortOptions) ordering(b *Builder, s Stream, keys []sortKey) plan.Ordering {
 	ordering := plan.Ordering{NullsLowest: o.NullsLowest, ByCodePoint: o.CaseSensitive}
 	for _, key := range keys {
+		if kind := s.Field(key.Field).Type.Kind; kind.IsNested() {
+			b.Problem("", "%s is %s, which has no order; sort by one of its fields, or by a field computed from it", key.Field, kind.Phrase())
+		}
 		ordering.Keys = append(ordering.Keys, plan.SortKey{Column: s.Field(key.Field).Column, Descending: key.Order == "descending"})
 	}
 	return ordering
@@ -41,7 +44,7 @@ func (o sortOptions) ordering(s Stream, keys []sortKey) plan.Ordering {
 // promised passes on records that must be in an order already.
 func (o sortOptions) promised(b *Builder, s Stream, keys []sortKey, strict bool, what string) Stream {
 	return s.At(b.Add(plan.Ordered{
-		Ordering: o.ordering(s, keys), Strict: strict, Advice: what + " is not sorted by these keys",
+		Ordering: o.ordering(b, s, keys), Strict: strict, Advice: what + " is not sorted by these keys",
 		TextAdvice: fmt.Sprintf("%s orders text the other way, so set case_sensitive: %t, or sort it first", what, !o.CaseSensitive),
 	}, s.Port).Port(0))
 }
@@ -70,7 +73,7 @@ func sortSummary(keys []sortKey) string {
 
 func (s sorting) lower(b *Builder) {
 	in := b.Input("")
-	ordering := s.ordering(in, s.Keys)
+	ordering := s.ordering(b, in, s.Keys)
 	if s.Distinct {
 		ranked, rank := b.rank(in, ordering.Columns())
 		in, _ = b.Split(ranked, call("=", rank, expr.Integer(1)))

@@ -33,5 +33,5 @@ func (m sortedMerge) lower(b *Builder) {
 		streams = append(streams, m.promised(b, b.Input(name), m.Keys, false, "the input "+name))
 	}
 	all := b.unite(streams, "")
-	b.Output("", b.sort(all, m.ordering(all, m.Keys)))
+	b.Output("", b.sort(all, m.ordering(b, all, m.Keys)))
 }

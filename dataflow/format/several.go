@@ -129,7 +129,7 @@ func (r changedReader) Next(a *column.Arena) (Block, error) {
 func Widened(source Source, own, all column.Layout) Source {
 	return Changed{source, func(a *column.Arena, records *Records) {
 		b, columns := &records.Batch, make([]*column.Vector, len(all))
-		for i, c := range matchNames(all, own.Names()) {
+		for i, c := range MatchNames(all, own.Names()) {
 			if c < 0 {
 				columns[i] = a.Nulls(all[i].Type, b.Len)
 			} else {
@@ -144,7 +144,7 @@ func Widened(source Source, own, all column.Layout) Source {
 // header's names are. Where no other type holds both, it is text.
 func Merge(all, next column.Layout) column.Layout {
 	merged := slices.Clone(all)
-	for i, at := range matchNames(next, all.Names()) {
+	for i, at := range MatchNames(next, all.Names()) {
 		if at < 0 {
 			merged = append(merged, next[i])
 		} else {
@@ -176,13 +176,13 @@ func mergeField(a, b column.Field) column.Field {
 // Adopt returns one file's fields, in its own spelling, with the types that Merge gave them.
 func Adopt(own, all column.Layout) column.Layout {
 	own = slices.Clone(own)
-	for i, at := range matchNames(own, all.Names()) {
+	for i, at := range MatchNames(own, all.Names()) {
 		switch field, to := &own[i], all[at]; {
 		case field.Empty:
 			field.Type, field.Format = to.Type, to.Format
 		case to.Type.Kind.IsNested():
 			fields := Adopt(field.Type.Fields(), to.Type.Fields())
-			for j, at := range matchNames(fields, to.Type.Fields().Names()) {
+			for j, at := range MatchNames(fields, to.Type.Fields().Names()) {
 				if name := to.Type.Fields()[at].Name; name != fields[j].Name && fields[j].Path == "" {
 					fields[j].Path = fields[j].Name
 				}
@@ -200,7 +200,7 @@ func Adopt(own, all column.Layout) column.Layout {
 
 // Lacking lists the fields of several files that one does not have.
 func Lacking(own, all column.Layout) (names []string) {
-	for i, c := range matchNames(all, own.Names()) {
+	for i, c := range MatchNames(all, own.Names()) {
 		if c < 0 {
 			names = append(names, all[i].Name)
 		}
