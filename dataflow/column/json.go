@@ -14,81 +14,132 @@ import (
 // JSON returns each value as JSON, in which numbers keep their digits and a null is null.
 // A value with a format is a string.
 func JSON(a *Arena, v *Vector, format string) *Vector {
-	kind := v.Type.Kind
-	var text *Vector
-	switch kind {
-	case Member:
-		text = JSONObjects(a, v.Type.Fields(), Fields(a, v), v.Len())
-	case Collection:
-		text = jsonArrays(a, v)
-	default:
-		spelling, _ := NewSpelling(kind, format)
-		text = spelling.Write(a, v)
-	}
-	quoted := !kind.IsNested() && (format != "" || !kind.IsNumber() && kind != Boolean)
-	if !quoted && v.Nulls == nil {
-		return text
-	}
-	out := a.Vector(Text.Type(), v.Len())
-	for i := range out.Values {
-		switch {
-		case v.IsNull(i):
-			out.SetAppended(i, append(out.Bytes, "null"...))
-		case quoted:
-			out.SetAppended(i, AppendJSONString(out.Bytes, text.Text(i)))
-		default:
-			out.SetText(i, text.Text(i))
-		}
+	values, out := newJSONColumn(a, v, format), a.Vector(Text.Type(), v.Len())
+	for row := range out.Values {
+		out.SetAppended(row, values.append(out.Bytes, row))
 	}
 	return out
 }
 
 // JSONObjects returns each of n records as a JSON object.
 func JSONObjects(a *Arena, layout Layout, fields []*Vector, n int) *Vector {
-	keys, values := make([][]byte, len(layout)), make([]*Vector, len(layout))
-	for i, field := range layout {
-		if i > 0 {
-			keys[i] = []byte{','}
-		}
-		keys[i], values[i] = append(AppendJSONString(keys[i], []byte(field.Name)), ':'), JSON(a, fields[i], field.Format)
-	}
-	out := a.Vector(Text.Type(), n)
+	return JSONRecords(a, layout, fields, n, "", "")
+}
+
+// JSONRecords is JSONObjects with a text before and after each. Its Bytes are all of them in order.
+func JSONRecords(a *Arena, layout Layout, fields []*Vector, n int, before, after string) *Vector {
+	objects, out := jsonColumn{fields: jsonFields(a, layout, fields)}, a.Vector(Text.Type(), n)
 	for row := range n {
-		data := append(out.Bytes, '{')
-		for i, key := range keys {
-			data = append(append(data, key...), values[i].Text(row)...)
-		}
-		out.SetAppended(row, append(data, '}'))
+		out.SetAppended(row, append(objects.appendObject(append(out.Bytes, before...), row), after...))
 	}
 	return out
 }
 
-func jsonArrays(a *Arena, collections *Vector) *Vector {
-	items, ends := Items(a, collections)
-	var format string
-	if fields := items.Type.Fields(); fields.IsBare() {
-		items, format = FieldOf(a, items, 0), fields[0].Format
-	}
-	texts, out, item := JSON(a, items, format), a.Vector(Text.Type(), len(ends)), 0
-	for row, end := range ends {
-		data := append(out.Bytes, '[')
-		for first := item; item < int(end); item++ {
-			if item > first {
-				data = append(data, ',')
-			}
-			data = append(data, texts.Text(item)...)
-		}
-		out.SetAppended(row, append(data, ']'))
-	}
-	return out
+// A jsonColumn is a vector taken apart to any depth, so that each value is written once, where it belongs.
+type jsonColumn struct {
+	key   []byte // with the comma before it and its colon
+	nulls []bool
+	// A flat value has a text, which may need quotes, and then escapes too.
+	text            *Vector
+	quoted, escaped bool
+	// A collection has items, and a member fields.
+	items  *jsonColumn
+	ends   []int32
+	fields []jsonColumn
 }
+
+func newJSONColumn(a *Arena, v *Vector, format string) jsonColumn {
+	c := jsonColumn{nulls: v.Nulls}
+	switch kind := v.Type.Kind; kind {
+	case Member:
+		c.fields = jsonFields(a, v.Type.Fields(), Fields(a, v))
+	case Collection:
+		var items *Vector
+		items, c.ends = Items(a, v)
+		if fields := items.Type.Fields(); fields.IsBare() {
+			items, format = FieldOf(a, items, 0), fields[0].Format
+		}
+		c.items = new(newJSONColumn(a, items, format))
+	default:
+		spelling, _ := NewSpelling(kind, format)
+		c.text, c.quoted, c.escaped = spelling.Write(a, v), format != "" || !kind.IsNumber() && kind != Boolean, format != "" || kind == Text
+	}
+	return c
+}
+
+func jsonFields(a *Arena, layout Layout, fields []*Vector) []jsonColumn {
+	columns := make([]jsonColumn, len(layout))
+	for i, field := range layout {
+		c := newJSONColumn(a, fields[i], field.Format)
+		if c.key = make([]byte, 0, shortMove); i > 0 {
+			c.key = append(c.key, ',')
+		}
+		c.key = append(AppendJSONString(c.key, []byte(field.Name)), ':')
+		columns[i] = c
+	}
+	return columns
+}
+
+func (c *jsonColumn) append(data []byte, row int) []byte {
+	switch {
+	case c.nulls != nil && c.nulls[row]:
+		return append(data, "null"...)
+	case c.escaped:
+		return AppendJSONString(data, c.text.Text(row))
+	case c.quoted:
+		return append(appendShort(append(data, '"'), c.text.Text(row)), '"')
+	case c.text != nil:
+		return appendShort(data, c.text.Text(row))
+	case c.items == nil:
+		return c.appendObject(data, row)
+	}
+	first := 0
+	if row > 0 {
+		first = int(c.ends[row-1])
+	}
+	data = append(data, '[')
+	for item := first; item < int(c.ends[row]); item++ {
+		if item > first {
+			data = append(data, ',')
+		}
+		data = c.items.append(data, item)
+	}
+	return append(data, ']')
+}
+
+func (c *jsonColumn) appendObject(data []byte, row int) []byte {
+	data = append(data, '{')
+	for i := range c.fields {
+		data = c.fields[i].append(appendShort(data, c.fields[i].key), row)
+	}
+	return append(data, '}')
+}
+
+const shortMove = 16
+
+// appendShort is append, by one move of fixed size where both sides have the room. It may change data past its end.
+func appendShort(data, text []byte) []byte {
+	if at := len(data); len(text) <= shortMove && cap(text) >= shortMove && cap(data)-at >= shortMove {
+		*(*[shortMove]byte)(data[at : at+shortMove]) = [shortMove]byte(text[:shortMove])
+		return data[:at+len(text)]
+	}
+	return append(data, text...)
+}
+
+// needsEscape marks the bytes that cannot stand in a JSON string.
+var needsEscape = func() (marks [256]bool) {
+	for c := range marks {
+		marks[c] = c < ' ' || c == '"' || c == '\\'
+	}
+	return marks
+}()
 
 // AppendJSONString writes a text in quotes, with the escapes that JSON needs.
 func AppendJSONString(data, text []byte) []byte {
 	data = append(data, '"')
 	done := 0
 	for i, c := range text {
-		if c >= ' ' && c != '"' && c != '\\' {
+		if !needsEscape[c] {
 			continue
 		}
 		data, done = append(data, text[done:i]...), i+1
@@ -116,7 +167,7 @@ func readJSON(a *Arena, field Field, text []byte) (*Vector, error) {
 	if text[0] == '"' && json.Unmarshal(text, &value) != nil {
 		return nil, errSpelling
 	}
-	c, _ := fieldConversion(Text.Type(), field)
+	c, _ := FieldConversion(Text.Type(), field)
 	return c.Read(value)
 }
 

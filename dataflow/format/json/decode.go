@@ -1,0 +1,309 @@
+package json
+
+import (
+	"bytes"
+	stdjson "encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format/nest"
+)
+
+// A route is a place within a record, with the fields that read its value.
+type route struct {
+	key    string
+	quoted string // as a file would most likely spell it
+	path   string // from the record, for messages
+
+	leaves, members []*nest.Node
+	collections     []collection
+	// only is the leaf, if nothing else reads the value.
+	only *nest.Node
+	// within is some field that reads a key of the value.
+	within *nest.Node
+
+	keys     []*route
+	byKey    map[string]*route
+	strays   map[string]*route // keys without a route of their own, with any that differs only in case
+	indexed  bool              // some key is a position in an array
+	first    *route            // the key that came first last time
+	follower *route            // the key that followed this one last time
+	visit    int               // the last object that had this key
+}
+
+type collection struct {
+	*nest.Node
+	item *route
+}
+
+// steps splits a path into its keys, in which ~1 stands for a slash and ~0 for a tilde.
+func steps(path string) []string {
+	if path == "" || path == column.SelfPath {
+		return nil
+	}
+	keys := strings.Split(strings.TrimPrefix(path, "/"), "/")
+	for i, key := range keys {
+		keys[i] = pathUnescaper.Replace(key)
+	}
+	return keys
+}
+
+var pathEscaper, pathUnescaper = strings.NewReplacer("/", "~1", "~", "~0"), strings.NewReplacer("~1", "/", "~0", "~")
+
+func stepsOf(field column.Field) []string {
+	if field.Path == "" || field.Path == column.AttributePath {
+		return []string{field.Name}
+	}
+	return steps(field.Path)
+}
+
+func (r *route) below(key string) string { return strings.TrimPrefix(r.path+"/"+key, "/") }
+
+// add gives some fields their places, from this one.
+func (r *route) add(fields []*nest.Node) {
+	for _, field := range fields {
+		at := r
+		for _, key := range stepsOf(field.Field) {
+			at.within, at.only = field, nil
+			at = at.child(key)
+		}
+		at.read(field)
+	}
+}
+
+func (r *route) child(key string) *route {
+	if r.byKey == nil {
+		r.byKey = map[string]*route{}
+	}
+	if r.byKey[key] == nil {
+		child := &route{key: key, quoted: string(column.AppendJSONString(nil, []byte(key))), path: r.below(key)}
+		_, err := strconv.ParseUint(key, 10, 31)
+		r.keys, r.byKey[key], r.indexed = append(r.keys, child), child, r.indexed || err == nil
+	}
+	return r.byKey[key]
+}
+
+func (r *route) read(field *nest.Node) {
+	switch r.only = nil; field.Type.Kind {
+	case column.Member:
+		r.members = append(r.members, field)
+		r.add(field.Fields)
+	case column.Collection:
+		item := &route{path: r.path}
+		item.read(field.Item)
+		r.collections = append(r.collections, collection{field, item})
+	default:
+		if r.leaves = append(r.leaves, field); len(r.leaves) == 1 && r.keys == nil && r.collections == nil && r.members == nil {
+			r.only = field
+		}
+	}
+}
+
+// A decoder reads records into a builder.
+type decoder struct {
+	scanner
+	*nest.Builder
+	root   route
+	visits int
+	// spoiled says why the record cannot be used, though it is well formed.
+	spoiled string
+	// leftOut hears of a key that no field reads.
+	leftOut func(path string)
+}
+
+// value reads the value at i into a row of the fields at a route.
+func (d *decoder) value(r *route, row, i int) int {
+	if r.only != nil {
+		return d.leaf(r.only, row, i)
+	}
+	c, end := d.at(i), -1
+	if c == 'n' && len(r.leaves)+len(r.collections) == 0 {
+		return d.word(i, "null")
+	}
+	for _, member := range r.members {
+		if c != 'n' || member.Type.Fields().IsBare() {
+			member.Set(row, 0)
+		}
+	}
+	for _, leaf := range r.leaves {
+		end = d.leaf(leaf, row, i)
+	}
+	for _, items := range r.collections {
+		end = d.items(items, row, i)
+	}
+	switch {
+	case end == failed:
+	case c == '{' && (r.keys != nil || end < 0):
+		return d.object(r, row, i, end < 0)
+	case c == '[' && r.indexed:
+		return d.positions(r, row, i)
+	case end < 0:
+		return d.misfit(r, row, i)
+	}
+	return end
+}
+
+// misfit passes a value that should have been an object.
+func (d *decoder) misfit(r *route, row, i int) int {
+	end := d.skip(i)
+	if end == failed {
+		return end
+	}
+	text := string(d.data[i:end])
+	cause := column.Quote(text) + " is not an object"
+	switch {
+	case r == &d.root:
+		d.spoiled = cause
+	case len(r.members) > 0:
+		r.members[0].Fail(row, text, cause)
+	default:
+		r.within.Fail(row, text, cause)
+	}
+	return end
+}
+
+func (d *decoder) leaf(n *nest.Node, row, i int) (end int) {
+	switch c := d.at(i); {
+	case c == '"':
+		var escaped bool
+		if end, escaped = d.text(i); escaped {
+			d.setUnescaped(n, row, d.data[i+1:end-1])
+		} else {
+			n.Set(row, column.Span(i+1, end-1))
+		}
+	case isDigit(c):
+		end = d.number(i)
+		n.Plain.Set(row, column.Span(i, end))
+	case c == 'n':
+		return d.word(i, "null")
+	case c == '{' || c == '[':
+		if end = d.skip(i); end != failed {
+			compact := bytes.NewBuffer(*d.Text)
+			_ = stdjson.Compact(compact, d.data[i:end]) // it has been checked
+			n.Set(row, column.Span(len(*d.Text), compact.Len()))
+			*d.Text = compact.Bytes()
+		}
+	default:
+		end = d.skip(i)
+		n.Plain.Set(row, column.Span(i, end))
+	}
+	return end
+}
+
+func (d *decoder) setUnescaped(n *nest.Node, row int, content []byte) {
+	text, whole := unescape(*d.Text, content)
+	if !whole {
+		n.Fail(row, string(content), "the string has half of a surrogate pair, which is no character")
+		return
+	}
+	n.Set(row, column.Span(len(*d.Text), len(text)))
+	*d.Text = text
+}
+
+// items reads an array. Any other value is a collection's only item.
+func (d *decoder) items(c collection, row, i int) int {
+	if d.at(i) == 'n' {
+		return d.word(i, "null")
+	}
+	if c.Start(row); d.at(i) != '[' {
+		return d.value(c.item, c.Add(row), i)
+	}
+	i, more := d.open(i, ']')
+	for more {
+		i, more = d.next(d.value(c.item, c.Add(row), i), ']')
+	}
+	return i
+}
+
+// positions reads an array whose items the layout names by number, from 0.
+func (d *decoder) positions(r *route, row, i int) int {
+	i, more := d.open(i, ']')
+	for position := 0; more; position++ {
+		if at := r.byKey[strconv.Itoa(position)]; at != nil {
+			i = d.value(at, row, i)
+		} else {
+			i = d.skip(i)
+		}
+		i, more = d.next(i, ']')
+	}
+	return i
+}
+
+// A looseKey differs from a field's only in case. It counts unless its object also has the exact one.
+type looseKey struct {
+	*route
+	key   string
+	value int
+}
+
+// object reads the keys of a route. With alone, nothing else reads the object, so that other keys are lost.
+func (d *decoder) object(r *route, row, i int, alone bool) int {
+	d.visits++
+	visit, likely := d.visits, &r.first
+	var loose []looseKey
+	i, more := d.open(i, '}')
+	for ; more; i, more = d.next(i, '}') {
+		at := *likely
+		if at != nil && i+len(at.quoted) <= len(d.data) && string(d.data[i:i+len(at.quoted)]) == at.quoted {
+			i = d.colon(i + len(at.quoted))
+		} else {
+			var key []byte
+			if key, i = d.name(i); i == failed {
+				return i
+			} else if at = r.byKey[string(key)]; at == nil {
+				if near := d.stray(r, key, alone); near != nil {
+					loose = append(loose, looseKey{near, string(key), i})
+				}
+				i = d.skip(i)
+				continue
+			}
+			*likely = at
+		}
+		switch likely = &at.follower; {
+		case at.visit == visit:
+			d.spoiled, i = twice(at.path), d.skip(i)
+		case at.only != nil:
+			at.visit, i = visit, d.leaf(at.only, row, i)
+		default:
+			at.visit, i = visit, d.value(at, row, i)
+		}
+	}
+	for _, k := range loose {
+		switch {
+		case i == failed:
+		case k.visit == visit:
+			d.leftOut(r.below(k.key))
+		case k.visit == -visit:
+			d.spoiled = twice(k.path)
+		default:
+			k.visit = -visit
+			d.value(k.route, row, k.value)
+		}
+	}
+	return i
+}
+
+func twice(path string) string {
+	return "the key " + column.Quote(path) + " stands twice in one object"
+}
+
+// stray returns the route of a key in another letter case, or else tells that it is left out.
+func (d *decoder) stray(r *route, key []byte, tell bool) *route {
+	near, known := r.strays[string(key)]
+	if known {
+		return near
+	}
+	name := string(key)
+	if i := slices.IndexFunc(r.keys, func(k *route) bool { return strings.EqualFold(k.key, name) }); i >= 0 {
+		near = r.keys[i]
+	} else if tell {
+		d.leftOut(r.below(name))
+	}
+	if r.strays == nil {
+		r.strays = map[string]*route{}
+	}
+	r.strays[name] = near
+	return near
+}

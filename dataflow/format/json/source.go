@@ -1,0 +1,220 @@
+// Package json reads and writes JSON and JSON Lines.
+package json
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/segmentio/asm/utf8"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/format"
+	"sluice/dataflow/format/nest"
+)
+
+// A Source is a JSON file.
+type Source struct {
+	format.File
+	Layout column.Layout
+	// Records is the path to the records, or "." for the top. Left empty, it is settled for each file.
+	Records   string
+	Encoding  string
+	NullWords []string
+
+	// proposed is the form that a proposal found.
+	proposed *form
+}
+
+// Open settles the file's form, from its first bytes.
+func (s Source) Open(_ context.Context, blockSize int) (format.Reader, error) {
+	r, err := s.open(blockSize)
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Inspect returns the path to the records, or why the file cannot be read, from its first bytes.
+func (s Source) Inspect() (records string, err error) {
+	r, err := s.open(format.BlockSize)
+	if err != nil {
+		return "", err
+	}
+	return r.records(), r.Close()
+}
+
+type reader struct {
+	*nest.Window
+	form
+	source    Source
+	blockSize int
+	omissions nest.Omissions
+	warnings  []column.Message // for the next block
+	done      bool
+
+	within []frame
+	found  bool     // the path has led somewhere
+	others []string // some keys beside it
+}
+
+func (s Source) open(blockSize int) (*reader, error) {
+	text, err := s.OpenText(s.Encoding, "JSON")
+	if err != nil {
+		return nil, err
+	}
+	w, err := nest.NewWindow(s.File, text)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{Window: w, source: s, blockSize: nest.BlockSize(blockSize, s.Layout), warnings: text.Warnings}
+	if s.proposed != nil {
+		r.form = *s.proposed
+	} else if r.form, err = s.settle(w); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// A block is some whole records.
+type block struct {
+	*reader
+	text *[]byte
+	// pieces are its records. With lines there is only one, which has them all.
+	pieces   []piece
+	warnings []column.Message
+	// damage is the error that follows the records.
+	damage error
+	blank  int
+}
+
+// A piece ends where the next starts.
+type piece struct {
+	nest.Place
+	end int
+}
+
+func (r *reader) Next(a *column.Arena) (format.Block, error) {
+	b, err := r.cut(a)
+	if err != nil {
+		return nil, err
+	}
+	return func() (format.Records, error) { return b.decode(a) }, nil
+}
+
+func (r *reader) cut(a *column.Arena) (*block, error) {
+	if r.done {
+		return nil, io.EOF
+	}
+	b := &block{reader: r, text: a.Buffer()}
+	if r.lines {
+		b.damage = r.cutLines(b)
+	} else {
+		b.damage = r.cutValues(b)
+	}
+	b.warnings, r.warnings, r.done = r.warnings, nil, r.done || b.damage != nil
+	return b, nil
+}
+
+// take moves the next n bytes into a block.
+func (r *reader) take(b *block, n int) {
+	*b.text = append(*b.text, r.Data[:n]...)
+	b.pieces = append(b.pieces, piece{r.Place, len(*b.text)})
+	r.Skip(n)
+}
+
+func (r *reader) cutLines(b *block) error {
+	if err := r.Fill(r.blockSize); err != nil {
+		return err
+	}
+	n, err := r.Measure(func(data []byte) int {
+		if last := bytes.LastIndexByte(data[:min(r.blockSize, len(data))], '\n'); last >= 0 {
+			return last
+		}
+		return bytes.IndexByte(data, '\n')
+	})
+	switch {
+	case err != nil:
+		return err
+	case n >= 0:
+		r.take(b, n+1)
+	case !r.Ended:
+		return r.TooLong(r.Line, "each line should be one")
+	default:
+		r.take(b, len(r.Data))
+	}
+	r.done = r.Ended && len(r.Data) == 0
+	return nil
+}
+
+// each hands over the records. read scans one from a position, and returns its end.
+// mistaken hears of the last one if it is malformed, and whether that ends the file.
+func (b *block) each(s *scanner, read func(line int64, start int) int, mistaken func(text []byte, cause string, fatal bool)) error {
+	data, start := *b.text, 0
+	valid := len(data)
+	if !utf8.Valid(data) {
+		valid = format.FirstInvalid(data)
+	}
+	for _, p := range b.pieces {
+		for place := p.Place; start < p.end; place.Line++ {
+			end := p.end
+			if b.lines {
+				if length := bytes.IndexByte(data[start:], '\n'); length >= 0 {
+					end = start + length
+				}
+			}
+			if end > valid {
+				return b.Text.Invalid(place.After(data[start:valid]).Line)
+			}
+			s.reset(data[:end])
+			i := s.space(start)
+			b.blank += int(column.Bool(i == end))
+			for i < end {
+				from := i
+				if i = s.space(read(place.Line, i)); i == end || s.at(i) == '{' || s.at(i) == '[' {
+					continue
+				}
+				i = s.expected(i, "the end of the record")
+				wrong := place.After(data[start:s.wrong])
+				if mistaken(bytes.TrimSpace(data[from:end]), malformed(wrong, s.cause), !b.lines); !b.lines {
+					return b.Errorf(wrong.Line, "%s", malformed(wrong, s.cause))
+				}
+			}
+			start = min(end+1, p.end)
+		}
+	}
+	return b.damage
+}
+
+func malformed(at nest.Place, cause string) string {
+	return fmt.Sprintf("the JSON is malformed at column %d: %s", at.Column, cause)
+}
+
+func (b *block) decode(a *column.Arena) (format.Records, error) {
+	d := &decoder{Builder: nest.NewBuilder(a, b.source.Layout, b.text)}
+	d.NullWords = b.source.NullWords
+	d.root.add(d.Fields)
+	var current int64
+	d.leftOut = func(path string) {
+		b.warnings = b.omissions.Note(b.warnings, b.File, current, "the key "+column.Quote(path)+" is not in the layout, and is left out")
+	}
+	err := b.each(&d.scanner, func(line int64, start int) int {
+		current, d.spoiled = line, ""
+		end := d.value(&d.root, d.Record(line), start)
+		if d.spoiled != "" && end != failed {
+			d.Spoil(d.data[start:end], d.spoiled)
+		}
+		return end
+	}, func(text []byte, cause string, fatal bool) {
+		if fatal {
+			d.Drop()
+		} else {
+			d.Spoil(text, cause)
+		}
+	})
+	records := d.Records(b.File)
+	records.Warnings, records.Blank = b.warnings, b.blank
+	return records, err
+}
