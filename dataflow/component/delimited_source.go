@@ -107,14 +107,16 @@ func delimiterOf(characters string) delimiter {
 	return delimiter(characters)
 }
 
+func (d delimiter) characters() string {
+	return cmp.Or(delimiterWords[delimiter(strings.ToLower(string(d)))], strings.ReplaceAll(string(d), `\t`, "\t"))
+}
+
+func (e lineEnd) characters() string {
+	return map[lineEnd]string{"lf": "\n", "crlf": "\r\n", "cr": "\r"}[e]
+}
+
 func dialect(b *Builder, separator delimiter, q quote, end lineEnd, e encoding) delimited.Dialect {
-	d := delimited.Dialect{
-		Delimiter: strings.ReplaceAll(string(separator), `\t`, "\t"), Quote: string(q), Encoding: string(e),
-		LineEnd: map[lineEnd]string{"lf": "\n", "crlf": "\r\n", "cr": "\r"}[end],
-	}
-	if meant, isWord := delimiterWords[delimiter(strings.ToLower(string(separator)))]; isWord {
-		d.Delimiter = meant
-	}
+	d := delimited.Dialect{Delimiter: separator.characters(), Quote: string(q), Encoding: string(e), LineEnd: end.characters()}
 	if q == "" {
 		d.Quote = delimited.NoQuote
 	}

@@ -108,19 +108,20 @@ var (
 )
 
 // isLikeTheRest reports whether a first row of words is a record: one of its cells comes
-// again and again in its column, or is an address or a code as all below it are.
+// again in a column of few values, or is an address or a code as all below it are.
 func isLikeTheRest(rows []Row) bool {
 	top := rows[0]
 	below := slices.DeleteFunc(slices.Clone(rows[1:]), func(r Row) bool { return r.IsBlank() || slices.Equal(r.Cells, top.Cells) })
 	for c := range min(len(top.Cells), columnsToSee) {
-		own, same, alike := top.cell(c), 0, 0
+		own, same, alike, distinct := top.cell(c), 0, 0, map[string]bool{}
 		address, code := addressLike.MatchString(own), codeLike.MatchString(own)
 		for _, row := range below {
 			cell := row.cell(c)
+			distinct[cell] = true
 			same += int(column.Bool(cell == own))
 			alike += int(column.Bool(address && addressLike.MatchString(cell) || code && len(cell) == len(own) && codeLike.MatchString(cell)))
 		}
-		if classOf(own) != empty && (same > 1 || alike > 1 && alike == len(below)) {
+		if classOf(own) != empty && (same > 1 || same > 0 && 2*len(distinct) < len(below) || alike > 1 && alike == len(below)) {
 			return true
 		}
 	}
@@ -274,6 +275,16 @@ func MatchNames(layout column.Layout, names []string) []int {
 		}
 	}
 	return columns
+}
+
+// Unnamed lists the fields of a layout that find no column among some names.
+func Unnamed(names []string, layout column.Layout) (lacking []string) {
+	for i, c := range MatchNames(layout, names) {
+		if c < 0 {
+			lacking = append(lacking, layout[i].Name)
+		}
+	}
+	return lacking
 }
 
 // LayoutHead is the head of a table that has no rows to show one.

@@ -217,6 +217,22 @@ func (b *Binding) leaveOut(cells *Cells) []column.Message {
 // FooterFound is how many rows were left out below the table, once its last block is decoded.
 func (b *Binding) FooterFound() int { return int(b.footerRows.Load()) }
 
+// FooterWithin returns FooterFound if r, which reads the table, ends within some blocks. A fault is for a run to report.
+func (b *Binding) FooterWithin(r Reader, blocks int) *int {
+	for a := new(column.Arena); blocks > 0; blocks-- {
+		block, err := r.Next(a)
+		if err == nil && r.Progress() == 1 {
+			if _, err = block(); err == nil {
+				return new(b.FooterFound())
+			}
+		}
+		if a.Release(column.Level{}); err != nil {
+			break
+		}
+	}
+	return nil
+}
+
 // tidy applies Trim and NullWords.
 func (b *Binding) tidy(text *column.Vector) {
 	for i, span := range text.Values {

@@ -28,7 +28,7 @@ func (t Table) findUnits(head *Head) {
 		return cell != "" && !unitLike.MatchString(cell)
 	}; {
 	case t.Units != nil:
-	case len(rows) < 2 || !isSecondHeader(rows):
+	case len(rows) < 2 || !StartsWithNames(rows):
 		return
 	case slices.ContainsFunc(row.Cells, other):
 		if len(rows) > 2 {
@@ -41,8 +41,8 @@ func (t Table) findUnits(head *Head) {
 	head.UnitsLine, head.sample = row.Line, rows[1:]
 }
 
-// isSecondHeader reports whether the first row has only words, some of them above numbers or dates.
-func isSecondHeader(rows []Row) bool {
+// StartsWithNames reports whether the first row has only words, some of them above numbers or dates.
+func StartsWithNames(rows []Row) bool {
 	names, _ := votes(rows)
 	return names > 0 && !slices.ContainsFunc(rows[0].Cells, func(cell string) bool { return classOf(strings.TrimSpace(cell)) > word })
 }

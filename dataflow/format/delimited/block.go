@@ -197,7 +197,7 @@ func (b *block) fault(r *record) string {
 	have, want := len(r.fields), len(b.spans)
 	switch {
 	case r.stray > 0 && (r.stray < want || !b.source.RestOfLine):
-		return fmt.Sprintf("field %d has text after its closing quote; a quote inside quotes is written twice", r.stray)
+		return strayCause(r)
 	case have > want && b.widths.spare && !slices.ContainsFunc(r.fields[want:], func(f field) bool { return f.quoted || f.end > f.start }):
 	case have < want && have >= b.widths.least:
 	case have > want:

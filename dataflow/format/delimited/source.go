@@ -49,15 +49,7 @@ func (s Source) Inspect(ctx context.Context, blocks int) (Found, error) {
 		return Found{}, err
 	}
 	found := Found{Dialect: s.Dialect, Header: r.table.HasHeader, Skip: int(max(r.table.Line-1, 0)), Units: r.table.UnitsLine > 0}
-	for a := new(column.Arena); blocks > 0 && err == nil; blocks-- {
-		var block format.Block
-		if block, err = r.Next(a); err == nil && r.Progress() == 1 {
-			if _, err := block(); err == nil { // a fault is for the run to report
-				found.Footer = new(r.table.FooterFound())
-			}
-		}
-		a.Release(column.Level{})
-	}
+	found.Footer = r.table.FooterWithin(r, blocks)
 	found.Delimiter, found.Encoding, found.Quote = string(r.syntax.separator), r.text.Charset.Name, NoQuote
 	if r.syntax.quote >= 0 {
 		found.Quote = string(rune(r.syntax.quote))
