@@ -1,6 +1,7 @@
 package excel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -178,7 +179,7 @@ func (r *reader) firstRows() (rows []format.Row, err error) {
 			for _, c := range s.cells {
 				if at := c.column + 1 - r.area.Left; at >= 0 && c.column < r.area.Right && s.row >= r.area.Top && s.row <= r.area.Bottom {
 					row.Cells = widened(row.Cells, at+1)
-					row.Cells[at] = string(s.textOf(c))
+					row.Cells[at] = cmp.Or(string(s.textOf(c)), "#NO_RESULT!") // only such a formula has no text
 				}
 			}
 			if row.IsBlank() {

@@ -3,6 +3,7 @@ package excel
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -196,6 +197,15 @@ func TestMangledSheets(t *testing.T) {
 	}
 }
 
+// archiveOf has one part, which claims that size.
+func archiveOf(t *testing.T, part string, size uint64) []byte {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	_, err := archive.CreateRaw(&zip.FileHeader{Name: part, UncompressedSize64: size})
+	formattest.Fails(t, errors.Join(err, archive.Close()), "")
+	return out.Bytes()
+}
+
 func TestFilesThatAreNoWorkbooks(t *testing.T) {
 	good := bookOf(t, rowsOf("a|b / 12345|2"), "")
 	encrypted, err := excelize.Encrypt(good, &excelize.Options{Password: "secret"})
@@ -204,6 +214,8 @@ func TestFilesThatAreNoWorkbooks(t *testing.T) {
 	}
 	for want, file := range map[string][]byte{
 		"empty": nil, "delimited source": []byte("a,b\n1,2\n"), "encrypted": encrypted, "cut short": good[:len(good)/2],
+		"an HTML page": []byte("\n<TABLE><tr><td>1"), "XML Spreadsheet 2003": []byte(`<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"><Table>`),
+		"a PDF document": []byte("%PDF-1.7"), ".xlsb": archiveOf(t, "xl/workbook.bin", 1), ".ods": archiveOf(t, "content.xml", 1), "500 times its size": archiveOf(t, "xl/s.xml", 1<<30),
 		"checksum": bytes.Replace(good, []byte("12345"), []byte("12346"), 1),
 	} {
 		formattest.Fails(t, formattest.Read(t, Source{Table: at(formattest.File(t, file))}, 100).Err, want)
