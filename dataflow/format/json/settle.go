@@ -43,17 +43,15 @@ func (s Source) settle(w *nest.Window) (f form, err error) {
 	if first == '<' {
 		return f, s.Errorf(0, "this is XML or a web page, which cannot be read as JSON")
 	}
-	values, tall := 0, false
+	tall := false
 	for i := start; i < len(w.Data) && !tall; i = sample.space(i) {
 		from := i
-		if i = sample.skip(i); i != failed {
-			values++
-		} else if !sample.stoppedShort() {
+		if i = sample.skip(i); i == failed && !sample.stoppedShort() {
 			break
 		}
 		tall = bytes.IndexByte(bytes.TrimSpace(w.Data[from:min(i, len(w.Data))]), '\n') >= 0
 	}
-	followed := values > 1 || values == 1 && sample.cause != ""
+	followed := hasSecondValue(w.Data, start)
 	broken := sample.cause != "" && !sample.stoppedShort()
 	if first != '{' && first != '[' && broken && !hasObjectLine(w.Data) {
 		return f, s.Errorf(w.After(w.Data[:sample.wrong]).Line, "this is not JSON: %s", sample.cause)
@@ -66,7 +64,7 @@ func (s Source) settle(w *nest.Window) (f form, err error) {
 		return f, nil
 	}
 	f.lines = !tall && (named || followed && bytes.IndexByte(w.Data[start:], '\n') >= 0 || broken && hasObjectLine(w.Data))
-	if !f.lines && !followed && first == '{' && s.Records == "" && !hasSecondValue(w.Data, start) {
+	if !f.lines && !followed && first == '{' && s.Records == "" {
 		f.path = s.unwrap(entriesOf(w.Data, start, 0))
 	}
 	return f, nil
@@ -125,9 +123,7 @@ func entriesOf(data []byte, i, depth int) (entries []entry) {
 func (s Source) unwrap(top []entry) []string {
 	wrapped, empty := wrapped(top)
 	own := s.fitOf(top)
-	if s.Layout == nil && empty { // no records would leave nothing to propose
-		return nil
-	} else if s.Layout == nil || empty && own < len(s.Layout) && s.fitOf([]entry{{key: wrapped[0]}}) == 0 {
+	if s.Layout == nil || empty && own < len(s.Layout) && s.fitOf([]entry{{key: wrapped[0]}}) == 0 {
 		return wrapped
 	}
 	path, best := []string(nil), own
