@@ -25,7 +25,7 @@ var (
 	totalLabel = regexp.MustCompile(`(?i)^(` + totalWords + `|` + statWords + `)(\s*:|\s*\(.*\)|\s+(\d+ \pL+|\d{4}|amount|sales|all.*|for .*|of .*))?$`)
 	plainLabel = regexp.MustCompile(`^\pL+$`) // which may be a name
 	// noteStart matches what only a note starts with.
-	noteStart = regexp.MustCompile(`(?i)^([-=_*#]{3}|[*#†]+ |\*+\pL|©|\(?\d[\d,.]* (rows?|records?|lines|row\(s\))( \pL+)?[.)]*$|page \d|end of (report|file|data|list|export|statement)|copyright |` +
+	noteStart = regexp.MustCompile(`(?i)^([-=_*#\x60]{3}|[*#†]+ |\*+\pL|©|\(?\d[\d,.]* (rows?|records?|lines|row\(s\))( \pL+)?[.)]*$|page \d|end of (report|file|data|list|export|statement)|copyright |` +
 		`(report |file |data )?(generated|exported|printed|created|downloaded|extracted|prepared|(last )?updated)( (on|by|at|from|with) |:| \d)|` +
 		`(` + totalWords + `|(data )?sources?|(foot)?notes?|remarks?|disclaimer|quellen?|hinweise?|stand|fuente|fonte|notas?|bron|rows|records)( \pL+| ?\(\pL+\))? ?:)`)
 	noteLabel = regexp.MustCompile(`^\pL[^:]{1,40}:( |$)`)

@@ -28,6 +28,8 @@ func (t Table) findUnits(head *Head) {
 		return cell != "" && !unitLike.MatchString(cell)
 	}; {
 	case t.Units != nil:
+	case len(rows) > 1 && isDrawn(row) && !slices.ContainsFunc(rows[1:], isDrawn):
+		head.Warnings = append(head.Warnings, t.Warningf(row.Line, "the row of dashes below the header is left out; to read it, set units_row: false"))
 	case len(rows) < 2 || !StartsWithNames(rows):
 		return
 	case slices.ContainsFunc(row.Cells, other):
@@ -39,6 +41,11 @@ func (t Table) findUnits(head *Head) {
 		head.Warnings = append(head.Warnings, t.Warningf(row.Line, "the row with %s is taken for units, and is left out; to read it, set units_row: false", column.Quote(row.first())))
 	}
 	head.UnitsLine, head.sample = row.Line, rows[1:]
+}
+
+// isDrawn reports whether a row has several values, and only dashes.
+func isDrawn(row Row) bool {
+	return row.filled() > 1 && strings.Trim(strings.Join(row.Cells, ""), "-=: ") == ""
 }
 
 // StartsWithNames reports whether the first row has only words, some of them above numbers or dates.

@@ -3,6 +3,8 @@ package delimited
 import (
 	"bytes"
 	"encoding/csv"
+	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -87,6 +89,29 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		if err != nil || !slices.EqualFunc(theirs[1:], rows, func(got, want []string) bool { return slices.EqualFunc(got, want, same) }) {
 			t.Fatalf("encoding/csv reads %q as %q, %v", file, theirs, err)
 		}
+	}
+}
+
+func TestNestedValuesReadBack(t *testing.T) {
+	random, item := rand.New(rand.NewPCG(4, 4)), formattest.Layout("s, n:integer")
+	layout := column.Layout{{Name: "one", Type: column.MemberType(item)}, {Name: "many", Type: column.CollectionType(item)}}
+	member := func() string {
+		text, _ := json.Marshal(randomText(random, 5, "x", "é", `"`, `\`, ",", "\n", "]", " "))
+		return fmt.Sprintf(`{"s":%s,"n":%d}`, text, random.Int64())
+	}
+	var rows [][]string
+	for range 300 {
+		items := make([]string, random.IntN(4))
+		for i := range items {
+			items[i] = member()
+		}
+		rows = append(rows, []string{member(), []string{"[" + strings.Join(items, ",") + "]", formattest.Null}[random.IntN(9)/8]})
+	}
+	file, err := formattest.Write(Target{Layout: layout}, layout, rows, nil)
+	source := Source{Table: tableAt(formattest.File(t, file))}
+	source.Layout = layout
+	if got := formattest.Read(t, source, 2000); !reflect.DeepEqual(got.Rows, rows) || err != nil || got.Err != nil {
+		t.Errorf("got %.300q, %v, %v; want %q", got, err, got.Err, rows[0])
 	}
 }
 
