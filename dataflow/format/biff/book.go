@@ -23,18 +23,21 @@ type Book struct {
 	Date1904 bool
 	// Formats has the codes of the number formats that are not built in.
 	Formats map[int]string
-	// Text holds every text so far, and Ends where each ends, after a zero.
-	Text []byte
-	Ends []uint32
 
 	stream   []byte
 	version  int
 	charset  format.Charset
 	badPage  error
-	shared   int   // how many of the texts cells may refer to
+	shared   Texts
 	formatOf []int // for each cell format
 	ownBooks []bool
 	sheetOf  []int // for each reference to a sheet, or -1
+}
+
+// Texts holds some texts one after another, and where each ends, after a zero.
+type Texts struct {
+	Bytes []byte
+	Ends  []uint32
 }
 
 // A Sheet is a tab of any kind.
@@ -58,7 +61,7 @@ func Open(file io.ReaderAt, size int64) (*Book, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Book{stream: stream, Formats: map[int]string{}, Ends: []uint32{0}}
+	b := &Book{stream: stream, Formats: map[int]string{}, shared: Texts{Ends: []uint32{0}}}
 	r := &record{after: stream}
 	if !r.next() || !startsPart(r.kind) {
 		return nil, errors.New("it does not start as a workbook does")
@@ -77,7 +80,6 @@ func Open(file io.ReaderAt, size int64) (*Book, error) {
 	if err := b.walk(0, b.readGlobal); err != nil {
 		return nil, err
 	}
-	b.shared = len(b.Ends) - 1
 	return b, b.badPage
 }
 
@@ -132,7 +134,7 @@ func (b *Book) readGlobal(r *record) error {
 			if r.short || !r.more() { // some writers count too many
 				break
 			}
-			b.addText(r, 2)
+			b.addText(&b.shared, r, 2)
 		}
 	case otherBook:
 		b.ownBooks = append(b.ownBooks, len(r.data) == 4 && r.data[2] == 1 && r.data[3] == 4)
@@ -214,11 +216,11 @@ func (b *Book) text(r *record, lengthSize int) string {
 	return string(b.appendText(nil, r, r.int(lengthSize)))
 }
 
-// addText reads a text into Text, and returns its number.
-func (b *Book) addText(r *record, lengthSize int) int {
-	b.Text = b.appendText(b.Text, r, r.int(lengthSize))
-	b.Ends = append(b.Ends, uint32(len(b.Text)))
-	return len(b.Ends) - 2
+// addText reads a text, and returns its number.
+func (b *Book) addText(to *Texts, r *record, lengthSize int) int {
+	to.Bytes = b.appendText(to.Bytes, r, r.int(lengthSize))
+	to.Ends = append(to.Ends, uint32(len(to.Bytes)))
+	return len(to.Ends) - 2
 }
 
 func (b *Book) appendText(dst []byte, r *record, length int) []byte {

@@ -24,7 +24,7 @@ type Cell struct {
 	Row, Column uint16
 	Format      uint16 // of its number
 	Kind        Kind
-	// Value is a number, the number of a text in the book, 0 or 1, or an error's code.
+	// Value is a number, the number of a text, 0 or 1, or an error's code.
 	Value float64
 }
 
@@ -35,11 +35,11 @@ func (c Cell) ErrorName() string { return cmp.Or(errorNames[c.Value], "#ERROR!")
 
 func (c Cell) place() int { return int(c.Row)<<16 | int(c.Column) }
 
-// Cells returns a sheet's cells row by row, and adds their texts to the book.
-func (b *Book) Cells(sheet Sheet) ([]Cell, error) {
-	s := &cellReader{Book: b}
+// Cells returns a sheet's cells row by row, and the texts that they refer to.
+func (b *Book) Cells(sheet Sheet) ([]Cell, Texts, error) {
+	s := &cellReader{Book: b, texts: Texts{slices.Clip(b.shared.Bytes), slices.Clip(b.shared.Ends)}}
 	if err := b.walk(sheet.offset, s.read); err != nil {
-		return nil, err
+		return nil, Texts{}, err
 	}
 	byPlace := func(x, y Cell) int { return x.place() - y.place() }
 	if !slices.IsSortedFunc(s.cells, byPlace) {
@@ -51,12 +51,13 @@ func (b *Book) Cells(sheet Sheet) ([]Cell, error) {
 			kept = append(kept, cell)
 		}
 	}
-	return kept, nil
+	return kept, s.texts, nil
 }
 
 type cellReader struct {
 	*Book
 	cells []Cell
+	texts Texts
 }
 
 // start reads a cell's place and format. Excel 2 has the number format in the cell itself.
@@ -99,10 +100,10 @@ func (s *cellReader) read(r *record) error {
 			s.add(cell, Number, unpackRK(r.bits(4)))
 		}
 	case label, label2, richLabel:
-		s.add(s.start(r, oldest), Text, float64(s.addText(r, lengthSize)))
+		s.add(s.start(r, oldest), Text, float64(s.addText(&s.texts, r, lengthSize)))
 	case sharedLabel:
 		cell, text := s.start(r, oldest), r.int(4)
-		if text >= s.shared {
+		if text >= len(s.shared.Ends)-1 {
 			return errors.New("a cell refers to a text that is not there")
 		}
 		s.add(cell, Text, float64(text))
@@ -113,7 +114,7 @@ func (s *cellReader) read(r *record) error {
 		s.addResult(s.start(r, oldest), r.bits(8))
 	case stringResult, string2:
 		if last := len(s.cells) - 1; last >= 0 && s.cells[last].Kind == NoResult {
-			s.cells[last].Kind, s.cells[last].Value = Text, float64(s.addText(r, lengthSize))
+			s.cells[last].Kind, s.cells[last].Value = Text, float64(s.addText(&s.texts, r, lengthSize))
 		}
 	}
 	return nil

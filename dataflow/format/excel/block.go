@@ -46,7 +46,10 @@ func (b *block) decode() (format.Records, error) {
 		}
 	}
 	if s.err == nil && b.last { // their checksum comes last
-		_, s.err = b.strings.reach(math.MaxInt)
+		var all stringTable
+		if all, s.err = b.strings.reach(math.MaxInt); s.err == nil && b.book.legacy == nil {
+			b.book.allStrings.Store(&all)
+		}
 	}
 	*buffer = s.text
 	for _, text := range b.cells.Columns {

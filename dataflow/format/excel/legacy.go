@@ -52,11 +52,11 @@ type legacyRows struct {
 }
 
 func (w *workbook) openLegacySheet(s sheet) (sheetXML, *sharedStrings, error) {
-	cells, err := w.legacy.Cells(s.legacy)
+	cells, texts, err := w.legacy.Cells(s.legacy)
 	if err != nil {
 		return nil, nil, damaged(err)
 	}
-	return &legacyRows{cells: cells, pending: []byte("<sheetData>")}, &sharedStrings{loaded: stringTable{w.legacy.Text, w.legacy.Ends}}, nil
+	return &legacyRows{cells: cells, pending: []byte("<sheetData>")}, &sharedStrings{loaded: stringTable{texts.Bytes, texts.Ends}}, nil
 }
 
 func (l *legacyRows) Read(p []byte) (int, error) {

@@ -28,9 +28,12 @@ type look struct {
 }
 
 func newLooks(root element) *looks {
-	plain := element{content: plainStyles}
-	if len(root.child("cellXfs").children()) == 0 || len(root.child("fonts").children()) == 0 {
-		root = root.holding(plain.children()...)
+	before := []string{"numFmts"}
+	for _, plain := range (element{content: plainStyles}).children() {
+		if own := root.child(plain.name); len(own.children()) == 0 {
+			root = root.put(own.holding(plain.children()...).with("count", plain.get("count")), before...)
+		}
+		before = append(before, plain.name)
 	}
 	return &looks{root, root.child("numFmts").children(), root.child("fonts").children(), root.child("cellXfs").children(), map[look]int{}}
 }

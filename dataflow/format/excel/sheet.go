@@ -37,6 +37,9 @@ type openSheet struct {
 
 func (w *workbook) open(s sheet) (*openSheet, error) {
 	o := &openSheet{book: w, strings: &sharedStrings{part: w.strings}}
+	if all := w.allStrings.Load(); all != nil {
+		o.strings = &sharedStrings{loaded: *all}
+	}
 	var err error
 	if w.legacy != nil {
 		o.xml, o.strings, err = w.openLegacySheet(s)
@@ -121,15 +124,12 @@ func IsPattern(sheet string) bool { return strings.ContainsAny(sheet, "*?") }
 
 // Sheets names those that the source reads, and those that fit its wildcard but are hidden or empty.
 func (s Source) Sheets() (read, left []string, err error) {
-	file, err := s.OpenSection()
+	file, err := openBookOf(s.File)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer file.Close()
-	book, err := openWorkbook(file, file.Size())
-	if err != nil {
-		return nil, nil, s.Errorf(0, "%v", err)
-	}
+	book := file.workbook
 	if !IsPattern(s.Sheet) {
 		one, _, err := s.locate(book)
 		if err != nil {

@@ -96,7 +96,7 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 type reader struct {
 	source    Source
 	blockSize int
-	file      format.Section
+	file      *openBook
 	book      *workbook
 	sheet     sheet
 	*openSheet
@@ -114,9 +114,11 @@ type reader struct {
 
 // open leaves a reader to be closed, even with an error.
 func (r *reader) open(ctx context.Context) (err error) {
-	if r.file, err = r.source.OpenSection(); err != nil {
+	if r.file, err = openBookOf(r.source.File); err != nil {
 		return err
-	} else if err = r.findSheet(); err != nil {
+	}
+	r.book = r.file.workbook
+	if err = r.findSheet(); err != nil {
 		return r.source.Errorf(0, "%v", err)
 	}
 	if err = r.findTable(); err == nil {
@@ -130,9 +132,6 @@ func (r *reader) open(ctx context.Context) (err error) {
 }
 
 func (r *reader) findSheet() (err error) {
-	if r.book, err = openWorkbook(r.file, r.file.Size()); err != nil {
-		return err
-	}
 	var cells namedRange
 	if r.sheet, cells, err = r.source.locate(r.book); err != nil {
 		return err
@@ -151,10 +150,12 @@ func (r *reader) Close() error {
 	if r.openSheet != nil {
 		r.close()
 	}
-	if r.file.Closer == nil {
+	if r.file == nil {
 		return nil
 	}
-	return r.file.Close()
+	file := r.file
+	r.file = nil // it may be closed again
+	return file.Close()
 }
 
 func (r *reader) Progress() float64 {

@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/zip"
 
@@ -28,15 +29,17 @@ const (
 
 // A workbook is all that is known of one without unpacking its sheets.
 type workbook struct {
-	parts    map[string]*zip.File
-	sheets   []sheet
-	strings  *zip.File // or nil
-	styles   []style
-	date1904 bool
-	tabs     []string // the names of sheets of any kind
-	names    []namedRange
-	main     string     // the part that lists them
-	legacy   *biff.Book // in place of parts
+	parts   map[string]*zip.File
+	sheets  []sheet
+	strings *zip.File // or nil
+	// allStrings has those texts, once a sheet has been read to its end.
+	allStrings atomic.Pointer[stringTable]
+	styles     []style
+	date1904   bool
+	tabs       []string // the names of sheets of any kind
+	names      []namedRange
+	main       string     // the part that lists them
+	legacy     *biff.Book // in place of parts
 }
 
 func (w *workbook) tab(i int) string {
