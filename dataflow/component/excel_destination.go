@@ -15,10 +15,10 @@ var _ = declare[excelDestination](Kind{
 	Aliases:    []string{"xlsx", "spreadsheet", "sheet", "template", "report", "write", "export", "XLSDataWriter", "XLSWriter", "XLS_WRITER"},
 	Extensions: []string{".xlsx", ".xlsm"},
 	Example: Example{
-		Inputs:   []string{"item,price,sold\n=A1,1.50,2024-01-31\n"},
+		Inputs:   []string{"item,price,sold\n=A1,1.25,2024-01-31\n"},
 		Settings: "path: out.xlsx\nsheet: Sales",
 		Made:     "excel-source",
-		Result:   "item,price,sold\n=A1,1.50,2024-01-31\n",
+		Result:   "item,price,sold\n=A1,1.25,2024-01-31\n",
 	},
 })
 

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 
 	"sluice/dataflow/column"
@@ -103,7 +104,7 @@ func spellDate(d *decoder, dst, raw []byte) ([]byte, error) {
 	switch raw = written(raw); {
 	case len(raw) == 0 || raw[0] == '0' && len(bytes.Trim(raw, "0")) == 0:
 		return dst, nil
-	case len(raw) != 8:
+	case len(raw) != 8 || slices.Max(raw) > '9':
 		return d.appendText(dst, raw)
 	}
 	return d.appendText(dst, append(d.date[:0], raw[0], raw[1], raw[2], raw[3], '-', raw[4]|'0', raw[5], '-', raw[6]|'0', raw[7]))

@@ -17,15 +17,15 @@ func (r *reader) Next(a *column.Arena) (format.Block, error) {
 	}
 	b := &block{reader: r, arena: a, first: !r.started, after: r.row, from: max(r.row+1, r.area.Top)}
 	buffer := a.Buffer()
-	b.data = append((*buffer)[:0], r.held...)
+	*buffer = append((*buffer)[:0], r.held...)
 	if r.started {
-		more, err := r.rows.next(&r.held, max(r.blockSize, len(b.data)))
+		more, err := r.rows.next(&r.held, max(r.blockSize, len(*buffer)))
 		if r.ended = err != nil; r.ended {
 			return nil, r.source.Errorf(0, "%v", err)
 		}
-		b.data = append(b.data, more...)
+		*buffer = append(*buffer, more...)
 	}
-	*buffer, r.started = b.data, true
+	b.data, r.started = *buffer, true
 	last := r.numberOf(b.data, lastStart(b.data, r.rows.open))
 	if last > r.area.Bottom && !r.rows.ended {
 		if err := r.rows.finish(); err != nil {

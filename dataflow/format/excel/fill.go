@@ -17,10 +17,11 @@ type filler struct {
 
 // A pen writes one column of a table.
 type pen struct {
-	start   []byte // a cell, up to its row
-	base    int    // the template's style, which carries down
-	style   []byte // what follows a cell's row
-	styleOf look
+	start    []byte // a cell, up to its row
+	base     int    // the template's style, which carries down
+	style    []byte // what follows a cell's row
+	styleOf  look
+	ofColumn int // the style that the template gives the whole column
 }
 
 // A placed element is a row or a cell, with its number.
@@ -84,7 +85,8 @@ func pensFor(t *table, columns []element) []pen {
 		at := t.room.Left + c
 		pens[c].start = appendLetters([]byte(`<c r="`), at)
 		if i := slices.IndexFunc(columns, func(e element) bool { return e.number("min") <= at && at <= e.number("max") }); i >= 0 {
-			pens[c].base = columns[i].number("style")
+			pens[c].ofColumn = columns[i].number("style")
+			pens[c].base = pens[c].ofColumn
 		}
 	}
 	return pens
@@ -147,11 +149,12 @@ func (f *filler) appendCells(row int, own []placed) error {
 				own = own[1:]
 			}
 			cell, err := t.next(&f.spool)
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
-			} else if len(cell) == 0 && p.base == 0 {
+			case len(cell) == 0 && p.base == 0:
 				continue
-			} else if len(cell) == 0 {
+			case len(cell) == 0:
 				cell = []byte("/>")
 			}
 			if p.style == nil || p.styleOf.base != p.base || isHeader {
@@ -160,7 +163,7 @@ func (f *filler) appendCells(row int, own []placed) error {
 			}
 			f.out = append(append(append(append(f.out, p.start...), number...), p.style...), cell...)
 			if isHeader {
-				p.style, p.base = nil, 0
+				p.style, p.base = nil, p.ofColumn
 			}
 		}
 	}

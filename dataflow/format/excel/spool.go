@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 )
 
 // A spool keeps encoded cells until a workbook's sheets can be written one after another.
@@ -66,7 +66,7 @@ type cursor struct {
 func (c *cursor) next(s *spool) (cell []byte, err error) {
 	if len(c.rest) == 0 {
 		if c.packed, err = s.read(c.extents[0], c.packed); err == nil {
-			c.plain, err = s2.Decode(c.plain[:cap(c.plain)], c.packed)
+			c.plain, err = snappy.Decode(c.plain[:cap(c.plain)], c.packed)
 		}
 		if err != nil {
 			return nil, err

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -157,7 +157,7 @@ func (w *writer) addTable(key sheetKey, sheet string) error {
 		header.cells = header.columns[c].appendText(header.cells, []byte(field.Name))
 		header.columns[c].longest++ // it is bold
 	}
-	header.cells = s2.Encode(nil, header.cells)
+	header.cells = snappy.Encode(nil, header.cells)
 	return w.draft.add(t, header)
 }
 
@@ -185,7 +185,7 @@ func (w *writer) Encode(a *column.Arena, b *column.Batch) func() error {
 		}
 		*plain, group.count = cells, len(members[g])
 		packed := a.Buffer()
-		*packed = s2.Encode((*packed)[:cap(*packed)], cells)
+		*packed = snappy.Encode((*packed)[:cap(*packed)], cells)
 		group.cells = *packed
 	}
 	return func() error {
