@@ -18,7 +18,16 @@ func Pack(a *Arena, t Type, fields []*Vector, n int) *Vector {
 	for row := range n {
 		data := members.Bytes
 		for _, field := range fields {
-			data = AppendCell(data, field, row)
+			switch {
+			case field.IsNull(row) || field.Wide:
+				data = AppendCell(data, field, row)
+			case !field.Type.Kind.HasBytes():
+				data = appendNumberCell(data, field.Values[row])
+			case uint32(field.Values[row]) < 0x7F:
+				data = appendShort(append(data, byte(field.Values[row])+1), field.Text(row))
+			default:
+				data = AppendCell(data, field, row)
+			}
 		}
 		members.SetAppended(row, data)
 	}
@@ -180,4 +189,19 @@ func takeCells(a *Arena, t Type, data []byte, rests []int64) *Vector {
 		}
 	}
 	return numbers
+}
+
+// EachLeaf visits the flat vectors within a nested one, or else that itself.
+func EachLeaf(a *Arena, v *Vector, visit func(*Vector)) {
+	switch v.Type.Kind {
+	case Collection:
+		items, _ := Items(a, v)
+		EachLeaf(a, items, visit)
+	case Member:
+		for _, field := range Fields(a, v) {
+			EachLeaf(a, field, visit)
+		}
+	default:
+		visit(v)
+	}
 }

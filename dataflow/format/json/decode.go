@@ -13,9 +13,8 @@ import (
 
 // A route is a place within a record, with the fields that read its value.
 type route struct {
-	key    string
-	quoted string // as a file would most likely spell it
-	path   string // from the record, for messages
+	key  string
+	path string // from the record, for messages
 
 	leaves, members []*nest.Node
 	collections     []collection
@@ -24,13 +23,22 @@ type route struct {
 	// within is some field that reads a key of the value.
 	within *nest.Node
 
-	keys     []*route
-	byKey    map[string]*route
-	strays   map[string]*route // keys without a route of their own, with any that differs only in case
-	indexed  bool              // some key is a position in an array
-	first    *route            // the key that came first last time
-	follower *route            // the key that followed this one last time
-	visit    int               // the last object that had this key
+	keys    []*route
+	byKey   map[string]*route // those, and the strays
+	indexed bool              // some key is a position in an array
+	// A stray is a key that the layout lacks, though it may be near one in another letter case.
+	stray bool
+	near  *route
+
+	// first is of the first key within it, and follower of the key after it.
+	first, follower forecast
+	visit           int // the last object that had this key
+}
+
+// A forecast is the key that came last time, with all that led from the value before, or the object's start, to its own.
+type forecast struct {
+	lead  []byte
+	route *route
 }
 
 type collection struct {
@@ -78,7 +86,7 @@ func (r *route) child(key string) *route {
 		r.byKey = map[string]*route{}
 	}
 	if r.byKey[key] == nil {
-		child := &route{key: key, quoted: string(column.AppendJSONString(nil, []byte(key))), path: r.below(key)}
+		child := &route{key: key, path: r.below(key)}
 		_, err := strconv.ParseUint(key, 10, 31)
 		r.keys, r.byKey[key], r.indexed = append(r.keys, child), child, r.indexed || err == nil
 	}
@@ -221,7 +229,7 @@ func (d *decoder) items(c collection, row, i int) int {
 func (d *decoder) positions(r *route, row, i int) int {
 	i, more := d.open(i, ']')
 	for position := 0; more; position++ {
-		if at := r.byKey[strconv.Itoa(position)]; at != nil {
+		if at := r.byKey[strconv.Itoa(position)]; at != nil && !at.stray {
 			i = d.value(at, row, i)
 		} else {
 			i = d.skip(i)
@@ -234,76 +242,81 @@ func (d *decoder) positions(r *route, row, i int) int {
 // A looseKey differs from a field's only in case. It counts unless its object also has the exact one.
 type looseKey struct {
 	*route
-	key   string
 	value int
 }
 
 // object reads the keys of a route. With alone, nothing else reads the object, so that other keys are lost.
 func (d *decoder) object(r *route, row, i int, alone bool) int {
 	d.visits++
-	visit, likely := d.visits, &r.first
+	visit, data := d.visits, d.data
 	var loose []looseKey
-	i, more := d.open(i, '}')
-	for ; more; i, more = d.next(i, '}') {
-		at := *likely
-		if at != nil && i+len(at.quoted) <= len(d.data) && string(d.data[i:i+len(at.quoted)]) == at.quoted {
-			i = d.colon(i + len(at.quoted))
-		} else {
-			var key []byte
-			if key, i = d.name(i); i == failed {
-				return i
-			} else if at = r.byKey[string(key)]; at == nil {
-				if near := d.stray(r, key, alone); near != nil {
-					loose = append(loose, looseKey{near, string(key), i})
-				}
-				i = d.skip(i)
-				continue
-			}
-			*likely = at
+	for likely := &r.first; i != failed; likely = &likely.route.follower {
+		if end := i + len(likely.lead); end > i && end < len(data) && string(data[i:end]) == string(likely.lead) && data[end] > ' ' {
+			i, d.depth = end, d.depth+int(column.Bool(likely == &r.first))
+		} else if i = d.learn(r, likely, i, alone); likely.lead == nil {
+			break
 		}
-		switch likely = &at.follower; {
+		switch at := likely.route; {
 		case at.visit == visit:
 			d.spoiled, i = twice(at.path), d.skip(i)
 		case at.only != nil:
 			at.visit, i = visit, d.leaf(at.only, row, i)
-		default:
+		case !at.stray:
 			at.visit, i = visit, d.value(at, row, i)
+		case at.near != nil:
+			loose = append(loose, looseKey{at, i})
+			fallthrough
+		default:
+			at.visit, i = visit, d.skip(i)
 		}
 	}
 	for _, k := range loose {
 		switch {
 		case i == failed:
-		case k.visit == visit:
-			d.leftOut(r.below(k.key))
-		case k.visit == -visit:
-			d.spoiled = twice(k.path)
+		case k.near.visit == visit:
+			d.leftOut(k.path)
+		case k.near.visit == -visit:
+			d.spoiled = twice(k.near.path)
 		default:
-			k.visit = -visit
-			d.value(k.route, row, k.value)
+			k.near.visit = -visit
+			d.value(k.near, row, k.value)
 		}
 	}
 	return i
 }
 
-func twice(path string) string {
-	return "the key " + column.Quote(path) + " stands twice in one object"
-}
-
-// stray returns the route of a key in another letter case, or else tells that it is left out.
-func (d *decoder) stray(r *route, key []byte, tell bool) *route {
-	near, known := r.strays[string(key)]
-	if known {
-		return near
+// learn passes all up to an object's next value, and keeps that as the forecast. At the object's end, that has no lead.
+func (d *decoder) learn(r *route, f *forecast, from int, alone bool) (i int) {
+	var more bool
+	if f.lead = nil; f == &r.first {
+		i, more = d.open(from, '}')
+	} else {
+		i, more = d.next(from, '}')
+	}
+	if !more {
+		return i
+	}
+	key, i := d.name(i)
+	if i == failed {
+		return i
+	}
+	if f.route, f.lead = r.byKey[string(key)], d.data[from:i]; f.route != nil {
+		return i
 	}
 	name := string(key)
-	if i := slices.IndexFunc(r.keys, func(k *route) bool { return strings.EqualFold(k.key, name) }); i >= 0 {
-		near = r.keys[i]
-	} else if tell {
-		d.leftOut(r.below(name))
+	f.route = &route{key: name, path: r.below(name), stray: true}
+	if near := slices.IndexFunc(r.keys, func(k *route) bool { return strings.EqualFold(k.key, name) }); near >= 0 {
+		f.route.near = r.keys[near]
+	} else if alone {
+		d.leftOut(f.route.path)
 	}
-	if r.strays == nil {
-		r.strays = map[string]*route{}
+	if r.byKey == nil {
+		r.byKey = map[string]*route{}
 	}
-	r.strays[name] = near
-	return near
+	r.byKey[name] = f.route
+	return i
+}
+
+func twice(path string) string {
+	return "the key " + column.Quote(path) + " stands twice in one object"
 }

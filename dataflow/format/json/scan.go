@@ -153,6 +153,17 @@ func (s *scanner) digits(i int) int {
 }
 
 func (s *scanner) number(i int) int {
+	data, end, point := s.data, i, 0
+	for ; uint(end) < uint(len(data)); end++ {
+		if c := data[end]; c == '.' && point == 0 {
+			point = end
+		} else if !isDigit(c) {
+			break
+		}
+	}
+	if end > i && end > point+1 && s.at(end)|' ' != 'e' && (data[i] != '0' || end == i+1 || point == i+1) { // as most are
+		return end
+	}
 	if s.data[i] == '-' {
 		i++
 	}

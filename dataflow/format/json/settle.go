@@ -169,7 +169,7 @@ func wrapped(entries []entry) (path []string, empty bool) {
 	})
 	if len(entries) > 0 && entries[len(entries)-1].endless {
 		nested = entries[len(entries)-1:]
-	} else if len(nested) != 1 || len(entries) > 1+fewScalars {
+	} else if len(nested) != 1 || len(entries) > 1+fewScalars || slices.ContainsFunc(entries, func(e entry) bool { return nest.Identifies(e.key) }) {
 		return nil, false
 	}
 	if e := nested[0]; e.list {

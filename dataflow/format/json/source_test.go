@@ -41,6 +41,7 @@ func TestForms(t *testing.T) {
 		{Name: "utf-16", Content: "\xFF\xFE{\x00\"\x00a\x00\"\x00:\x00\"\x00\xE9\x00\"\x00}\x00", Proposed: "a", Rows: "é"},
 		{Name: "wrapped", Content: `{"n":2,"r":{"data":[{"a":1},{"a":2}]},"links":{}}`, Proposed: a, Rows: two, Doubts: say{`those at "r/data"`}, Warnings: say{`"n" stands beside`, `"links" stands beside`}},
 		{Name: "long and wrapped", Content: `{"x":{},"d":[` + long + `{"a":1}],"y":[{"b":1}]}`, Proposed: a, Rows: strings.Repeat("1 / ", 40_000) + "1", Doubts: say{`"d"`}, Warnings: say{`"x"`, `"y"`}},
+		{Name: "one with a collection", Content: `{"orderId":1,"l":[{"a":1}]}`, Proposed: "orderId:integer, l[a:integer]", Rows: `1|[{"a":1}]`},
 		{Name: "two arrays", Content: `{"x":[{"a":1}],"y":[{"a":2}]}`, Proposed: "x[a:integer], y[a:integer]", Rows: `[{"a":1}]|[{"a":2}]`},
 		{Name: "the top", Content: `{"x":[{"a":1}]}`, Records: ".", Proposed: "x[a:integer]", Rows: `[{"a":1}]`},
 		{Name: "a path through arrays", Content: `[{"z":[1],"X":[{"a":1}]},{"x":null},{"x":{"a":2}}]`, Records: "x", Proposed: a, Rows: two},

@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"regexp"
+	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/segmentio/asm/ascii"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -22,7 +26,11 @@ func (p Place) After(text []byte) Place {
 	if lines := bytes.Count(text, []byte{'\n'}); lines > 0 {
 		p, text = Place{p.Line + int64(lines), 1}, text[bytes.LastIndexByte(text, '\n')+1:]
 	}
-	p.Column += int64(utf8.RuneCount(text))
+	if ascii.Valid(text) {
+		p.Column += int64(len(text))
+	} else {
+		p.Column += int64(utf8.RuneCount(text))
+	}
 	return p
 }
 
@@ -122,4 +130,13 @@ func (o *Omissions) Note(warnings []column.Message, file format.File, line int64
 	}
 	o.told[cause] = true
 	return append(warnings, file.Warningf(line, "%s", cause))
+}
+
+var identifier = regexp.MustCompile(`(^|[_-])(?i:id|number)$|[a-z](Id|ID|Number|No)$`)
+
+// Identifies reports whether a name is like id or orderNumber. What has such a
+// value is a record with a collection, and no mere wrapper of records.
+func Identifies(name string) bool {
+	lower := strings.ToLower(name)
+	return identifier.MatchString(name) && !strings.Contains(lower, "request") && !strings.Contains(lower, "page")
 }

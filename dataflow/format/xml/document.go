@@ -190,7 +190,9 @@ func (d *document) add(kind token, text []byte) *mistake {
 }
 
 func (d *document) push(kind xpath.NodeType, name []byte, colon int, value []byte) {
-	d.nodes = append(d.nodes, node{kind: kind, name: name, colon: int32(colon), value: value, parent: d.open, end: int32(len(d.nodes) + 1)})
+	d.nodes = append(d.nodes, node{})
+	n := &d.nodes[len(d.nodes)-1] // filled in place, which is much faster than a copy
+	n.kind, n.name, n.colon, n.value, n.parent, n.end = kind, name, int32(colon), value, d.open, int32(len(d.nodes))
 }
 
 // pushText adds to the open element's last text, if it ends with one.

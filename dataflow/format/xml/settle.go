@@ -2,12 +2,14 @@ package xml
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/antchfx/xpath"
 
 	"sluice/dataflow/column"
+	"sluice/dataflow/format/nest"
 )
 
 // settle finds the path to the records, and prepares the others.
@@ -139,6 +141,11 @@ func (o *outline) fit(locators []locator) (count int) {
 	return count
 }
 
+func (o *outline) isIdentified() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(o.attributes)), nest.Identifies) ||
+		slices.ContainsFunc(o.children, func(c *outline) bool { return !c.repeats && nest.Identifies(c.name) })
+}
+
 // fewValues is how many may stand beside records.
 const fewValues = 3
 
@@ -156,7 +163,7 @@ func (o *outline) records() *outline {
 		return o.children[long].records()
 	case o.endless && many >= 0:
 		return inner[many]
-	case len(o.attributes) > 0 && !isRoot:
+	case len(o.attributes) > 0 && !isRoot, o.isIdentified():
 		return o
 	case len(o.children) == 1 && (len(inner) == 1 || o.children[0].repeats && (isRoot || o.endless)):
 		return o.children[0].records()

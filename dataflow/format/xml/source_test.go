@@ -38,6 +38,7 @@ func TestRecords(t *testing.T) {
 		{Name: "one", Content: "<r><o><a>1</a></o></r>", Proposed: a, Rows: "1"},
 		{Name: "none", Content: "<r>\n</r>", Layout: a},
 		{Name: "the root", Content: "<r><a>1</a><b>x</b></r>", Proposed: "a:integer, b", Rows: "1|x"},
+		{Name: "one with a collection", Content: `<o id="1"><l a="1"/><l a="2"/></o>`, Proposed: "id:integer<@, l[a:integer<@]", Rows: `1|[{"a":1},{"a":2}]`},
 		{Name: "values", Content: "<r><a>1</a><a>2</a></r>", Proposed: "value:integer<.", Rows: two},
 		{Name: "beside", Content: `<r v="1"><n>2</n><o a="1"/><o a="2"/></r>`, Proposed: "a:integer<@", Rows: two, Warnings: say{"the attribute v of <r>", "the text of <n>"}},
 		{Name: "long", Content: "<r><h><x/><x/></h><l>" + strings.Repeat("<o><a>1</a></o>", 20_000) + "</l></r>", Proposed: a, Rows: strings.Repeat("1 / ", 19_999) + "1"},
@@ -90,7 +91,7 @@ func TestValues(t *testing.T) {
 		{Name: "namespaces in an XPath", Content: spaced, Records: "a:o[b:n=2]", Layout: "x<b:n[1], y<a:n", Rows: "2|1"},
 		{Name: "unknown prefix", Content: spaced, Records: "z:o", Err: "the prefix z is not among"},
 	})
-	run(t, xml.Source{}, cases{{Name: "the file's prefixes", Content: spaced, Records: "/r/o", Layout: "x<z:n, y<n", Rows: "2|1 / 3|3"}})
+	run(t, xml.Source{}, cases{{Name: "the file's prefixes", Content: spaced, Records: "/r/o", Layout: "x<z:n, y<n", Rows: "2|1 / ∅|3"}})
 }
 
 func TestBadInput(t *testing.T) {

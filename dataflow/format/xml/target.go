@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -85,34 +86,22 @@ func (t Target) CheckOf(field int) format.Check {
 	if !hasText(t.Layout[field].Type) {
 		return nil
 	}
-	return func(v *column.Vector, i int) string {
+	return func(v *column.Vector, i int) (cause string) {
 		if v.Type.Kind == column.Text {
 			return unwritable(v.Text(i))
 		}
 		a := arenas.Get().(*column.Arena)
 		defer arenas.Put(a)
 		a.Release(column.Level{})
-		return unwritableIn(a, a.Gather(v, []int32{int32(i)}))
-	}
-}
-
-func unwritableIn(a *column.Arena, v *column.Vector) (cause string) {
-	switch v.Type.Kind {
-	case column.Text:
-		for i := 0; i < v.Len() && cause == ""; i++ {
-			cause = unwritable(v.Text(i))
-		}
-	case column.Collection:
-		items, _ := column.Items(a, v)
-		return unwritableIn(a, items)
-	case column.Member:
-		for i, field := range column.Fields(a, v) {
-			if cause := unwritableIn(a, field); cause != "" {
-				return v.Type.Fields()[i].Name + ": " + cause
+		rows := a.Rows(1)
+		rows[0] = int32(i)
+		column.EachLeaf(a, a.Gather(v, rows), func(leaf *column.Vector) {
+			for j := 0; j < leaf.Len() && leaf.Type.Kind == column.Text && cause == ""; j++ {
+				cause = unwritable(leaf.Text(j))
 			}
-		}
+		})
+		return cause
 	}
-	return cause
 }
 
 func unwritable(text []byte) string {
@@ -129,6 +118,8 @@ func unwritable(text []byte) string {
 type writer struct {
 	Target
 	out io.Writer
+	// nilEnd ends the tag of a null.
+	nilEnd string
 }
 
 // Create writes the declaration and the root's start tag.
@@ -137,25 +128,20 @@ func (t Target) Create(out io.Writer, _ *io.SectionReader) (format.Writer, error
 		return nil, err
 	}
 	t.Root, t.Record = cmp.Or(t.Root, DefaultRoot), cmp.Or(t.Record, DefaultRecord)
-	w := &writer{t, out}
+	w := &writer{t, out, ` xsi:nil="true"/>`}
 	head := fmt.Appendf(nil, "<?xml version=\"1.0\" encoding=\"%s\"?>\n<%s", declaredName(t.Charset), t.Root)
 	for _, prefix := range slices.Sorted(maps.Keys(t.Namespaces)) {
 		head = append(escape(fmt.Appendf(head, ` %s="`, strings.TrimSuffix("xmlns:"+prefix, ":")), []byte(t.Namespaces[prefix]), inAttribute), '"')
 	}
-	if t.Namespaces["xsi"] == "" && (t.Nil || needsNil(t.Layout)) {
-		head = fmt.Appendf(head, ` xmlns:xsi="%s"`, instanceSpace)
+	if declaration := ` xmlns:xsi="` + instanceSpace + `"`; t.Namespaces["xsi"] == "" && t.Nil {
+		head = append(head, declaration...)
+	} else if t.Namespaces["xsi"] == "" { // few files need it then
+		w.nilEnd = declaration + w.nilEnd
 	}
 	if _, err := io.WriteString(out, t.Charset.Mark); err != nil {
 		return nil, err
 	}
 	return w, w.prepare(append(head, '>'))()
-}
-
-// needsNil reports whether a layout has nulls that cannot be left out.
-func needsNil(layout column.Layout) bool {
-	return slices.ContainsFunc(layout, func(f column.Field) bool {
-		return isOwnText(f) || f.Type.Kind == column.Collection || needsNil(f.Type.Fields())
-	})
 }
 
 func declaredName(c format.Charset) string {
@@ -244,10 +230,7 @@ func spell(a *column.Arena, v *column.Vector, pattern string) *column.Vector {
 	return text
 }
 
-const (
-	indents = "\n                                                                "
-	nilMark = ` xsi:nil="true"`
-)
+var indents = "\n" + strings.Repeat("  ", 2*column.MaxDepth)
 
 // newLine starts a line at a depth, which is negative where space would become part of a text.
 func (w *writer) newLine(data []byte, depth int) []byte {
@@ -263,7 +246,7 @@ func (w *writer) element(data []byte, s *strip, row, depth int) []byte {
 	}
 	data = append(append(data, '<'), s.name...)
 	if s.nulls != nil && s.nulls[row] {
-		return append(data, nilMark+"/>"...)
+		return append(data, w.nilEnd...)
 	}
 	for _, attribute := range s.attributes {
 		if !attribute.text.IsNull(row) {
@@ -274,7 +257,7 @@ func (w *writer) element(data []byte, s *strip, row, depth int) []byte {
 	data = append(data, '>')
 	start, inner := len(data), depth+1
 	if s.text != nil && !s.text.IsNull(row) {
-		data, inner = escape(data, s.text.Text(row), inContent), -column.MaxDepth-2
+		data, inner = escape(data, s.text.Text(row), inContent), math.MinInt32
 	}
 	for _, child := range s.children {
 		switch {
@@ -292,7 +275,7 @@ func (w *writer) element(data []byte, s *strip, row, depth int) []byte {
 	}
 	switch {
 	case len(data) == start && s.text != nil && s.text.IsNull(row):
-		return append(data[:start-1], nilMark+"/>"...)
+		return append(data[:start-1], w.nilEnd...)
 	case len(data) == start:
 		return append(data[:start-1], "/>"...)
 	}
