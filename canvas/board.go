@@ -168,7 +168,7 @@ func (b *Board) pressBox(found hit, start Point, keys Keys) {
 		b.Select(name)
 	}
 	if found.part == onField && found.field.Out && !keys.Double {
-		b.gesture = &linking{origin: portKey{Anchor{name, found.field.Output, found.field.Name}, true}, verdicts: map[portKey]error{}}
+		b.gesture = &linking{origin: portKey{Anchor{name, found.field.Output, found.field.anchored()}, true}, verdicts: map[portKey]error{}}
 		return
 	}
 	move := &moving{start: start, held: name, from: map[string]Point{}}
@@ -238,6 +238,9 @@ func (b *Board) Menu(at Point) {
 	}
 	b.owner.ShowMenu(at)
 }
+
+// OutputAt returns the output that the row of a field at a place belongs to, if there is one.
+func (b *Board) OutputAt(at Point) string { return b.scene.hit(b.Camera.ToDiagram(at)).field.Output }
 
 // Hover follows a pointer with no button down, and reports whether it is on something else now.
 func (b *Board) Hover(at Point) bool {

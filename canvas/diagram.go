@@ -35,10 +35,12 @@ type Box struct {
 // A Field is a row of an expanded box.
 type Field struct {
 	Name, Type string
-	Heading    bool   // the row names the fields below it; if In, it is the port of their group
+	Heading    bool   // the row names the fields below it; it may have the port of their group or their output
 	In, Out    bool   // whether it has a port on that side
 	Input      string // the input that it belongs to, if In
 	Output     string // and the output, if Out
+	Depth      int    // within members and collections
+	Label      string // what it shows, if not its name
 	Vacant     bool   // nothing feeds it yet
 }
 

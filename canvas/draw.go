@@ -1,6 +1,7 @@
 package canvas
 
 import (
+	"cmp"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -10,8 +11,9 @@ import (
 )
 
 const (
-	boxRadius = 7
-	textInset = 12
+	boxRadius             = 7
+	textInset             = 12
+	indent, deepestIndent = 9, 6
 )
 
 var (
@@ -162,8 +164,16 @@ func (f frame) fields(s *shape) {
 	f.fill(rectAt(s.At.X+1, s.At.Y+s.fieldsTop, BoxWidth-2, 1), 0, assets.Rule.Color())
 	for i, field := range s.Fields {
 		row := s.row(s.fieldY(i))
+		if !row.Overlaps(f.visible) {
+			continue
+		}
+		for range min(field.Depth, deepestIndent) {
+			f.fill(rectAt(row.Min.X+2, row.Min.Y, 1, fieldHeight), 0, assets.Border.Color())
+			row.Min.X += indent
+		}
 		switch {
-		case !row.Overlaps(f.visible):
+		case field.Heading && field.Out:
+			f.text(field.Name, row, style{tone: s.Tone, size: 10, bold: true, align: fyne.TextAlignTrailing})
 		case field.Heading && field.In:
 			f.fill(Rect{row.Min.Sub(Point{X: textInset - 1}), row.Max.Add(Point{X: textInset - 1})}, 0, s.Tone.Alpha(0x20))
 			f.text("drop a field", Rect{row.Min.Add(Point{X: f.text(field.Name, row, style{tone: s.Tone, size: 11, bold: true}) + 4}), row.Max}, typeStyle)
@@ -174,7 +184,7 @@ func (f frame) fields(s *shape) {
 		default:
 			// The name comes first: the type gets the room that is left.
 			rest := row
-			rest.Min.X += f.text(field.Name, row, rowStyle) + 4
+			rest.Min.X += f.text(cmp.Or(field.Label, field.Name), row, rowStyle) + 4
 			text, look := field.Type, typeStyle
 			if field.In && f.board.scene.named[Anchor{s.Name, field.Input, field.Name}] {
 				text, look.tone, look.bold = "field name", assets.Warning, true
@@ -191,12 +201,12 @@ func (f frame) port(s *shape, p port) {
 	switch {
 	case p.Field != "":
 		radius, width, stroke = 4, 1.6, assets.Link
+	case s.fieldsTop > 0 && p.y > s.fieldsTop: // its heading has its name
 	case p.output:
 		f.text(p.Port, s.row(p.y), sideStyle)
 	case p.Port != "" && p.Port == s.Spare:
 		stroke = assets.Faint
 		f.text("one more input", s.row(p.y), vacantStyle)
-	case s.fieldsTop > 0 && p.y > s.fieldsTop: // a group, whose heading has its name
 	default:
 		f.text(p.Port, s.row(p.y), rowStyle)
 	}
@@ -245,7 +255,7 @@ func (f frame) explain(found hit) {
 		f.tip(s.Problems[0], assets.Ink)
 	case found.part == onBody && f.measure(s.Summary, summaryStyle) > room:
 		f.tip(s.Summary, assets.Ink)
-	case found.part == onField && f.measure(found.field.Name+"  "+found.field.Type, rowStyle) > room:
+	case found.part == onField && f.measure(found.field.Name+"  "+found.field.Type, rowStyle) > room-float32(indent*found.field.Depth):
 		f.tip(found.field.Name+"  ·  "+found.field.Type, assets.Ink)
 	}
 }

@@ -76,7 +76,7 @@ func newShape(box Box, linked map[Anchor]bool) *shape {
 			add(field.Input, field.anchored(), false, s.fieldY(i))
 		}
 		if field.Out {
-			add(field.Output, field.Name, true, s.fieldY(i))
+			add(field.Output, field.anchored(), true, s.fieldY(i))
 		}
 	}
 	s.height += float32(len(box.Fields))*fieldHeight + 2*rowMargin + 2
@@ -286,7 +286,7 @@ func (s *scene) landing(origin portKey, p Point) (portKey, bool) {
 		case !output && field.In:
 			return portKey{Anchor{found.shape.Name, field.Input, field.anchored()}, false}, true
 		case output && field.Out:
-			return portKey{Anchor{found.shape.Name, field.Output, field.Name}, true}, true
+			return portKey{Anchor{found.shape.Name, field.Output, field.anchored()}, true}, true
 		}
 	}
 	// Without a port of that side, the box itself is the target, and its owner says why it won't do.

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,10 +44,9 @@ func (g *Grid) copy(spell func(string, column.Kind) string, headers bool) {
 	if headers {
 		line(func(i int) string { name, _ := g.heading(i); return spell(name, column.Text) })
 	}
-	layout := append(slices.Clip(g.table.Layout()), column.Field{Type: column.Text.Type()}) // and the messages
 	for row := first.row; row <= last.row; row++ {
-		record := g.table.Record(row)
-		line(func(i int) string { return spell(g.text(record, i), layout[i].Type.Kind) })
+		record, l := g.table.Record(row), g.table.line(row)
+		line(func(i int) string { return spell(g.text(record, i), cmp.Or(l.kind(i), column.Text)) })
 	}
 	fyne.CurrentApp().Clipboard().SetContent(strings.Join(lines, "\n"))
 }

@@ -115,7 +115,7 @@ func (p *painter) Layout(size fyne.Size) {
 		}
 	}
 	for i := range rows {
-		p.record(g.table.Record(g.top+i), columns, rowY(i), size.Width)
+		p.record(g.table.line(g.top+i), columns, rowY(i), size.Width)
 	}
 	for _, c := range columns {
 		p.rect(assets.Rule.Color(), c.x+c.width-1, 0, 1, rowY(rows))
@@ -146,20 +146,38 @@ func tones(messages []column.Message) (strong, soft assets.Tone) {
 	return assets.Muted, assets.Surface
 }
 
-func (p *painter) record(record job.Record, columns []span, y, width float32) {
-	strong, soft := tones(record.Messages)
-	if isMarked(record) {
+// These stand before a member or a collection that can be opened, or closed.
+const closedSign, openSign = "▶  ", "▼  "
+
+func (p *painter) record(l line, columns []span, y, width float32) {
+	strong, soft := tones(l.Messages)
+	switch {
+	case isMarked(l.Record):
 		p.rect(soft.Color(), 0, y, width, rowHeight)
+	case l.row < 0:
+		p.rect(assets.Accent.Alpha(0x24), 0, y, width, rowHeight)
+	case l.depth > 0:
+		p.rect(assets.Accent.Alpha(0x0b), 0, y, width, rowHeight)
 	}
-	layout := p.grid.table.Layout()
 	for _, c := range columns {
-		if c.column == len(layout) {
-			p.write(run{p.grid.text(record, c.column), strong, plain, assets.SmallSize}, c.padded(), y, rowHeight, false)
-			continue
+		var runs []run
+		switch i := c.column; {
+		case i == len(p.grid.table.Layout()):
+			runs = []run{{p.grid.shown(l, i), strong, plain, assets.SmallSize}}
+		case i >= len(l.Cells):
+		case l.row < 0:
+			runs = []run{{l.Cells[i].Text, assets.Ink, bold, assets.SmallSize}}
+		case l.canOpen(i):
+			sign := map[bool]string{false: closedSign, true: openSign}[l.isOpen(i)]
+			runs = []run{{sign, assets.Accent, plain, assets.CaptionSize - 2}, {strings.Map(visible, l.Cells[i].Summary), assets.Accent, plain, assets.TextSize}}
+		case l.Cells[i].Summary != "":
+			runs = []run{{l.Cells[i].Summary, assets.Muted, plain, assets.TextSize}}
+		default:
+			runs = runsOf(l.Cells[i])
 		}
 		room := c.padded()
-		for _, r := range runsOf(record.Cells[c.column]) {
-			room = p.write(r, room, y, rowHeight, layout[c.column].Type.Kind.IsNumber())
+		for _, r := range runs {
+			room = p.write(r, room, y, rowHeight, l.kind(c.column).IsNumber())
 		}
 	}
 }
@@ -222,12 +240,20 @@ func (p *painter) numbers(rows int) {
 	p.rect(assets.Panel.Color(), 0, 0, width, headerHeight)
 	p.rect(assets.Surface.Color(), 0, headerHeight, width, rowY(rows)-headerHeight)
 	for i := range rows {
-		if record := g.table.Record(g.top + i); isMarked(record) {
-			strong, soft := tones(record.Messages)
+		l, number := g.table.line(g.top+i), run{tone: assets.Muted, size: assets.SmallSize}
+		if isMarked(l.Record) {
+			strong, soft := tones(l.Messages)
 			p.rect(soft.Color(), 0, rowY(i), width, rowHeight)
 			p.rect(strong.Color(), 0, rowY(i), 3, rowHeight)
 		}
-		p.write(run{humanize.Comma(int64(g.top + i + 1)), assets.Muted, plain, assets.SmallSize}, span{width: width - cellPadding}, rowY(i), rowHeight, true)
+		for depth := range min(l.depth, 4) {
+			p.rect(assets.Accent.Alpha(0x90), float32(6+5*depth), rowY(i), 2, rowHeight)
+			number.tone = assets.Faint
+		}
+		if l.row >= 0 {
+			number.text = humanize.Comma(int64(l.row + 1))
+		}
+		p.write(number, span{width: width - cellPadding}, rowY(i), rowHeight, true)
 	}
 	p.rect(assets.Rule.Color(), width-1, 0, 1, rowY(rows))
 }

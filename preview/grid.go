@@ -54,7 +54,7 @@ type Grid struct {
 	// OnSelect hears that the selection has changed.
 	OnSelect func()
 
-	table  Table
+	table  *unfolded
 	widths []float32       // of each field, and then of the messages; zero until it is fitted
 	sized  map[int]float32 // the widths that the user chose
 	top    int
@@ -71,28 +71,29 @@ type cell struct{ row, column int }
 
 // NewGrid makes an empty grid.
 func NewGrid() *Grid {
-	g := &Grid{table: kept{}, sized: map[int]float32{}}
+	g := &Grid{table: unfold(kept{}), sized: map[int]float32{}}
 	g.ExtendBaseWidget(g)
 	return g
 }
 
 // Table returns what the grid shows.
-func (g *Grid) Table() Table { return g.table }
+func (g *Grid) Table() Table { return g.table.Table }
 
 // SetTable shows a table. With the same fields as the last, the view stays where it is.
 func (g *Grid) SetTable(table Table) {
-	if !slices.Equal(table.Layout().Names(), g.table.Layout().Names()) {
+	if !slices.Equal(table.Layout().Names(), g.Table().Layout().Names()) {
 		g.top, g.left, g.selected = 0, 0, false
 		clear(g.sized)
 	}
-	g.table, g.stale = table, false
-	g.widths = make([]float32, len(table.Layout()))
-	if table.Marked() {
-		g.widths = append(g.widths, 0)
-	}
+	g.table, g.stale = unfold(table), false
+	g.resetWidths()
 	last := g.within(cell{table.Len(), len(g.widths)})
 	g.selected = g.selected && max(g.anchor.row, g.cursor.row) <= last.row && max(g.anchor.column, g.cursor.column) <= last.column
 	g.changed()
+}
+
+func (g *Grid) resetWidths() {
+	g.widths = make([]float32, len(g.table.Layout())+int(column.Bool(g.table.Marked())))
 }
 
 func (g *Grid) changed() {
@@ -124,7 +125,7 @@ func (g *Grid) fitted(i, from int, widest float32) float32 {
 	longest := ""
 	for n := range min(fittedRows, g.table.Len()-from) { // the first rows, and as many from all over the table
 		for _, row := range [...]int{from + n, g.table.Len() - 1 - n*max(1, g.table.Len()/fittedRows)} {
-			if text := g.text(g.table.Record(row), i); len(text) > len(longest) {
+			if text := g.shown(g.table.line(row), i); len(text) > len(longest) {
 				longest = text
 			}
 		}
@@ -135,8 +136,10 @@ func (g *Grid) fitted(i, from int, widest float32) float32 {
 }
 
 func (g *Grid) heading(i int) (name, note string) {
-	if layout := g.table.Layout(); i < len(layout) {
+	if layout := g.Table().Layout(); i < len(layout) {
 		return layout[i].Name, layout[i].Type.Kind.String()
+	} else if i < len(g.table.Layout()) {
+		return "", ""
 	}
 	return "Messages", ""
 }
@@ -146,6 +149,19 @@ func (g *Grid) text(record job.Record, i int) string {
 		return record.Cells[i].Text
 	}
 	return describe(record.Messages, "  ·  ")
+}
+
+// shown is a text as wide as what a cell shows.
+func (g *Grid) shown(l line, i int) string {
+	switch {
+	case i == len(g.table.Layout()):
+		return describe(l.Messages, "  ·  ")
+	case i >= len(l.Cells):
+		return ""
+	case l.kind(i).IsNested():
+		return closedSign + l.Cells[i].Summary
+	}
+	return l.Cells[i].Text
 }
 
 func (g *Grid) gutter() float32 {

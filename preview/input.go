@@ -76,7 +76,9 @@ func (g *Grid) MouseDown(event *desktop.MouseEvent) {
 	g.takeFocus()
 	g.pointer.drag = nil
 	if at := event.Position; len(g.widths) > 0 && event.Button == desktop.MouseButtonPrimary && !g.pressBar(at) && !g.pressBorder(at) {
-		g.pressCell(at, event.Modifier&fyne.KeyModifierShift != 0 && g.selected)
+		if extend := event.Modifier&fyne.KeyModifierShift != 0 && g.selected; extend || at.Y < headerHeight || at.X < g.gutter() || !g.toggle(g.cellAt(at)) {
+			g.pressCell(at, extend)
+		}
 	}
 }
 
@@ -221,6 +223,7 @@ func (g *Grid) TypedKey(key *fyne.KeyEvent) {
 		fyne.KeyPageUp: {-g.page(), 0}, fyne.KeyPageDown: {g.page(), 0}, fyne.KeyHome: {0, -columns}, fyne.KeyEnd: {0, columns},
 	}[key.Name]
 	switch {
+	case (key.Name == fyne.KeySpace || key.Name == fyne.KeyReturn) && g.selected && g.toggle(g.cursor):
 	case moves && g.selected:
 		g.moveTo(cell{g.cursor.row + step.row, g.cursor.column + step.column}, g.shift)
 	case moves:

@@ -127,7 +127,7 @@ func (p *Panel) Preview(flow *dataflow.Flow, options job.Options, port dataflow.
 		options.Only, options.Sample = port.Object, true
 		checked := job.Check(ctx, flow, options)
 		if object := checked.Object(port.Object); object != nil && object.Kind != nil {
-			outputs := object.Ports.Outputs
+			outputs := object.OutputNames()
 			if !slices.Contains(outputs, port.Output) { // it has no main output, or this one was renamed
 				port.Output = outputs[0]
 			}

@@ -65,11 +65,11 @@ func (w *wizard) check(after time.Duration) {
 		for again := true; again && ctx.Err() == nil; options.Sample = false {
 			checked := job.Check(ctx, flow, options)
 			port, ports := dataflow.Port{Object: options.Only, Output: wanted}, checked.Object(options.Only).Ports
-			if !slices.Contains(ports.Outputs, wanted) {
+			if !slices.Contains(checked.Object(options.Only).OutputNames(), wanted) {
 				port.Output = ports.Outputs[0]
 			}
 			post(func() {
-				w.showOutput(port.Output, ports)
+				w.showOutput(port.Output, checked.Object(options.Only))
 				w.showCheck(checked)
 			})
 			rows, report, err := checked.Rows(ctx, port, job.RowsOptions{Limit: resultRows})
@@ -112,11 +112,13 @@ func (w *wizard) showCheck(checked *job.Job) {
 }
 
 // showOutput names the result's output on the button that picks another, if there are several.
-func (w *wizard) showOutput(shown string, ports component.Ports) {
+func (w *wizard) showOutput(shown string, found *job.Object) {
 	label := func(output string) string { return cmp.Or(output, "main") }
 	var items []item
-	for _, output := range ports.Results() {
-		items = append(items, item{label: label(output), value: output})
+	for _, output := range found.OutputNames() {
+		if output != component.ErrorsOutput {
+			items = append(items, item{label: label(output), value: output})
+		}
 	}
 	w.outputs.Label, w.outputs.OnTapped = "Output: "+label(shown), func() {
 		w.showMenu(w.outputs, offer{items: items, current: shown, choose: func(it item) {
@@ -133,7 +135,11 @@ func (w *wizard) learn() {
 	d := w.draft
 	w.parameters, w.inputs = parametersOf(d.parameters), map[string]input{}
 	ports := d.kind.Ports(nil, d.object)
-	for _, name := range inputsNamedBy(d.declared) {
+	names := slices.Concat(inputsNamedBy(d.declared), ports.Inputs)
+	if w.found != nil {
+		names = append(names, w.found.Tables()...)
+	}
+	for _, name := range names {
 		port := name
 		if name == "" && len(ports.Inputs) > 0 {
 			port = ports.Inputs[0]

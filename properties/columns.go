@@ -1,6 +1,8 @@
 package properties
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
 
 	"sluice/assets"
@@ -10,7 +12,7 @@ import (
 
 // pairs reports whether two columns name fields of different inputs, which are to be equal.
 func pairs(a, b component.Setting) bool {
-	return a.Editor == component.FieldEditor && b.Editor == component.FieldEditor && a.Input != b.Input
+	return a.Editor == component.FieldEditor && b.Editor == component.FieldEditor && a.Input != b.Input && !strings.HasPrefix(a.Input+b.Input, "=")
 }
 
 // isWide reports whether a table has so many columns that its rows can also be edited as forms.
@@ -19,6 +21,8 @@ func isWide(s component.Setting) bool {
 	for _, c := range s.Columns {
 		if c.Editor == component.ExpressionEditor { // it needs that of two
 			room++
+		} else if c.Editor == component.SubtableEditor { // it and a layout's paths seldom show
+			room -= 2
 		}
 	}
 	return room > 5
@@ -104,7 +108,7 @@ func (c columns) roomOf(column int) (fixed, share float32) {
 			longest = max(longest, textWidth(choice.Label))
 		}
 		return float32(int(min(max(longest+20, 70), 100))), 0.6
-	case component.FieldEditor, component.TextListEditor:
+	case component.FieldEditor, component.TextListEditor, component.FieldListEditor:
 		return 60, 1.6
 	case component.ExpressionEditor, component.PathEditor:
 		return 60, 3

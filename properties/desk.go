@@ -32,6 +32,8 @@ type desk struct {
 
 	folder string
 	files  Pick
+	// paths says that the layout's fields have paths.
+	paths bool
 	// proposeType, if set, finds the type that holds every value of a field.
 	proposeType func(field string, done func(proposed column.Field, doubt string))
 	// filling, if set, makes what stands under a list that the input can fill.
@@ -77,9 +79,21 @@ func (d *desk) parametersFor(s slot) []item {
 
 func reference(parameter string) string { return "${" + parameter + "}" }
 
-func (d *desk) fieldItems(input string) []item {
+// inputOf returns the fields that a setting can name, which may follow from its row.
+func (d *desk) inputOf(s slot) input {
+	if s.cell != nil {
+		return d.inputs[s.InputIn(s.cell.table.row(*s.cell.row))]
+	}
+	return d.inputs[s.Input]
+}
+
+func (d *desk) fieldItems(s slot) []item {
 	var items []item
-	for _, field := range d.inputs[input].Layout {
+	fields := d.inputOf(s).Layout
+	if s.Members {
+		fields = slices.Concat(fields, component.MemberFields(fields))
+	}
+	for _, field := range fields {
 		items = append(items, item{label: field.Name, value: literal(field.Name), note: field.Type.Kind.String()})
 	}
 	return items

@@ -48,17 +48,28 @@ func (f *form) listEditor(s slot) editor {
 	case component.FieldListEditor:
 		return f.orParameter(s, f.fieldListEditor(s))
 	}
+	if s.Editor == component.SubtableEditor {
+		s.Setting = s.Among(absent, s.cell.table.own.Columns)
+	}
 	return f.newTable(s, false).editor()
 }
 
 // nestedEditor sums up a list in a table's cell, and edits it in a dialog.
 func (f *form) nestedEditor(s slot) editor {
 	d := f.newDropdown(s, nil)
-	d.open = func(...rune) { f.openForm(s, s.Label, fyne.NewSize(720, 460), (*form).listEditor) }
+	d.open = func(...rune) {
+		title, size := s.Label, fyne.NewSize(720, 460)
+		if s.Editor == component.SubtableEditor {
+			title, size.Width = s.Label+" of "+nameOf(s.cell.table.row(*s.cell.row)), 960
+		}
+		f.openForm(s, title, size, (*form).listEditor)
+	}
 	return editor{d, func() {
 		summary := strings.Join(texts(s.get()), ", ")
 		if s.Editor == component.TableEditor {
 			summary = kit.Count(len(s.get().Items), "row")
+		} else if s.Editor == component.SubtableEditor {
+			summary = kit.Count(len(s.get().Items), "field")
 		}
 		d.set(item{label: summary}, assets.Ink)
 	}}
@@ -124,7 +135,7 @@ func labelOf(s component.Setting, value string) string {
 
 func (f *form) fieldEditor(s slot) editor {
 	return f.pick(s, func() offer {
-		o := offer{items: f.fieldItems(s.Input), open: !f.inputs[s.Input].Known, empty: noFields}
+		o := offer{items: f.fieldItems(s), open: !f.inputOf(s).Known, empty: noFields}
 		if !s.Required && s.text() != "" {
 			o.items = slices.Insert(o.items, 0, item{label: "No field"})
 		}

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"sluice/assets"
+	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/expr"
 	"sluice/dataflow/job"
@@ -162,7 +163,7 @@ func (b *builder) ownNames() []string {
 }
 
 func (b *builder) names() (items []item) {
-	fields := b.inputs[b.slot.Input].Layout
+	fields := b.inputOf(b.slot).Layout
 	for _, name := range b.ownNames() {
 		if fields.Index(name) < 0 {
 			items = append(items, item{label: name, value: expr.QuoteField(name), note: "computed"})
@@ -170,13 +171,26 @@ func (b *builder) names() (items []item) {
 	}
 	for _, field := range fields {
 		items = append(items, item{label: field.Name, value: expr.QuoteField(field.Name), note: field.Type.Kind.String()})
+		items = append(items, itemsWithin(field.Name, expr.QuoteField(field.Name), field.Type)...)
 	}
 	return append(items, b.parameterItems()...)
 }
 
+// itemsWithin lists a member's fields by their paths, and a collection's as its functions see them.
+func itemsWithin(label, value string, t column.Type) (items []item) {
+	for _, field := range t.Fields() {
+		it := item{label: label + "." + field.Name, value: value + "." + expr.QuoteField(field.Name), note: field.Type.Kind.String()}
+		if t.Kind == column.Collection {
+			it = item{label: field.Name, value: expr.QuoteField(field.Name), note: "in " + label}
+		}
+		items = append(append(items, it), itemsWithin(it.label, it.value, field.Type)...)
+	}
+	return items
+}
+
 // judge says whether the expression compiles. The object's check knows best, but comes a moment after each key.
 func (b *builder) judge() (string, assets.Tone) {
-	text, input := b.slot.text(), b.inputs[b.slot.Input]
+	text, input := b.slot.text(), b.inputOf(b.slot)
 	if strings.TrimSpace(text) == "" {
 		return "Type an expression, or pick from the lists. Shift+Enter starts a new line.", assets.Muted
 	}
@@ -230,6 +244,9 @@ func completions(text string, all []item) (items []item, typed string) {
 		return nil, ""
 	}
 	last := tokens[len(tokens)-1]
+	for i := len(tokens) - 2; i >= 0 && tokens[i].End == tokens[i+1].Start && (tokens[i].Value == "." || tokens[i+1].Value == "."); i-- {
+		last.Start, last.Kind = tokens[i].Start, tokens[i].Kind // a path into a member
+	}
 	typed = text[last.Start:]
 	if last.End < len(text) || last.Kind != expr.FieldToken && !strings.HasPrefix(typed, "$") || strings.HasSuffix(typed, "]") {
 		return nil, ""

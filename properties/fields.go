@@ -60,7 +60,7 @@ func smallIconButton(icon string, tapped func()) *kit.Button {
 
 // arrange reads the value and the input. The order on the screen stays, as long as it agrees with them.
 func (l *fieldList) arrange() {
-	chosen, fields := texts(l.slot.get()), l.fieldItems(l.slot.Input)
+	chosen, fields := texts(l.slot.get()), l.fieldItems(l.slot)
 	l.chosen = map[string]bool{}
 	known := map[string]item{}
 	for _, it := range fields {
@@ -70,7 +70,7 @@ func (l *fieldList) arrange() {
 	for _, name := range chosen {
 		it, ok := known[name]
 		if !ok {
-			if it = (item{label: name, value: name}); l.inputs[l.slot.Input].Known && !component.HasParameter(name) {
+			if it = (item{label: name, value: name}); l.inputOf(l.slot).Known && !component.HasParameter(name) {
 				it.note = "missing"
 			}
 			known[name] = it

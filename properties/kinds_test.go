@@ -27,8 +27,12 @@ func (r *rig) example(kind *component.Kind) *dataflow.Flow {
 		if i == len(kind.Example.Inputs) {
 			break
 		}
-		r.write(fmt.Sprintf("input-%d.csv", i+1), kind.Example.Inputs[i])
-		text += fmt.Sprintf("  - {name: In%d, kind: delimited-source, path: input-%d.csv}\n", i, i+1)
+		file, source := fmt.Sprintf("input-%d.csv", i+1), "delimited-source"
+		if strings.HasPrefix(kind.Example.Inputs[i], "{") {
+			file, source = fmt.Sprintf("input-%d.jsonl", i+1), "json-source"
+		}
+		r.write(file, kind.Example.Inputs[i])
+		text += fmt.Sprintf("  - {name: In%d, kind: %s, path: %s}\n", i, source, file)
 		links = append(links, fmt.Sprintf("%s: In%d", input, i))
 	}
 	text += "  - name:   It   # as written\n    kind: " + kind.Name + "\n"
@@ -38,7 +42,7 @@ func (r *rig) example(kind *component.Kind) *dataflow.Flow {
 		text += "    from: {" + strings.Join(links, ", ") + "}\n"
 	}
 	flow := r.parse(text + "    " + strings.ReplaceAll(kind.Example.Settings, "\n", "\n    ") + "\n")
-	if path := flow.Object("It").Settings.Get("path").Text; kind.Group == component.Sources && strings.HasSuffix(path, ".csv") {
+	if path := flow.Object("It").Settings.Get("path").Text; kind.Group == component.Sources && kind.Example.Inputs != nil && kind.Example.Made == "" {
 		r.write(path, kind.Example.Inputs[0])
 	}
 	return flow
@@ -55,7 +59,7 @@ func TestOKWithoutEditsChangesNoByte(t *testing.T) {
 					r.wizard.outputs.OnTapped()
 					r.click(output)
 				}
-				r.expectResult(strings.ReplaceAll(kind.Example.Result, `"`, ""))
+				r.expectResult(strings.NewReplacer(`""`, `"`, `"`, "").Replace(kind.Example.Result))
 			}
 			if len(kind.Settings) == 0 {
 				r.click("Next")
@@ -125,11 +129,14 @@ func (r *rig) operate(s component.Setting, editor fyne.CanvasObject, before data
 		r.press(fyne.KeySpace)
 		return listOf(append(texts(before), s.Choices[i].Value))
 	case component.FieldEditor:
-		fields := r.wizard.inputs[s.Input].Layout
+		fields := r.wizard.inputs[s.InputIn(absent)].Layout
 		name := fields[len(fields)-1].Name
 		r.choose(editor, name)
 		return dataflow.Text(name)
-	case component.FieldListEditor:
+	case component.FieldListEditor, component.SubtableEditor:
+		if list, inCell := editor.(*dropdown); inCell {
+			return r.operateInDialog(s, list)
+		}
 		for _, control := range focusables(editor) {
 			if button, ok := control.(*kit.Button); ok && button.Label == "None" {
 				r.surface.Focus(button)
@@ -144,7 +151,30 @@ func (r *rig) operate(s component.Setting, editor fyne.CanvasObject, before data
 	return absent
 }
 
-func (r *rig) giveParameter(s component.Setting, editor fyne.CanvasObject, _ dataflow.Value) dataflow.Value {
+// openList opens the dialog of a list that stands in a table's cell, and returns its editor.
+func (r *rig) openList(cell *dropdown) fyne.CanvasObject {
+	r.wizard.focus(cell)
+	r.press(fyne.KeySpace)
+	return r.wizard.forms[len(r.wizard.forms)-1].body
+}
+
+func (r *rig) operateInDialog(s component.Setting, cell *dropdown) dataflow.Value {
+	defer r.click("OK")
+	if editor := r.openList(cell); s.Editor == component.FieldListEditor {
+		return r.operate(s, editor, absent)
+	}
+	r.click("+ Add row")
+	r.typeText("inner")
+	return dataflow.ListOf(absent.With("name", dataflow.Text("inner")))
+}
+
+func (r *rig) giveParameter(s component.Setting, editor fyne.CanvasObject, before dataflow.Value) dataflow.Value {
+	if cell, inCell := editor.(*dropdown); inCell && s.Editor == component.SubtableEditor { // as no table is a parameter
+		return r.operateInDialog(s, cell)
+	} else if inCell && s.Editor == component.FieldListEditor {
+		defer r.click("OK")
+		return r.giveParameter(s, r.openList(cell), before)
+	}
 	r.wizard.focus(editor)
 	if _, isText := r.surface.Focused().(*entry); isText {
 		r.replace(editor, "${given}")
@@ -183,6 +213,14 @@ type action func(s component.Setting, editor fyne.CanvasObject, before dataflow.
 
 func (r *rig) trySetting(flow *dataflow.Flow, page string, settings []component.Setting, s component.Setting, act action) {
 	record := applying(flow.Object("It").Settings, settings, s)
+	if namesField := s.Editor == component.FieldEditor || s.Editor == component.FieldListEditor; namesField && component.Find(flow.Object("It").Kind).Group == component.Sources {
+		r.write("paths.csv", "name,path\na,b\n")
+		flow = r.parse(strings.TrimPrefix(string(flow.Bytes()), "sluice: 1\n") + "    from: Paths\n  - {name: Paths, kind: delimited-source, path: paths.csv}\n")
+	} else if s.Key == "item_keys" {
+		r.write("nested.jsonl", `{"id": 1, "items": [{"n": 1}]}`)
+		flow = r.parse("parameters: [{name: given, default: x}]\nobjects:\n  - {name: In, kind: json-source, path: nested.jsonl}\n  - {name: It, kind: reconcile, from: {first: In, second: In}}")
+		record = record.With(s.Key, dataflow.ListOf(absent.With("collection", dataflow.Text("items"))))
+	}
 	open := func(record dataflow.Value) {
 		r.open(flow.WithSettings("It", record))
 		r.wizard.showPage(slices.IndexFunc(r.wizard.pages, func(p *wizardPage) bool { return p.title == page }))
@@ -205,24 +243,12 @@ func (r *rig) trySetting(flow *dataflow.Flow, page string, settings []component.
 		if rows := record.Get(s.Key).Items; len(rows) > 0 {
 			row = rows[0]
 		}
-		row = applying(row, s.Columns, column)
+		if row = applying(row, s.Columns, column); column.Key == "path" && column.Editor == component.TextEditor {
+			row = row.With("path", dataflow.Text(".")) // a layout shows paths only where it has some
+		}
 		open(record.With(s.Key, dataflow.ListOf(row)))
 		if want, got := act(column, r.cell(s.Key, 0, i), row.Get(column.Key)), accept().Items[0].Get(column.Key); !got.Equal(want) {
 			r.Errorf("%s of %s is %+v, want %+v", column.Key, s.Key, got, want)
 		}
 	}
-}
-
-// Later kinds may have lists in the cells of their tables.
-func TestListsWithinATableOpenADialog(t *testing.T) {
-	r := newRig(t, "in.csv", "a,b\n1,2\n")
-	kind := *component.Find("select")
-	kind.Settings = []component.Setting{{Key: "groups", Label: "Groups", Required: true, Editor: component.TableEditor, Columns: component.Find("select").Settings}}
-	flow := r.parse("objects:\n  - {name: In, kind: delimited-source, path: in.csv}\n  - {name: It, kind: select, from: In}")
-	r.openAs(flow, &kind)
-	r.wizard.focus(r.cell("groups", 0, 0))
-	r.press(fyne.KeySpace)
-	r.click("b")
-	r.click("OK")
-	r.accept("groups: [{fields: [b]}]")
 }

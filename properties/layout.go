@@ -197,8 +197,12 @@ func layoutOf(rows dataflow.Value) (layout column.Layout) {
 		if !known {
 			kind = column.Text
 		}
+		t := kind.Type()
+		if kind.IsNested() {
+			t = t.WithFields(layoutOf(row.Get("fields")))
+		}
 		if nameOf(row) != "" {
-			layout = append(layout, column.Field{Name: nameOf(row), Type: kind.Type()})
+			layout = append(layout, column.Field{Name: nameOf(row), Type: t})
 		}
 	}
 	return layout

@@ -16,6 +16,7 @@ import (
 
 	"sluice/assets"
 	"sluice/dataflow"
+	"sluice/dataflow/format"
 	"sluice/ui/kit"
 )
 
@@ -28,6 +29,8 @@ type Pick struct {
 	Extensions []string
 	// Save asks for a file that need not exist.
 	Save bool
+	// Folder asks for a folder. Patterns allows wildcards and archives.
+	Folder, Patterns bool
 }
 
 // PickFile asks for a file, and calls done with its whole path. It never touches the file.
@@ -45,7 +48,15 @@ func PickFile(win fyne.Window, pick Pick, done func(path string)) {
 	if slices.Contains(pick.Extensions, dataflow.Extension) {
 		verb = map[bool]string{false: "Open", true: "Save"}[pick.Save]
 	}
-	submit := func() { p.accept(p.name.Text) }
+	submit := func() {
+		if typed := strings.TrimSpace(p.name.Text); pick.Folder && typed == "" {
+			p.end(p.folder, true, nil)
+		} else if pick.Folder {
+			p.end(p.whole(typed), true, nil)
+		} else {
+			p.accept(typed)
+		}
+	}
 	cancel := func() { p.latest.Cancel(); p.modal.Close() }
 	p.modal = kit.ShowModal(win, kit.Column(0,
 		kit.Grow(kit.Inset(18, 20, 8, 20, kit.Column(10,
@@ -145,7 +156,11 @@ func (p *picker) fail(err error) {
 }
 
 func (p *picker) fits(path string) bool {
-	return len(p.Extensions) == 0 || slices.Contains(p.Extensions, strings.ToLower(filepath.Ext(path)))
+	extension := strings.ToLower(filepath.Ext(path))
+	if p.Patterns {
+		extension = format.File{Path: path}.Extension()
+	}
+	return len(p.Extensions) == 0 || slices.Contains(p.Extensions, extension) || p.Patterns && !p.Save && extension == ".zip"
 }
 
 func (p *picker) show() {
@@ -153,7 +168,7 @@ func (p *picker) show() {
 	p.listed = nil
 	for _, f := range p.files {
 		it := item{label: filepath.Base(f.path), icon: "folder"}
-		if !p.all && (strings.HasPrefix(it.label, ".") || !f.isFolder && !p.fits(f.path)) {
+		if p.Folder && !f.isFolder || !p.all && (strings.HasPrefix(it.label, ".") || !f.isFolder && !p.fits(f.path)) {
 			continue
 		}
 		if !f.isFolder {
@@ -161,24 +176,31 @@ func (p *picker) show() {
 		}
 		items, p.listed = append(items, it), append(p.listed, f)
 	}
-	p.list.empty = "No " + strings.Join(p.Extensions, ", ") + " files here"
+	if p.list.empty = "No " + strings.Join(p.Extensions, ", ") + " files here"; p.Folder {
+		p.list.empty = "No folders here"
+	}
 	p.list.set(items, -1)
+}
+
+// whole returns the path that was typed, from the root.
+func (p *picker) whole(typed string) string {
+	path := strings.Trim(strings.TrimSpace(typed), `"`) // as a file manager copies it
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		path = home + path[1:]
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(p.folder, path)
+	}
+	return filepath.Clean(path)
 }
 
 // accept enters a folder, or ends with a file.
 func (p *picker) accept(typed string) {
-	path := strings.Trim(strings.TrimSpace(typed), `"`) // as a file manager copies it
-	if path == "" {
+	bare := strings.Trim(strings.TrimSpace(typed), `"`)
+	if bare == "" {
 		return
 	}
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		path = home + path[1:]
-	}
-	wantsFolder, folder := os.IsPathSeparator(path[len(path)-1]), p.folder
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(folder, path)
-	}
-	path = filepath.Clean(path)
+	path, wantsFolder := p.whole(typed), os.IsPathSeparator(bare[len(bare)-1])
 	p.latest.Go(func(_ context.Context, post func(func())) {
 		if wantsFolder || isFolder(path) {
 			files, err := readFolder(path)
@@ -197,7 +219,9 @@ func (p *picker) accept(typed string) {
 
 // resolve adds the extension that a path lacks, and says why the path will not do.
 func (p Pick) resolve(path string) (resolved string, exists bool, err error) {
-	_, err = os.Stat(path)
+	if _, err = os.Stat(path); p.Patterns && format.HasWildcard(path) {
+		return path, false, nil
+	}
 	lacking := filepath.Ext(path) == "" || slices.Contains(p.Extensions, dataflow.Extension) && filepath.Ext(path) != dataflow.Extension
 	if len(p.Extensions) > 0 && lacking && (p.Save || err != nil) {
 		path += p.Extensions[0]

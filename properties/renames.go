@@ -35,7 +35,7 @@ func renameParameters(value dataflow.Value, settings []component.Setting, names 
 		case settings[at].Editor == component.ExpressionEditor:
 			value.Entries[i].Value.Text = renameInExpression(entry.Value.Text, names)
 		default:
-			value.Entries[i].Value = renameParameters(entry.Value, settings[at].Columns, names)
+			value.Entries[i].Value = renameParameters(entry.Value, settings[at].Among(value, settings).Columns, names)
 		}
 	}
 	return value

@@ -174,7 +174,12 @@ func (t *table) editor() editor {
 	add.Small = true
 	proposal, take := newNote(), smallButton("Edit the proposal", func() { t.own.store(t.proposed.Get(t.own.Key)) })
 	proposal.most = 2
-	return editor{kit.Column(3, captions.CanvasObject, kit.Grow(container.New(room, t.lane.scroll)), proposal, kit.Row(0, add, take), t.doubt), func() {
+	ruler := editor{container.NewStack(), func() {}}
+	if ruler.Hide(); hasRuler(t.own) {
+		ruler = t.ruler()
+	}
+	return editor{kit.Column(3, ruler.CanvasObject, captions.CanvasObject, kit.Grow(container.New(room, t.lane.scroll)), proposal, kit.Row(0, add, take), t.doubt), func() {
+		ruler.sync()
 		proposal.set(t.proposal(), assets.Muted)
 		show(add, !show(take, proposal.Visible()))
 		t.syncRows()
@@ -213,7 +218,11 @@ func (t *table) openRow(index int) {
 func (t *table) syncRows() {
 	rows := t.rows()
 	for i, s := range t.own.Columns {
-		t.used[i] = t.ticks != nil || slices.ContainsFunc(rows, func(row dataflow.Value) bool { return s.Applies(row, t.own.Columns) })
+		wasUsed := t.used[i]
+		t.used[i] = t.ticks != nil && s.Editor != component.SubtableEditor || slices.ContainsFunc(rows, func(row dataflow.Value) bool { return s.Applies(row, t.own.Columns) })
+		if s.Key == "path" && indexOf(t.own.Columns, "fields") >= 0 && !t.paths { // of a layout
+			t.used[i] = wasUsed || slices.ContainsFunc(rows, func(row dataflow.Value) bool { return !row.Get(s.Key).IsAbsent() })
+		}
 		t.crowded[i] = slices.ContainsFunc(rows, func(row dataflow.Value) bool { return crowds(s, row.Get(s.Key).Text) })
 	}
 	if t.ticks != nil && len(t.ticks) != len(rows) {
@@ -282,7 +291,7 @@ func (t *table) newRow() laneRow {
 		*index = i
 		row := t.row(i)
 		for j, e := range cells {
-			if show(e.CanvasObject, t.own.Columns[j].Applies(row, t.own.Columns)) {
+			if show(e.CanvasObject, t.used[j] && t.own.Columns[j].Applies(row, t.own.Columns)) {
 				e.sync()
 			}
 		}

@@ -104,15 +104,15 @@ func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 	}}
 }
 
-// offeredFor returns the values that the check offers for a setting. Those for a table are for its first column.
+// offeredFor returns the values that the check offers for a setting. A table's are for its first column, or its ruler.
 func (f *form) offeredFor(s slot) []string {
 	switch {
 	case s.cell == nil:
 		return f.offers[s.Key]
-	case s.cell.column == 0:
+	case s.cell.column == 0 && !hasRuler(s.cell.table.own) && f.offers[s.cell.table.own.Key] != nil:
 		return f.offers[s.cell.table.own.Key]
 	}
-	return nil
+	return f.offers[s.cell.table.own.Key+"."+s.Key]
 }
 
 // textListEditor edits a list as one line, with commas between its items and quotes around those that hold one.
@@ -157,6 +157,7 @@ func (f *form) pathEditor(s slot) editor {
 	e.PlaceHolder = "Type a path, or browse"
 	browse := kit.NewButton("Browse…", kit.Outlined, func() {
 		pick, to := f.files, s.pinned()
+		pick.Folder = s.Folder
 		if pick.Title, pick.Start = "Choose a "+strings.ToLower(s.Label), f.folder; !component.HasParameter(s.text()) {
 			if pick.Start = filepath.FromSlash(s.text()); !filepath.IsAbs(pick.Start) {
 				pick.Start = filepath.Join(f.folder, pick.Start)

@@ -93,11 +93,11 @@ func tidy(record dataflow.Value, settings []component.Setting) dataflow.Value {
 		case value.IsAbsent():
 		case !s.Applies(record, settings):
 			record = record.With(s.Key, absent)
-		case s.Editor == component.TableEditor && len(value.Items) > 0:
+		case s.Among(record, settings).Editor == component.TableEditor && len(value.Items) > 0:
 			rows := value.Items
 			value.Items = nil
 			for _, row := range rows {
-				if row = tidy(row, s.Columns); !row.Equal(absent) {
+				if row = tidy(row, s.Among(record, settings).Columns); !row.Equal(absent) {
 					value.Items = append(value.Items, row)
 				}
 			}

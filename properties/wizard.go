@@ -63,7 +63,7 @@ const (
 
 func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Flow)) *wizard {
 	w := &wizard{
-		desk:  &desk{window: win, folder: options.Folder, files: Pick{Extensions: d.kind.Extensions, Save: d.kind.Group == component.Destinations}},
+		desk:  &desk{window: win, folder: options.Folder, paths: d.kind.Paths, files: Pick{Extensions: d.kind.Extensions, Patterns: len(d.kind.Extensions) > 0 && d.kind.Name != "subflow", Save: d.kind.Group == component.Destinations}},
 		draft: d, done: done, result: preview.NewResult(),
 		count: kit.NewText("", assets.Muted).Sized(assets.SmallSize), fault: kit.NewText("", assets.Error).Sized(assets.SmallSize).Shrinking(),
 	}
@@ -126,9 +126,12 @@ func (w *wizard) frame() fyne.CanvasObject {
 }
 
 // ToneOf returns the colour of a kind's objects: that of a source if they only bring records, and of a destination if they only take them.
-func ToneOf(kind *component.Kind) assets.Tone {
+func ToneOf(kind *component.Kind) assets.Tone { return ToneWith(kind, component.Ports{}) }
+
+// ToneWith is ToneOf for an object with those ports.
+func ToneWith(kind *component.Kind, ports component.Ports) assets.Tone {
 	switch {
-	case kind.Group == component.Sources, kind.Name == component.SubflowInput:
+	case kind.GroupWith(ports) == component.Sources, kind.Name == component.SubflowInput:
 		return assets.Source
 	case kind.Group == component.Destinations, kind.Name == component.SubflowOutput:
 		return assets.Destination
@@ -138,7 +141,7 @@ func ToneOf(kind *component.Kind) assets.Tone {
 
 func (w *wizard) header() fyne.CanvasObject {
 	kind := w.draft.kind
-	tone := ToneOf(kind)
+	tone := ToneWith(kind, kind.Ports(nil, w.draft.object))
 	rounded := kit.NewBox(tone, nil)
 	rounded.Radius = kit.ModalRadius
 	name := kit.Fit(w.draft.object.Name, 500, assets.TitleSize, fyne.TextStyle{Bold: true})

@@ -33,7 +33,7 @@ type commands struct {
 	zoomIn, zoomOut, actualSize, fit, expand, collapse, nextTab       *command
 	previousTab, showPreview, showProblems, showProgress, theme       *command
 	add, properties, writeTo, allFields, arrange, parameters, preview *command
-	create, newSubflow, openSubflow, fill, mapType                    *command
+	create, newSubflow, openSubflow, fill, mapType, transformation    *command
 	check, run, stop, examples, keys, about                           *command
 }
 
@@ -93,20 +93,21 @@ func newCommands(d *designer) *commands {
 		showProgress: onFlow("Job Progress", "", ctrl(fyne.Key3), nil, func(e *editor) { e.panels.show(progressPanel) }),
 		theme:        &command{label: "Theme", children: d.themeCommands},
 
-		add:         &command{label: "Add", children: d.addCommands},
-		properties:  onFlow("Properties…", "", key(fyne.KeyReturn), (*editor).hasOneSelected, func(e *editor) { e.editProperties(e.selected()) }),
-		openSubflow: onFlow("Open Subflow", "", nil, func(e *editor) bool { return e.calls(e.selected()) }, func(e *editor) { e.enter(e.selected()) }),
-		fill:        onFlow("Fill Lookup List with Unique Input Values", "", nil, (*editor).canFill, (*editor).fill),
-		mapType:     onFlow("Change Map Type", "", nil, (*editor).hasMappingSelected, nil),
-		writeTo:     onFlow("Write To", "", nil, (*editor).canWrite, nil),
-		linkFrom:    onFlow("Link From", "", nil, (*editor).takesInput, nil),
-		allFields:   onFlow("Link All Fields", "", nil, (*editor).hasMappedLinkSelected, (*editor).linkAllFields),
-		arrange:     onFlow("Arrange Automatically", "layout", ctrl(fyne.KeyL), (*editor).hasObjects, (*editor).arrange),
-		parameters:  onFlow("Parameters…", "", nil, nil, (*editor).editParameters),
-		preview:     onFlow("Preview Output", "preview", key(fyne.KeyF6), (*editor).hasObjects, (*editor).previewSelection),
-		check:       onFlow("Check Again", "", key(fyne.KeyF7), nil, func(e *editor) { e.check(); e.panels.show(problemsPanel) }),
-		run:         onFlow("Run", "run", key(fyne.KeyF5), func(e *editor) bool { return e.hasObjects() && !e.running() }, (*editor).run),
-		stop:        onFlow("Stop", "stop", ctrl(fyne.KeyPeriod), nil, (*editor).stop),
+		add:            &command{label: "Add", children: d.addCommands},
+		properties:     onFlow("Properties…", "", key(fyne.KeyReturn), (*editor).hasOneSelected, func(e *editor) { e.editProperties(e.selected()) }),
+		openSubflow:    onFlow("Open Subflow", "", nil, func(e *editor) bool { return e.calls(e.selected()) }, func(e *editor) { e.enter(e.selected()) }),
+		fill:           onFlow("Fill Lookup List with Unique Input Values", "", nil, (*editor).canFill, (*editor).fill),
+		transformation: onFlow("Transformation", "", nil, (*editor).canTransform, (*editor).toggleTransformation),
+		mapType:        onFlow("Change Map Type", "", nil, (*editor).hasMappingSelected, nil),
+		writeTo:        onFlow("Write To", "", nil, (*editor).canWrite, nil),
+		linkFrom:       onFlow("Link From", "", nil, (*editor).takesInput, nil),
+		allFields:      onFlow("Link All Fields", "", nil, (*editor).hasMappedLinkSelected, (*editor).linkAllFields),
+		arrange:        onFlow("Arrange Automatically", "layout", ctrl(fyne.KeyL), (*editor).hasObjects, (*editor).arrange),
+		parameters:     onFlow("Parameters…", "", nil, nil, (*editor).editParameters),
+		preview:        onFlow("Preview Output", "preview", key(fyne.KeyF6), (*editor).hasObjects, (*editor).previewSelection),
+		check:          onFlow("Check Again", "", key(fyne.KeyF7), nil, func(e *editor) { e.check(); e.panels.show(problemsPanel) }),
+		run:            onFlow("Run", "run", key(fyne.KeyF5), func(e *editor) bool { return e.hasObjects() && !e.running() }, (*editor).run),
+		stop:           onFlow("Stop", "stop", ctrl(fyne.KeyPeriod), nil, (*editor).stop),
 
 		examples: &command{label: "Examples", children: d.exampleCommands},
 		keys:     &command{label: "Pointer and Keys", shortcut: key(fyne.KeyF1), run: d.showHelp},
@@ -114,6 +115,7 @@ func newCommands(d *designer) *commands {
 	}
 	c.undo.detail = func() string { return d.current.doc.UndoName() }
 	c.redo.detail = func() string { return d.current.doc.RedoName() }
+	c.transformation.checked = func() bool { return d.current != nil && d.current.transforms() }
 	c.linkFrom.children = func() []*command { return d.current.linkCommands() }
 	c.writeTo.children = func() []*command { return d.current.writeCommands() }
 	c.mapType.children = func() []*command { return d.current.mapTypeCommands() }
@@ -135,7 +137,7 @@ func (c *commands) menus() []menu {
 			c.showPreview, c.showProblems, c.showProgress, nil, c.nextTab, c.previousTab, nil, c.theme,
 		}},
 		{"Flow", []*command{
-			c.add, c.linkFrom, c.writeTo, nil, c.properties, c.openSubflow, c.fill, nil, c.mapType, c.allFields, nil,
+			c.add, c.linkFrom, c.writeTo, nil, c.properties, c.openSubflow, c.fill, c.transformation, nil, c.mapType, c.allFields, nil,
 			c.arrange, c.parameters, nil, c.check, c.preview, c.run, c.stop,
 		}},
 		{"Help", []*command{c.examples, c.keys, nil, c.about}},

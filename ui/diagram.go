@@ -37,12 +37,23 @@ func diagramOf(flow *dataflow.Flow, checked *job.Job) canvas.Diagram {
 		}
 		box := boxOf(object, flow.Canvas[object.Name], ports, found)
 		if box.Expanded {
-			box.Fields = fieldRows(object, ports, found, read)
+			box.Fields = withTrees(fieldRows(object, ports, found, read), found)
+		}
+		for _, collection := range found.Collections {
+			isRow := slices.ContainsFunc(box.Fields, func(row canvas.Field) bool { return row.Output == collection.Name })
+			if !isRow && read[dataflow.Port{Object: object.Name, Output: collection.Name}] {
+				box.Outputs = append(slices.Clip(box.Outputs), collection.Name)
+			}
 		}
 		for _, mapping := range object.Map {
 			diagram.ByName[canvas.Anchor{Object: object.Name, Port: mapping.Input, Field: mapping.To}] = mapping.Carries == carriesName
 		}
 		diagram.Boxes, diagram.Links = append(diagram.Boxes, box), append(diagram.Links, linksInto(object, ports)...)
+	}
+	for i, link := range diagram.Links {
+		if checked != nil && link.IsMapping() && checked.Object(link.From.Object) != nil {
+			diagram.Links[i].From.Port = checked.Object(link.From.Object).Holder(link.From.Port, link.From.Field)
+		}
 	}
 	return diagram
 }
@@ -60,7 +71,7 @@ func readPorts(flow *dataflow.Flow) map[dataflow.Port]bool {
 func boxOf(object *dataflow.Object, place dataflow.Place, ports component.Ports, found *job.Object) canvas.Box {
 	kind := component.Find(object.Kind)
 	box := canvas.Box{
-		Name: object.Name, Icon: kind.Name, Tone: properties.ToneOf(kind), Summary: kind.Summary(object.Settings), Phase: found.Phase,
+		Name: object.Name, Icon: kind.Name, Tone: properties.ToneWith(kind, ports), Summary: kind.Summary(object.Settings), Phase: found.Phase,
 		At: pointOf(place), Expanded: place.Expanded, Inputs: ports.Inputs, Groups: ports.Groups, Outputs: ports.Outputs, Mild: true,
 	}
 	if len(object.From) >= len(ports.Inputs) {

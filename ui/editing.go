@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -68,7 +69,7 @@ func (e *editor) handedOn(object string) []string {
 	if isEnd(e.kindOf(object)) {
 		return nil
 	}
-	return e.ports(object).Results()
+	return slices.Concat(e.ports(object).Results(), e.collections(object))
 }
 
 // withNew returns the flow with a new object, and the name that it got.
@@ -126,23 +127,27 @@ func (e *editor) canWrite() bool {
 	return e.hasOneSelected() && e.flow().Object(e.selected()) != nil && len(e.handedOn(e.selected())) > 0
 }
 
-// writeCommands offer the destinations for the selected object's main output or, without one, for each of its outputs.
-func (e *editor) writeCommands() []*command {
-	destinations := func(output string) []*command {
-		return kindCommands(component.Destinations, func(kind *component.Kind) {
-			e.addAfter(dataflow.Port{Object: e.selected(), Output: output}, kind)
-			e.editProperties(e.selected())
-		})
-	}
-	outputs := e.handedOn(e.selected())
+// writeCommands offer the destinations for the selected object's main output, and
+// then for each collection or, without a main output, for each of the others.
+func (e *editor) writeCommands() (list []*command) {
+	name := e.selected()
+	outputs := e.handedOn(name)
 	if outputs[0] == "" {
-		return destinations("")
+		if list, outputs = e.destinationCommands(dataflow.Port{Object: name}), e.collections(name); len(outputs) > 0 {
+			list = append(list, nil)
+		}
 	}
-	var list []*command
 	for _, output := range outputs {
-		list = append(list, &command{label: output, children: func() []*command { return destinations(output) }})
+		list = append(list, &command{label: output, children: func() []*command { return e.destinationCommands(dataflow.Port{Object: name, Output: output}) }})
 	}
 	return list
+}
+
+func (e *editor) destinationCommands(from dataflow.Port) []*command {
+	return kindCommands(component.Destinations, func(kind *component.Kind) {
+		e.addAfter(from, kind)
+		e.editProperties(e.selected())
+	})
 }
 
 // Open implements canvas.Owner: it shows the flow that an object calls, or else its wizard.
@@ -171,8 +176,9 @@ func (e *editor) namedAfterFile(edited *dataflow.Flow, object string) (*dataflow
 	if !hasFirstName || isEnd(kind) || path.Text == "" || component.HasParameter(path.Text) || path.Equal(e.flow().Object(object).Settings.Get("path")) {
 		return edited, object
 	}
-	file := filepath.Base(path.Text)
-	name := edited.UniqueName(strings.TrimSuffix(file, filepath.Ext(file)))
+	file := strings.TrimSuffix(filepath.Base(path.Text), ".gz")
+	stem := strings.Trim(strings.NewReplacer("*", "", "?", "").Replace(strings.TrimSuffix(file, filepath.Ext(file))), " -_.")
+	name := edited.UniqueName(cmp.Or(stem, strings.Trim(filepath.Base(filepath.Dir(path.Text)), ".*"), object))
 	renamed, err := edited.Rename(object, name)
 	if err != nil {
 		return edited, object

@@ -208,8 +208,12 @@ func (e *editor) ShowMenu(at canvas.Point) {
 	case isLink:
 		e.designer.showPopup(place, c.preview, c.allFields, nil, c.delete)
 	case e.hasOneSelected():
-		particular := slices.DeleteFunc([]*command{c.openSubflow, c.fill}, func(c *command) bool { return !c.isEnabled() })
-		e.designer.showPopup(place, slices.Concat([]*command{c.preview, c.properties}, particular, []*command{c.rename, c.writeTo, nil, c.duplicate, c.delete})...)
+		particular := slices.DeleteFunc([]*command{c.openSubflow, c.fill, c.transformation}, func(c *command) bool { return !c.isEnabled() })
+		var ofItems []*command
+		if output := e.view.Board.OutputAt(at); slices.Contains(e.collections(e.selected()), output) {
+			ofItems = e.collectionCommands(dataflow.Port{Object: e.selected(), Output: output})
+		}
+		e.designer.showPopup(place, slices.Concat(ofItems, []*command{c.preview, c.properties}, particular, []*command{c.rename, c.writeTo, nil, c.duplicate, c.delete})...)
 	case e.hasObjectsSelected():
 		e.designer.showPopup(place, c.cut, c.copy, c.duplicate, c.delete, nil, c.expand, c.collapse)
 	default:

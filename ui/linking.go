@@ -56,7 +56,9 @@ func (e *editor) linked(link canvas.Link) (*dataflow.Flow, error) {
 	switch {
 	case e.flow().Object(from.Object) == nil || e.flow().Object(to.Object) == nil:
 		return nil, errors.New("the object is gone")
-	case e.kindOf(to.Object).Group == component.Sources:
+	case len(e.ports(to.Object).Inputs) == 0 && canTransform(e.kindOf(to.Object)):
+		return nil, fmt.Errorf("%s is a source, and takes no input until you right-click it and choose Transformation", to.Object)
+	case len(e.ports(to.Object).Inputs) == 0 && e.kindOf(to.Object).Group == component.Sources:
 		return nil, fmt.Errorf("%s is a source, and takes no input", to.Object)
 	case len(e.ports(to.Object).Inputs) == 0:
 		return nil, fmt.Errorf("%s has no input", to.Object)
@@ -92,9 +94,9 @@ func (e *editor) mapped(link canvas.Link) (*dataflow.Flow, error) {
 	case !isLinked:
 		trunk.From = from
 	case trunk.From == from:
-	case standsBeside(flow, from, trunk.From):
+	case standsBeside(flow, from, trunk.From), e.isAbove(from, trunk.From):
 		added.From = from
-	case standsBeside(flow, trunk.From, from): // a constant was mapped first, and the records come now
+	case standsBeside(flow, trunk.From, from), e.isAbove(trunk.From, from): // a constant or a parent was mapped first, and the records come now
 		for i := range mappings {
 			mappings[i].From = cmp.Or(mappings[i].From, trunk.From)
 		}

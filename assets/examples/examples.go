@@ -32,7 +32,7 @@ var files embed.FS
 // categories are in the order in which they are shown.
 var categories = []string{
 	"Start here", "Everyday jobs", "Clean and compute", "Look up", "Join and compare",
-	"Split and combine", "Reshape and sum up", "Check and control",
+	"Split and combine", "Reshape and sum up", "Check and control", "Nested records",
 }
 
 // An Example is a flow with its data, in a folder of its own.

@@ -74,7 +74,9 @@ func TestGalleryShowsEveryKind(t *testing.T) {
 func read(t *testing.T, path string, files map[string]string) {
 	t.Helper()
 	name := filepath.Base(path)
-	if filepath.Ext(name) != ".xlsx" {
+	if filepath.Ext(name) == ".parquet" { // a later phase of its flow reads it
+		return
+	} else if filepath.Ext(name) != ".xlsx" {
 		text, err := os.ReadFile(path)
 		must(t, err)
 		files[name] = string(text)

@@ -87,6 +87,7 @@ func (b *Builder) Propose(setting string, value dataflow.Value) {
 }
 
 // Offer tells the wizard the values that a text setting can have, such as a workbook's sheets.
+// For a column of a table, the setting is TABLE.COLUMN.
 func (b *Builder) Offer(setting string, values []string) { b.result.Offers[setting] = values }
 
 // Add adds an operation at which no record error can arise.

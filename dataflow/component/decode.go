@@ -36,7 +36,7 @@ func (d decoder) refuseUnknown(record dataflow.Value, settings []Setting, within
 				keys[j] = s.Key
 			}
 			d.fail(Refused, place{setting: within, line: entry.Line}, "%s", Unknown("setting", entry.Key, keys))
-		} else if s := settings[i].among(record, settings); s.Editor == TableEditor {
+		} else if s := settings[i].Among(record, settings); s.Editor == TableEditor {
 			for _, row := range entry.Value.Items {
 				d.refuseUnknown(row, s.Columns, cmp.Or(within, entry.Key))
 			}
@@ -63,7 +63,7 @@ func (d decoder) record(record dataflow.Value, settings []Setting, target reflec
 		if !value.IsAbsent() && (!s.Required || value.Text != "" || value.Shape != dataflow.Scalar) {
 			counting := d
 			counting.report = func(p Problem) { failures++; d.report(p) }
-			counting.value(value, s.among(record, settings), field, here)
+			counting.value(value, s.Among(record, settings), field, here)
 		}
 		switch empty := value.IsAbsent() || field.Kind() != reflect.Int && field.IsZero(); {
 		case !empty || !s.Required || !applies || failures > 0:

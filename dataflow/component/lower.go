@@ -205,7 +205,7 @@ func (b *Builder) finish() {
 	if len(b.caught) > 0 {
 		outputs[ErrorsOutput] = b.errorsOutput()
 	}
-	for _, name := range b.ports.Outputs {
+	for _, name := range b.ports.Results() {
 		if outputs[name].Known() && b.kind.Group != Destinations {
 			b.result.Collections = append(b.result.Collections, b.collectionsIn(Collection{Name: name, Stream: outputs[name]})...)
 		}

@@ -40,7 +40,7 @@ func (b *Builder) collectionsIn(parent Collection) (all []Collection) {
 	}
 	for _, field := range parent.Fields {
 		if field.Type.Kind.IsNested() {
-			visit(below(parent.Name, field.Name), field.Value())
+			visit(Below(parent.Name, field.Name), field.Value())
 		}
 	}
 	return all
@@ -88,8 +88,8 @@ func (s Stream) WithMembers() Stream {
 	return s
 }
 
-// below is the path of a field within a member or a collection.
-func below(path, name string) string { return strings.TrimPrefix(path+"/", "/") + name }
+// Below is the path of a field within a member or a collection.
+func Below(path, name string) string { return strings.TrimPrefix(path+"/", "/") + name }
 
 // offerNested lets settings name a stream's members and collections by their paths, with the
 // input "nested", and the fields that are seen from within each, with its path as the input.
@@ -108,8 +108,8 @@ func (b *Builder) offerNested(s Stream) {
 		}
 		for _, field := range own {
 			if field.Type.Kind.IsNested() {
-				nested.Fields = append(nested.Fields, Field{Field: column.Field{Name: below(path, field.Name), Type: field.Type}})
-				visit(below(path, field.Name), field.Type.Fields(), seen.Fields)
+				nested.Fields = append(nested.Fields, Field{Field: column.Field{Name: Below(path, field.Name), Type: field.Type}})
+				visit(Below(path, field.Name), field.Type.Fields(), seen.Fields)
 			}
 		}
 	}

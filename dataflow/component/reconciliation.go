@@ -70,7 +70,7 @@ func (c reconciliation) versionsOf(field column.Field, first, second values) ver
 	case !inFirst || !inSecond || slices.Contains(c.Keys, name):
 		v.single = call("Coalesce", x, y)
 	case len(c.Compare) > 0 && !slices.Contains(c.Compare, name):
-	case field.Type.Kind == column.Collection && c.comparesItems(below(c.path, field.Name)):
+	case field.Type.Kind == column.Collection && c.comparesItems(Below(c.path, field.Name)):
 		v.single, v.changed = c.items(v)
 	default:
 		v.changed = call("<>", c.folded(x), c.folded(y))
@@ -85,7 +85,7 @@ func (c reconciliation) comparesItems(path string) bool {
 
 // items compares two collections. It returns the items to hand on, and whether any differ.
 func (c reconciliation) items(v versions) (reconciled, changed *expr.Expr) {
-	c.path, c.Keys, c.Compare, c.Fields = below(c.path, v.Name), nil, nil, nil
+	c.path, c.Keys, c.Compare, c.Fields = Below(c.path, v.Name), nil, nil, nil
 	for _, row := range c.ItemKeys {
 		if string(row.Collection) == c.path {
 			c.Keys = row.Keys

@@ -172,8 +172,8 @@ func (s Setting) InputIn(record dataflow.Value) string {
 	return s.Input
 }
 
-// among returns the setting as it is in a record of its neighbours.
-func (s Setting) among(record dataflow.Value, neighbours []Setting) Setting {
+// Among returns the setting as it is in a record of its neighbours.
+func (s Setting) Among(record dataflow.Value, neighbours []Setting) Setting {
 	if s.Input = s.InputIn(record); s.Editor == SubtableEditor {
 		s.Editor, s.Columns = TableEditor, neighbours
 	}

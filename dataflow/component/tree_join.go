@@ -165,7 +165,7 @@ func (t treeJoin) attach(b *Builder, parent, child Stream, node treeNode) Stream
 		b.Output("unmatched-"+node.Input, child.At(j.unmatchedRight.Port))
 		return j.left.With(j.right.Fields[0])
 	}
-	items, one := b.value(p.right, name, expr.Collection(Stream{Fields: fields}.values().member(b)))
+	items, one := b.value(p.right, name, expr.Collection(child.values().member(b)))
 	op := plan.Aggregate{Keys: p.RightKeys, Measures: []plan.Measure{{Field: name, Function: plan.Concatenate, Column: one.Column}}}
 	for i, key := range op.Keys {
 		op.Measures = append(op.Measures, plan.Measure{Function: plan.First, Column: key})
@@ -177,6 +177,7 @@ func (t treeJoin) attach(b *Builder, parent, child Stream, node treeNode) Stream
 	// The records without a parent are taken out of their collections again.
 	orphans := j.unmatchedRight
 	b.Output("unmatched-"+node.Input, Stream{Port: b.Add(plan.Unnest{}, orphans.Port).Port(0), Fields: fieldsFrom(len(orphans.Port.Types()), one.Type.Fields())})
-	s, collection := b.value(j.left, name, call("Coalesce", j.right.Fields[0].Value(), expr.Collection(expr.Null(one.Type.Item()))))
+	all := call("Coalesce", j.right.Fields[0].Value(), expr.Collection(expr.Null(one.Type.Item())))
+	s, collection := b.value(j.left, name, expr.Convert(all, column.Conversion{To: column.CollectionType(Stream{Fields: fields}.Layout())}))
 	return s.With(collection)
 }

@@ -139,8 +139,8 @@ func (l treeLevel) seeing(fields ...expr.Field) treeLevel {
 
 func (l treeLevel) transform(fields values) values {
 	for i, field := range fields {
-		if inner := l.seeing(fields.scope()...); l.touches(below(l.path, field.Name)) {
-			inner.path, inner.hold = below(l.path, field.Name), func(_ string, e *expr.Expr) *expr.Expr { return e }
+		if inner := l.seeing(fields.scope()...); l.touches(Below(l.path, field.Name)) {
+			inner.path, inner.hold = Below(l.path, field.Name), func(_ string, e *expr.Expr) *expr.Expr { return e }
 			fields[i].Value = l.hold(field.Name, expr.Within(field.Value, func(member *expr.Expr) *expr.Expr {
 				return inner.transform(valuesIn(member)).member(l.b)
 			}))
@@ -160,7 +160,7 @@ func (l treeLevel) transform(fields values) values {
 	}
 	var out values
 	for _, field := range fields {
-		out = append(out, l.apply(l.optionOf(below(l.path, field.Name)), field)...)
+		out = append(out, l.apply(l.optionOf(Below(l.path, field.Name)), field)...)
 	}
 	return out
 }

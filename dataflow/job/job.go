@@ -202,8 +202,42 @@ func (o *Object) OutputNames() []string {
 	return names
 }
 
-// Group is that of the object's kind, but Transformations for a source that takes its paths from records.
-func (o *Object) Group() component.Group { return o.Kind.GroupWith(o.Ports) }
+// IsAbove reports whether a collection stands in an output, at any depth.
+func (o *Object) IsAbove(output, collection string) bool {
+	parent, known := o.parentOf(collection)
+	return known && (parent == output || o.IsAbove(output, parent))
+}
+
+func (o *Object) parentOf(collection string) (string, bool) {
+	for _, c := range o.lowerings[0].Collections {
+		if c.Name == collection {
+			return c.Parent, true
+		}
+	}
+	return "", false
+}
+
+// Holder returns the output whose field a map entry names: the given one or, for a collection, its nearest ancestor that has it.
+func (o *Object) Holder(output, field string) string {
+	has := func(output string) bool {
+		layout := o.Output(output).Layout
+		return layout.Index(field) >= 0 || component.MemberFields(layout).Index(field) >= 0
+	}
+	for at, known := output, len(o.Collections) > 0; known; at, known = o.parentOf(at) {
+		if has(at) {
+			return at
+		}
+	}
+	return output
+}
+
+// Tables lists the names besides those of its inputs for which Input has fields.
+func (o *Object) Tables() []string {
+	if len(o.lowerings) == 0 {
+		return nil
+	}
+	return slices.Collect(maps.Keys(o.lowerings[0].Tables))
+}
 
 func fieldsNamed(all []Fields, name string) Fields {
 	if i := slices.IndexFunc(all, func(f Fields) bool { return f.Name == name }); i >= 0 {

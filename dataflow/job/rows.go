@@ -1,8 +1,12 @@
 package job
 
 import (
+	"cmp"
 	"context"
+	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize/english"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
@@ -25,6 +29,44 @@ type Record struct {
 type Cell struct {
 	Text string
 	Null bool
+	// Records counts a collection's items, and is 1 for a member. Summary is either in a few words.
+	Records int
+	Summary string
+}
+
+// Open returns the records within a member or a collection of that type.
+func (c Cell) Open(t column.Type) Rows {
+	var a column.Arena
+	v, _ := column.Conversion{To: t}.Read(c.Text)
+	if t.Kind == column.Collection {
+		v, _ = column.Items(&a, v)
+	}
+	rows, b := Rows{Layout: t.Fields()}, &column.Batch{Len: v.Len(), Columns: column.Fields(&a, v)}
+	for i := range b.Len {
+		rows.Records = append(rows.Records, recordOf(b, i))
+	}
+	return rows
+}
+
+func cellOf(v *column.Vector, row int) Cell {
+	c := Cell{Text: v.String(row), Null: v.IsNull(row)}
+	if c.Null || !v.Type.Kind.IsNested() {
+		return c
+	}
+	var a column.Arena
+	if v = a.Gather(v, []int32{int32(row)}); v.Type.Kind == column.Collection {
+		items, _ := column.Items(&a, v)
+		c.Records, c.Summary = items.Len(), english.Plural(items.Len(), "item", "")
+		return c
+	}
+	var values []string
+	for _, field := range column.Fields(&a, v) {
+		if !field.IsNull(0) && !field.Type.Kind.IsNested() {
+			values = append(values, field.String(0))
+		}
+	}
+	c.Records, c.Summary = 1, cmp.Or(strings.Join(values, " · "), english.Plural(len(v.Type.Fields()), "field", ""))
+	return c
 }
 
 // RowsOptions say how much of a port to show.
@@ -70,7 +112,7 @@ func (j *Job) Rows(ctx context.Context, port dataflow.Port, options RowsOptions)
 func recordOf(b *column.Batch, row int) Record {
 	record := Record{Cells: make([]Cell, len(b.Columns)), Messages: b.Messages(row)}
 	for i, v := range b.Columns {
-		record.Cells[i] = Cell{v.String(row), v.IsNull(row)}
+		record.Cells[i] = cellOf(v, row)
 	}
 	return record
 }

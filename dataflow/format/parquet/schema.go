@@ -1,5 +1,5 @@
 // Package parquet reads and writes Parquet files, flat or nested. The library
-// deals with pages, encodings and compression; this package with types and levels.
+// deals with encodings and compression; this package with types and levels.
 package parquet
 
 import (

@@ -1,10 +1,9 @@
 package parquet
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
-
-	"github.com/parquet-go/parquet-go"
 
 	"sluice/dataflow/column"
 )
@@ -12,7 +11,7 @@ import (
 // A shredder takes a batch apart into the values of each leaf, with their levels.
 type shredder struct {
 	arena  *column.Arena
-	leaves [][]parquet.Value
+	leaves []run
 	done   int
 	top    []entry
 }
@@ -36,7 +35,7 @@ func (s *shredder) shredAll(a *column.Arena, b *column.Batch) {
 // shred takes a vector apart that stands within that many collections. Every field is optional.
 func (s *shredder) shred(v *column.Vector, entries []entry, depth byte) {
 	if !v.Type.Kind.IsNested() {
-		s.leaf(v, entries)
+		s.leaf(v, entries, depth > 0)
 		return
 	}
 	within := make([]entry, 0, len(entries))
@@ -80,51 +79,43 @@ func (e entry) into(v *column.Vector) entry {
 	return e
 }
 
-func (s *shredder) leaf(v *column.Vector, entries []entry) {
-	if s.done == len(s.leaves) {
-		s.leaves = append(s.leaves, nil)
-	}
-	values := slices.Grow(s.leaves[s.done][:0], len(entries))[:len(entries)]
-	kind := v.Type.Kind
-	var digits []byte
-	if kind == column.Decimal {
-		digits = s.digits(v)
-	}
+func (s *shredder) leaf(v *column.Vector, entries []entry, repeats bool) {
+	r, rows := &s.leaves[s.done], s.arena.Rows(len(entries))[:0]
+	r.reset()
+	r.definitions = slices.Grow(r.definitions, len(entries))[:len(entries)]
 	for i, e := range entries {
-		var value parquet.Value
-		e = e.into(v)
-		switch row := int(e.row); {
-		case row < 0:
-		case kind == column.Decimal:
-			value = parquet.FixedLenByteArrayValue(digits[16*row : 16*row+16])
-		case kind.HasBytes():
-			value = parquet.ByteArrayValue(v.Text(row))
-		case kind == column.Boolean:
-			value = parquet.BooleanValue(v.Values[row] != 0)
-		case kind == column.Date:
-			value = parquet.Int32Value(int32(v.Values[row]))
-		case kind == column.Float:
-			value = parquet.DoubleValue(v.Float(row))
-		default:
-			value = parquet.Int64Value(v.Values[row])
+		if e = e.into(v); e.row >= 0 {
+			rows = append(rows, e.row)
 		}
-		values[i] = value.Level(int(e.repetition), int(e.definition), s.done)
+		r.definitions[i] = e.definition
 	}
-	s.leaves[s.done], s.done = values, s.done+1
+	for i := 0; repeats && i < len(entries); i++ {
+		r.repetitions = append(r.repetitions, entries[i].repetition)
+	}
+	r.plain, r.values, s.done = appendPlain(r.plain, v, rows), len(rows), s.done+1
 }
 
-// digits returns each decimal as 16 bytes of two's complement.
-func (s *shredder) digits(v *column.Vector) []byte {
-	buffer := s.arena.Buffer()
-	data := slices.Grow(*buffer, 16*v.Len())
-	for i, value := range v.Values {
-		high, low := value>>63, uint64(value)
-		if v.Wide {
-			d, _, _ := v.Dec(i).Rescale(storedScale(v.Type))
-			high, low = d.Words()
+func appendPlain(data []byte, v *column.Vector, rows []int32) []byte {
+	switch kind := v.Type.Kind; {
+	case kind.HasBytes():
+		for _, row := range rows {
+			text := v.Text(int(row))
+			data = append(binary.LittleEndian.AppendUint32(data, uint32(len(text))), text...)
 		}
-		data = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(data, uint64(high)), low)
+	case kind == column.Decimal:
+		for _, row := range rows {
+			high, low := v.Values[row]>>63, uint64(v.Values[row])
+			if v.Wide {
+				d, _, _ := v.Dec(int(row)).Rescale(storedScale(v.Type))
+				high, low = d.Words()
+			}
+			data = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(data, uint64(high)), low)
+		}
+	default:
+		size := cmp.Or(map[column.Kind]int{column.Boolean: 1, column.Date: 4}[kind], 8)
+		for _, row := range rows {
+			data = binary.LittleEndian.AppendUint64(data, uint64(v.Values[row]))[:len(data)+size]
+		}
 	}
-	*buffer = data
 	return data
 }

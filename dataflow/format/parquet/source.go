@@ -81,11 +81,11 @@ func (r *reader) checkEnds() error {
 	switch what := format.Recognize(start); {
 	case string(end) == "PARE":
 		return r.Errorf(0, encrypted)
-	case !bytes.HasPrefix(start, []byte("PAR1")) && what != "":
+	case !bytes.HasPrefix(start, []byte(magic)) && what != "":
 		return r.Errorf(0, "this is %s, and not a Parquet file", what)
-	case !bytes.HasPrefix(start, []byte("PAR1")):
+	case !bytes.HasPrefix(start, []byte(magic)):
 		return r.Errorf(0, "this is no Parquet file, as it does not start with PAR1")
-	case string(end) != "PAR1":
+	case string(end) != magic:
 		return r.Errorf(0, "the file is cut off, and lacks the footer that describes it; copy it again")
 	}
 	return nil

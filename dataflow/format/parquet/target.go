@@ -5,14 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"reflect"
-	"runtime"
 	"slices"
 	"sync"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
-	"golang.org/x/sync/errgroup"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	schemas "github.com/parquet-go/parquet-go/format"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -29,12 +28,6 @@ var codecs = map[string]compress.Codec{"snappy": &parquet.Snappy, "zstd": &parqu
 
 // AnyScalePlaces is the scale with which a decimal without one is stored.
 const AnyScalePlaces = 18
-
-// A row group ends at whichever of these comes first. Its pages are held in memory.
-const (
-	groupRows  = 1 << 18
-	groupBytes = 64 << 20
-)
 
 // Check says why the layout cannot be written.
 func (t Target) Check() error { return checkFields(t.Layout) }
@@ -81,61 +74,79 @@ func unfit(d column.Dec) string {
 		d.Trim(), column.MaxDigits-AnyScalePlaces, AnyScalePlaces)
 }
 
-// A group keeps its fields in order, where the library's sorts them.
-type group struct {
-	parquet.Group
-	fields []parquet.Field
+// A targetLeaf is one column of values, with the highest of its levels.
+type targetLeaf struct {
+	physical               schemas.Type
+	path                   []string
+	definition, repetition byte
 }
 
-func (g group) Fields() []parquet.Field { return g.fields }
-
-type groupField struct {
-	parquet.Node
-	name string
+// A targetSchema lists a layout's fields as a file's footer does. Every field is optional.
+type targetSchema struct {
+	elements []schemas.SchemaElement
+	leaves   []*targetLeaf
+	notes    map[string]note
 }
 
-func (f groupField) Name() string                    { return f.name }
-func (groupField) Value(reflect.Value) reflect.Value { return reflect.Value{} }
-
-func groupOf(layout column.Layout, path []string, notes map[string]note) parquet.Node {
-	g := group{Group: parquet.Group{}}
-	for _, field := range layout {
-		n := nodeOf(field, append(slices.Clip(path), field.Name), notes)
-		g.Group[field.Name], g.fields = n, append(g.fields, groupField{n, field.Name})
-	}
-	return g
+// add lists an element below another, and returns its place.
+func (s *targetSchema) add(e schemas.SchemaElement, repetition schemas.FieldRepetitionType, above targetLeaf) targetLeaf {
+	e.RepetitionType = thrift.New(repetition)
+	s.elements = append(s.elements, e)
+	return targetLeaf{e.Type.V, append(slices.Clip(above.path), e.Name), above.definition + 1, above.repetition + byte(column.Bool(repetition == schemas.Repeated))}
 }
 
-func nodeOf(field column.Field, path []string, notes map[string]note) parquet.Node {
+func (s *targetSchema) addField(field column.Field, above targetLeaf) {
 	t := field.Type
+	at := s.add(elementOf(field), schemas.Optional, above)
 	if own := (note{t.Scale == column.AnyScale, field.Path}); own != (note{}) {
-		notes[noteKey(path)] = own
+		s.notes[noteKey(at.path)] = own
 	}
-	var n parquet.Node
 	switch t.Kind {
 	case column.Member:
-		n = groupOf(t.Fields(), path, notes)
+		for _, inner := range t.Fields() {
+			s.addField(inner, at)
+		}
 	case column.Collection:
-		item := column.Field{Type: t.Item()}
+		item := column.Field{Name: "element", Type: t.Item()}
 		if t.Fields().IsBare() {
 			item.Type = t.Fields()[0].Type
 		}
-		n = parquet.List(nodeOf(item, slices.Concat(path, []string{"list", "element"}), notes))
-	case column.Decimal:
-		n = parquet.Decimal(storedScale(t), column.MaxDigits, parquet.FixedLenByteArrayType(16))
-	case column.Text:
-		n = parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
+		s.addField(item, s.add(schemas.SchemaElement{Name: "list", NumChildren: thrift.New[int32](1)}, schemas.Repeated, at))
 	default:
-		n = flatNodes[t.Kind]
+		s.leaves = append(s.leaves, &at)
 	}
-	return parquet.Optional(n)
+}
+
+func elementOf(field column.Field) schemas.SchemaElement {
+	e, stored := schemas.SchemaElement{Name: field.Name}, flatNodes[field.Type.Kind]
+	switch field.Type.Kind {
+	case column.Member:
+		e.NumChildren = thrift.New(int32(len(field.Type.Fields())))
+		return e
+	case column.Collection:
+		e.NumChildren, stored = thrift.New[int32](1), parquet.List(parquet.String())
+	case column.Decimal:
+		stored = parquet.Decimal(storedScale(field.Type), column.MaxDigits, parquet.FixedLenByteArrayType(16))
+		e.Scale, e.Precision, e.TypeLength = thrift.New(int32(storedScale(field.Type))), thrift.New[int32](column.MaxDigits), thrift.New[int32](16)
+	}
+	if stored.Leaf() {
+		e.Type = thrift.New(*stored.Type().PhysicalType())
+	}
+	if logical := stored.Type().LogicalType(); logical != nil {
+		e.LogicalType = *logical
+	}
+	// The older annotation has only times in UTC.
+	if converted := stored.Type().ConvertedType(); converted != nil && field.Type.Kind != column.Time && field.Type.Kind != column.DateTime {
+		e.ConvertedType = thrift.New(*converted)
+	}
+	return e
 }
 
 var flatNodes = map[column.Kind]parquet.Node{
+	column.Text: parquet.String(), column.Binary: parquet.Leaf(parquet.ByteArrayType),
 	column.Integer: parquet.Int(64), column.Float: parquet.Leaf(parquet.DoubleType), column.Boolean: parquet.Leaf(parquet.BooleanType),
 	column.Date: parquet.Date(), column.Time: parquet.TimeAdjusted(parquet.Microsecond, false),
 	column.DateTime: parquet.TimestampAdjusted(parquet.Microsecond, false), column.Instant: parquet.Timestamp(parquet.Microsecond),
-	column.Binary: parquet.Encoded(parquet.Leaf(parquet.ByteArrayType), &parquet.Plain),
 }
 
 func storedScale(t column.Type) int {
@@ -145,55 +156,26 @@ func storedScale(t column.Type) int {
 	return t.Scale
 }
 
-type writer struct {
-	file      *parquet.Writer
-	shredders sync.Pool
-	rows      int
-	flushed   int64
-}
-
 // Create starts the file.
 func (t Target) Create(out io.Writer, _ *io.SectionReader) (format.Writer, error) {
 	if err := t.Check(); err != nil {
 		return nil, err
 	}
-	notes := map[string]note{}
-	options := []parquet.WriterOption{
-		parquet.NewSchema("schema", groupOf(t.Layout, nil, notes)), parquet.Compression(codecs[cmp.Or(t.Compression, "snappy")]),
-		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), parquet.DictionaryMaxBytes(256 << 10),
-		parquet.DataPageVersion(1), parquet.CreatedBy("Sluice", "1", "go"),
+	s := targetSchema{elements: []schemas.SchemaElement{{Name: "schema", NumChildren: thrift.New(int32(len(t.Layout)))}}, notes: map[string]note{}}
+	for _, field := range t.Layout {
+		s.addField(field, targetLeaf{})
 	}
-	if len(notes) > 0 {
-		text, _ := json.Marshal(notes)
-		options = append(options, parquet.KeyValueMetadata(notesKey, string(text)))
+	w := &writer{
+		out: out, codec: codecs[cmp.Or(t.Compression, "snappy")], shredders: sync.Pool{New: func() any { return &shredder{leaves: make([]run, len(s.leaves))} }},
+		footer: schemas.FileMetaData{Version: 1, Schema: s.elements, CreatedBy: "Sluice version 1"},
 	}
-	return &writer{file: parquet.NewWriter(out, options...), shredders: sync.Pool{New: func() any { return new(shredder) }}}, nil
+	for _, leaf := range s.leaves {
+		w.filling, w.other = append(w.filling, chunk{target: leaf}), append(w.other, chunk{target: leaf})
+		w.footer.ColumnOrders = append(w.footer.ColumnOrders, *parquet.Int64Type.ColumnOrder())
+	}
+	if len(s.notes) > 0 {
+		text, _ := json.Marshal(s.notes)
+		w.footer.KeyValueMetadata = []schemas.KeyValue{{Key: notesKey, Value: string(text)}}
+	}
+	return w, w.write([]byte(magic))
 }
-
-func (w *writer) Encode(a *column.Arena, b *column.Batch) func() error {
-	s := w.shredders.Get().(*shredder)
-	s.shredAll(a, b)
-	return func() error {
-		defer w.shredders.Put(s)
-		if b.Len == 0 {
-			return nil
-		}
-		var columns errgroup.Group
-		columns.SetLimit(runtime.GOMAXPROCS(0))
-		for i, c := range w.file.ColumnWriters() {
-			columns.Go(func() error {
-				_, err := c.WriteRowValues(s.leaves[i])
-				return err
-			})
-		}
-		err := columns.Wait()
-		if w.rows += b.Len; err == nil && (w.rows >= groupRows || w.file.Size()-w.flushed >= groupBytes) {
-			err, w.rows = w.file.Flush(), 0
-			w.flushed = w.file.Size()
-		}
-		return err
-	}
-}
-
-func (w *writer) Finish() error { return w.file.Close() }
-func (w *writer) Close() error  { return nil }
