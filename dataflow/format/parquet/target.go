@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -24,7 +25,14 @@ type Target struct {
 	Compression string
 }
 
-var codecs = map[string]compress.Codec{"snappy": &parquet.Snappy, "zstd": &parquet.Zstd, "gzip": &parquet.Gzip, "none": &parquet.Uncompressed}
+var codecs = map[string]compress.Codec{"snappy": quickSnappy{&parquet.Snappy}, "zstd": &parquet.Zstd, "gzip": &parquet.Gzip, "none": &parquet.Uncompressed}
+
+// quickSnappy compresses as Snappy usually does. The library's tries harder, and takes three times as long.
+type quickSnappy struct{ compress.Codec }
+
+func (quickSnappy) Encode(dst, src []byte) ([]byte, error) {
+	return s2.EncodeSnappy(dst[:cap(dst)], src), nil
+}
 
 // AnyScalePlaces is the scale with which a decimal without one is stored.
 const AnyScalePlaces = 18
