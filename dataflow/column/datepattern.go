@@ -168,7 +168,7 @@ var monthNames = func() map[string]int {
 		"september sep sept septembre septiembre setembro set settembre",
 		"october oct oktober okt octobre octubre outubro out ottobre ott",
 		"november nov novembre noviembre novembro",
-		"december dec dezember dez décembre decembre déc diciembre dic dezembro dicembre",
+		"december dec dezember dez décembre decembre déc diciembre dic dezembro dicembre", //nolint:misspell // French without its accent
 	} {
 		for name := range strings.FieldsSeq(spellings) {
 			names[name] = i + 1

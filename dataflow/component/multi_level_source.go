@@ -32,6 +32,7 @@ type multiLevelSource struct {
 	Fields []levelField `key:"fields" label:"Fields" required:"true" help:"Those that follow each level's prefix, in order. They have a start or width only in a level without a delimiter."`
 
 	Unit widthUnit `key:"widths_in" label:"Widths count" default:"characters" section:"Text" help:"Bytes are those of the file's encoding."`
+	Trim bool      `key:"trim" label:"Trim text" help:"Takes the spaces off both ends of delimited text. Fixed fields always lose their padding."`
 	textLines
 	fileOptions
 }
@@ -47,7 +48,7 @@ type lineLevel struct {
 	Name       string    `key:"name" label:"Output" required:"true" help:"The name of the level and of its output."`
 	Prefix     string    `key:"prefix" label:"Prefix" help:"What its lines start with; under a delimiter, their whole first field. The longest that fits wins. Left out, it takes all other lines."`
 	Delimiter  delimiter `key:"delimiter" label:"Delimiter" help:"What stands between its fields. Left out, they have fixed positions."`
-	Parent     string    `key:"parent" label:"Parent" help:"The level whose last line above each of these belongs to."`
+	Parent     string    `key:"parent" label:"Parent" help:"A level that is listed above. Each line belongs to the last line of that level before it."`
 	Carry      []string  `key:"carry" label:"Parent's fields to add" help:"Such as its key, to join by. They may be fields that the parent carries itself."`
 	ParentLine string    `key:"parent_line" label:"Add the parent's line as" help:"The name of a further field, which joins with the parent's line_field."`
 }
@@ -104,7 +105,7 @@ func (m multiLevelSource) lower(b *Builder) {
 	if b.Failed() {
 		return
 	}
-	r := m.reading(b, grammar)
+	r := m.reading(b, grammar, m.Trim)
 	r.layout = layout
 	s := m.records(b, m.Path, m, r)
 	if !s.Known() {
@@ -123,10 +124,10 @@ func (m multiLevelSource) lower(b *Builder) {
 	}
 }
 
-func (t textLines) reading(b *Builder, grammar *levels.Grammar) reading {
+func (t textLines) reading(b *Builder, grammar *levels.Grammar, trim bool) reading {
 	b.checkEncoding(t.Encoding)
 	source := func(file format.File, layout column.Layout) levels.Source {
-		return levels.Source{Table: format.Table{File: file, Layout: layout, NullWords: t.NullWords}, Grammar: grammar, Encoding: string(t.Encoding), Skip: t.SkipRows}
+		return levels.Source{Table: format.Table{File: file, Layout: layout, NullWords: t.NullWords, Trim: trim}, Grammar: grammar, Encoding: string(t.Encoding), Skip: t.SkipRows}
 	}
 	return reading{
 		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },

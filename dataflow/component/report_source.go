@@ -78,6 +78,6 @@ func (r reportSource) lower(b *Builder) {
 	} else if lacking := format.Unnamed(grammar.Names, b.Layout()); lacking != nil {
 		b.Problem("layout", "it has %s, but the report's fields are %s", format.List(lacking), format.List(grammar.Names))
 	} else {
-		r.readFiles(b, r.Path, r, r.reading(b, grammar))
+		r.readFiles(b, r.Path, r, r.reading(b, grammar, false))
 	}
 }

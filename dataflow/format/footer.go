@@ -125,7 +125,9 @@ func (f *footer) find() int {
 			continue
 		}
 		what, doubt := above.note(row)
-		if what == "" && doubt == "" {
+		if above.areScattered(f.rows[i:]) {
+			what, doubt = aNote, ""
+		} else if what == "" && doubt == "" {
 			what, doubt = f.total(row, above)
 		}
 		if doubt != "" {
@@ -226,9 +228,19 @@ func (b body) mayHold(row tailRow) bool {
 	return !row.ragged && !noteLabel.MatchString(first) && (!b.isHollow(row) || row.filled() > 1 && !b.isSparse(row.Row))
 }
 
+const aNote = "a note below the table"
+
+// areScattered reports whether some rows are one remark, typed into cells here and there below full records.
+func (b body) areScattered(rows []tailRow) bool {
+	other := func(row tailRow) bool {
+		return row.ragged || row.apart || !b.isSparse(row.Row) || noteStart.MatchString(row.first()) || totalLabel.MatchString(row.first()) ||
+			slices.ContainsFunc(row.Cells, func(cell string) bool { return classOf(strings.TrimSpace(cell)) > word })
+	}
+	return len(rows) > 2 && len(b.rows) > 2 && slices.ContainsFunc(rows, b.misfits) && !slices.ContainsFunc(rows, other) && !slices.ContainsFunc(b.rows, b.isSparse)
+}
+
 // note says that a row is the first of the notes, or may be.
 func (b body) note(row tailRow) (what, doubt string) {
-	const aNote = "a note below the table"
 	first := row.first()
 	if classOf(first) != word || totalLabel.MatchString(first) && row.filled() > 1 || !b.isSparse(row.Row) && !row.isProse() {
 		return "", ""
@@ -239,7 +251,7 @@ func (b body) note(row tailRow) (what, doubt string) {
 		return r.start() == row.start() && (marked && noteStart.MatchString(r.first()) || !marked && r.filled() <= row.filled())
 	})
 	switch {
-	case b.misfits(row) && (marked || apart || lone && (words > 2 || noteLabel.MatchString(first))):
+	case b.misfits(row) && (marked || apart || lone && len(b.rows) > 2 && (words > 2 || noteLabel.MatchString(first))):
 		return aNote, ""
 	case usual || !row.ragged && !b.isHollow(row) && (!apart || !marked && b.mayHold(row)):
 		return "", ""

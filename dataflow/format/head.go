@@ -108,7 +108,7 @@ var (
 )
 
 // isLikeTheRest reports whether a first row of words is a record: one of its cells comes
-// again in a column of few values, or is an address or a code as all below it are.
+// again in a column of few values, or is an address or a code as those below it are.
 func isLikeTheRest(rows []Row) bool {
 	top := rows[0]
 	below := slices.DeleteFunc(slices.Clone(rows[1:]), func(r Row) bool { return r.IsBlank() || slices.Equal(r.Cells, top.Cells) })
@@ -121,7 +121,7 @@ func isLikeTheRest(rows []Row) bool {
 			same += int(column.Bool(cell == own))
 			alike += int(column.Bool(address && addressLike.MatchString(cell) || code && len(cell) == len(own) && codeLike.MatchString(cell)))
 		}
-		if classOf(own) != empty && (same > 1 || same > 0 && 2*len(distinct) < len(below) || alike > 1 && alike == len(below)) {
+		if classOf(own) != empty && (same > 1 || same > 0 && 2*len(distinct) < len(below) || alike > 1 && 10*alike >= 9*len(below)) {
 			return true
 		}
 	}

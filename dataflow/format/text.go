@@ -26,6 +26,7 @@ type Text struct {
 	file     File
 	open     bool // no encoding was named, and the first bytes are ASCII
 	late     bool
+	recent   []byte // the last ASCII, which has the start of the word that the next letter is in
 }
 
 // SettleLate has the encoding settled where the first byte comes that is not ASCII,
@@ -34,19 +35,28 @@ func (t *Text) SettleLate() { t.late = t.open }
 
 func (t *Text) Read(data []byte) (int, error) {
 	n, err := t.Reader.Read(data)
-	if !t.late || ascii.Valid(data[:n]) {
+	if !t.late {
+		return n, err
+	} else if ascii.Valid(data[:n]) {
+		t.remember(data[:n])
 		return n, err
 	}
 	at := slices.IndexFunc(data[:n], func(c byte) bool { return c >= utf8.RuneSelf })
 	rest := bufio.NewReaderSize(io.MultiReader(bytes.NewReader(slices.Clone(data[at:n])), t.Content), SampleSize)
 	start, _ := rest.Peek(SampleSize) // an error comes again when it is read
-	// No mark counts in the middle of a file.
-	charset, guessed, err := SettleCharset("", append([]byte{' '}, start...))
+	t.remember(data[:at])
+	charset, guessed, err := SettleCharset("", append(t.recent, start...))
 	if t.late = false; err != nil {
 		return at, t.file.Errorf(0, "%v", err)
 	}
 	t.use(charset, guessed, rest)
 	return at, nil
+}
+
+func (t *Text) remember(text []byte) {
+	const enough = 256
+	t.recent = append(t.recent, text[max(len(text)-enough, 0):]...)
+	t.recent = slices.Delete(t.recent, 0, max(len(t.recent)-enough, 0))
 }
 
 func (t *Text) use(charset Charset, guessed bool, from io.Reader) {

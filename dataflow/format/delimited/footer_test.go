@@ -41,6 +41,8 @@ func TestFooters(t *testing.T) {
 		{name: "truncated in a long name", end: "The Very Old Cheese Compa", more: 1, fault: "too few"},
 		{name: "truncated Total", end: "Total,Par", more: 1, fault: "too few"},
 		{name: "a record below a note", end: "Note: late,,\nAnn,Rome,1.00\n", more: 2},
+		{name: "a sparse record above a note", end: "Ann Smith,,\nSource: us,,\n", more: 1, warning: "a note"},
+		{name: "sparse records", end: "Ann,,\nBo,,\nCy,,\n", more: 3},
 		{name: "turned off", end: "Total,,SUM\n", pinned: new(0), more: 1},
 		{name: "pinned", end: "Ann,Rome,1.00\n\nanything\n", pinned: new(2)},
 	} {

@@ -11,7 +11,7 @@ import (
 // chooseWithQuote reads with double quotes, unless the source leaves the quote open and the sample speaks against them.
 func (s Source) chooseWithQuote(sample []byte, line int64, whole bool) *reading {
 	double := s.choose(sample, line)
-	if s.Quote != "" {
+	if s.Quote != "" || double.rows == nil {
 		return double
 	}
 	end, _ := double.syntax.border(sample)
@@ -19,8 +19,9 @@ func (s Source) chooseWithQuote(sample []byte, line int64, whole bool) *reading 
 	if !broken && !double.hasCell(func(cell string) bool { return strings.HasPrefix(cell, "'") }) {
 		return double
 	}
-	s.Quote = NoQuote
-	none := s.choose(sample, line)
+	plain := s
+	plain.Quote, plain.Delimiter = NoQuote, string(double.syntax.separator)
+	none := plain.choose(sample, line)
 	if none.rows == nil || none.hasCell(func(cell string) bool { return isWrapped(cell, `"`) }) {
 		return double
 	}

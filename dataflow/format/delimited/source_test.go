@@ -41,6 +41,7 @@ func TestReading(t *testing.T) {
 		{name: "units", file: "a,b\n,kg\nx,1\ny,2\n", want: "x|1 / y|2", warning: "line 2: the row with \"kg\" is taken for units"},
 		{name: "units that are wanted", file: "a,b\n,kg\nx,1\n", source: Source{Table: format.Table{Units: new(false)}}, want: "∅|kg / x|1"},
 		{name: "a rule below the header", file: "a,b\n---,--\nx,y\n", want: "x|y", warning: "dashes"},
+		{name: "cut off below one record", file: "a,b,c\n1,2,3\nOnce upon a time", want: "1|2|3 / ∅|∅|∅", fault: "too few"},
 		{name: "pinned units", file: "a,b\nname,sort\nx,y\n", source: Source{Table: format.Table{Units: new(true)}}, want: "x|y"},
 		{name: "a word is no unit", file: "a,b\nx,pending\ny,1\nz,2\n", want: "x|pending / y|1 / z|2", warning: "units_row: true"},
 		{name: "single quotes", file: "'a','b'\n'x,y','it''s'\n", want: "x,y|it's", warning: "single quotes are taken off"},

@@ -189,7 +189,7 @@ func (c *Cutter) Cut(data []byte, start, end int, spans []int64) (rest []byte, c
 		}
 		if c.Torn != nil {
 			touched := k+1 < len(c.order) && c.columns[c.order[k+1]].Start == col.End()+1
-			if !touches && from > start && from < end && c.Torn(data[from-1], data[from]) || !(c.Gaps && touched) && at > start && at < end && c.Torn(data[at-1], data[at]) {
+			if !touches && from > start && from < end && c.Torn(data[from-1], data[from]) || (!c.Gaps || !touched) && at > start && at < end && c.Torn(data[at-1], data[at]) {
 				return nil, fmt.Sprintf("a value runs over a border of %s, which is at %d to %d; set the positions so that they hold it", col.Name, col.Start, col.End())
 			}
 		}

@@ -218,7 +218,7 @@ func (b *block) decode() (format.Records, error) {
 	}
 	names := make([]int64, len(b.levels))
 	for l, level := range b.levels {
-		cuts[l], names[l], b.last = level.cutter(b.Block.Charset), add([]byte(level.name)), append(b.last, parsed{spans: make([]int64, level.fields)})
+		cuts[l], names[l], b.last = level.cutter(b.Charset), add([]byte(level.name)), append(b.last, parsed{spans: make([]int64, level.fields)})
 		if above := b.above[l]; above.number > 0 {
 			parse(l, add(above.text), above.number)
 		}
