@@ -253,7 +253,12 @@ func (b body) note(row tailRow) (what, doubt string) {
 	switch {
 	case b.misfits(row) && (marked || apart || lone && len(b.rows) > 2 && (words > 2 || noteLabel.MatchString(first))):
 		return aNote, ""
-	case usual || !row.ragged && !b.isHollow(row) && (!apart || !marked && b.mayHold(row)):
+	case marked && !usual && !apart && !row.ragged && !b.isHollow(row):
+		if 2*len(slices.DeleteFunc(slices.Clone(b.rows), b.isSparse)) > len(b.rows) {
+			return aNote, ""
+		}
+		return "", aNote
+	case usual || !row.ragged && !b.isHollow(row) && !marked && (!apart || b.mayHold(row)):
 		return "", ""
 	case marked, apart && (noteLabel.MatchString(first) || lone && words > 3):
 		return aNote, ""

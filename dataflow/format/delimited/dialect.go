@@ -264,10 +264,26 @@ func (s *syntax) isBlank(text []byte) bool {
 func (s *syntax) hasRows(data []byte, count int) bool {
 	var r record
 	for at := 0; at < len(data) && count > 0; at = r.next {
+		if r.next = s.plainRow(data, at); r.next > 0 {
+			count--
+			continue
+		}
 		s.split(data, at, &r)
 		count -= int(column.Bool(slices.ContainsFunc(r.fields, func(f field) bool { return len(bytes.TrimSpace(data[f.start:f.end])) > 0 })))
 	}
 	return count == 0
+}
+
+// plainRow returns what follows the row at data[at], if that starts with a value and is one line. Otherwise it returns zero.
+func (s *syntax) plainRow(data []byte, at int) (next int) {
+	if c := data[at]; c <= ' ' || c >= utf8.RuneSelf || int(c) == s.quote || c == s.separator[0] {
+		return 0
+	}
+	line := data[at : at+bytes.IndexByte(data[at:], '\n')+1]
+	if end, _ := s.borderFrom(line, 0); end == 0 || end < len(line) || bytes.IndexByte(line[:end-2], '\r') >= 0 {
+		return 0
+	}
+	return at + len(line)
 }
 
 // cells returns a record's fields as text.
