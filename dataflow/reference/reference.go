@@ -134,7 +134,9 @@ func Functions() string {
 		}
 	}
 	for _, category := range categories {
-		fmt.Fprintf(&b, "\n## %s\n", category)
+		if fmt.Fprintf(&b, "\n## %s\n", category); category == "Collections" {
+			fmt.Fprintf(&b, "\nIn the examples, `Orders` is `%s`.\n", expr.ExampleCollection)
+		}
 		for _, function := range expr.Functions() {
 			if function.Category == category {
 				b.WriteString("\n" + Function(function))
