@@ -36,6 +36,9 @@ func (b *Builder) proposeLayout(
 			}
 			b.env.Proposals.remember(key, file, proposal)
 		}
+		if layout := proposal.Layout; layout.IsBare() && layout[0].Empty && (all != nil || i < len(files)-1) {
+			proposal.Layout = nil // a file without records, whose one field is only a stand-in
+		}
 		for _, doubt := range proposal.Doubts {
 			if key := [2]string{doubt.Field, doubt.Cause}; !doubted[key] {
 				doubted[key] = true

@@ -154,7 +154,20 @@ func Merge(all, next column.Layout) column.Layout {
 	return merged
 }
 
+// lift makes a single value the only item, or the own text, of another file's nested type.
+func lift(f column.Field, other column.Type) column.Field {
+	own := slices.IndexFunc(other.Fields(), func(f column.Field) bool { return f.Path == column.SelfPath })
+	switch {
+	case f.Type.Kind == column.Member && other.Kind == column.Collection:
+		f.Type = f.Type.Collection()
+	case !f.Type.Kind.IsNested() && !f.Empty && own >= 0:
+		f.Type, f.Format = other.WithFields(column.Layout{{Name: other.Fields()[own].Name, Type: f.Type, Format: f.Format, Path: column.SelfPath}}), ""
+	}
+	return f
+}
+
 func mergeField(a, b column.Field) column.Field {
+	a, b = lift(a, b.Type), lift(b, a.Type)
 	common, ok := column.ExactCommon(a.Type, b.Type)
 	switch {
 	case b.Empty:
@@ -177,6 +190,7 @@ func mergeField(a, b column.Field) column.Field {
 func Adopt(own, all column.Layout) column.Layout {
 	own = slices.Clone(own)
 	for i, at := range MatchNames(own, all.Names()) {
+		own[i] = lift(own[i], all[at].Type)
 		switch field, to := &own[i], all[at]; {
 		case field.Empty:
 			field.Type, field.Format = to.Type, to.Format

@@ -27,6 +27,9 @@ type route struct {
 	follower *route // the sibling that followed this one last time
 	// branches says that some field reads an element within it.
 	branches bool
+	// present says whether the parent of that visit has its very name.
+	visit   int
+	present bool
 }
 
 type collection struct {
@@ -47,6 +50,7 @@ type decoder struct {
 	*nest.Builder
 	namespaces Namespaces
 	reach      *reach
+	visits     int
 	// leftOut hears of what no field reads, and told has all that it has heard of.
 	leftOut func(what string)
 	told    map[*route]map[string]bool
@@ -188,7 +192,8 @@ func (d *decoder) ask(q query, n int32, row int) {
 }
 
 func (d *decoder) readWithin(r *route, n int32, row int) {
-	likely, whole := &r.first, r.leaves != nil || r.collections != nil || r.own != nil && !r.branches
+	d.visits++
+	visit, likely, whole := d.visits, &r.first, r.leaves != nil || r.collections != nil || r.own != nil && !r.branches
 	for child, end := n+1, d.endOf(n); child < end; child = d.nodes[child].end {
 		c := &d.nodes[child]
 		if c.kind == xpath.TextNode {
@@ -199,7 +204,7 @@ func (d *decoder) readWithin(r *route, n int32, row int) {
 		}
 		at := *likely
 		if at == nil || !at.is(c) {
-			if at = d.find(r, child, likely); at == nil {
+			if at = d.find(r, child, likely, visit); at == nil {
 				if c.isData() && r.collections == nil && (!whole || c.kind == xpath.AttributeNode) && !d.reach.covers(c) {
 					d.omit(r, c)
 				}
@@ -212,7 +217,7 @@ func (d *decoder) readWithin(r *route, n int32, row int) {
 }
 
 // find returns a node's route. One that it only resembles counts if no sibling has the very name.
-func (d *decoder) find(r *route, n int32, likely **route) *route {
+func (d *decoder) find(r *route, n int32, likely **route, visit int) *route {
 	c := &d.nodes[n]
 	namesakes := r.byName[string(c.local())]
 	for i, at := range namesakes {
@@ -226,17 +231,19 @@ func (d *decoder) find(r *route, n int32, likely **route) *route {
 	if !c.isData() {
 		return nil
 	}
-candidates:
 	for _, at := range r.children {
 		if len(at.local) != len(c.local()) || !at.resembles(c) {
 			continue
 		}
-		for sibling := range d.within(c.parent) {
-			if at.is(&d.nodes[sibling]) {
-				continue candidates
+		if at.visit != visit {
+			at.visit, at.present = visit, false
+			for sibling := range d.within(c.parent) {
+				at.present = at.present || at.is(&d.nodes[sibling])
 			}
 		}
-		return at
+		if !at.present {
+			return at
+		}
 	}
 	return nil
 }

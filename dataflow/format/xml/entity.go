@@ -4,6 +4,7 @@ package xml
 
 import (
 	"bytes"
+	stdxml "encoding/xml"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -161,6 +162,9 @@ func (d *document) decode(text []byte, where setting) ([]byte, *mistake) {
 // expand adds an entity to the value that is being decoded from a start, and returns where that starts now.
 func (d *document) expand(name string, where setting, start int) (int, *mistake) {
 	e, declared := d.entities[name]
+	if text := stdxml.HTMLEntity[name]; !declared && text != "" && d.entities != nil { // as the usual DTDs have them
+		e.text, declared = []byte(text), true
+	}
 	d.allowance -= len(e.text) + 16
 	switch {
 	case name[0] == '#':

@@ -174,9 +174,8 @@ func (b *block) each(read func(d *document, record int32, line int64)) error {
 	for _, p := range b.pieces {
 		if p.around != around {
 			around = p.around
-			nodes, bindings, decoded := append(d.nodes[:0], around.nodes...), append(d.bindings[:0], around.bindings...), d.decoded
-			d = *around
-			d.nodes, d.bindings, d.decoded = nodes, bindings, decoded
+			d.nodes, d.bindings = append(d.nodes[:0], around.nodes...), append(d.bindings[:0], around.bindings...)
+			d.open, d.depth, d.entities = around.open, around.depth, around.entities
 		}
 		record, text := int32(len(around.nodes)), data[start:p.end]
 		d.nodes, d.decoded, d.allowance, d.rooted = d.nodes[:record], d.decoded[:0], allowed, false

@@ -125,19 +125,20 @@ func (r *reader) other(kind token, text []byte) error {
 	if err := check(r.Window, r.Place, text, d.add(kind, text)); err != nil {
 		return err
 	}
-	switch f := &r.frames[len(r.frames)-1]; {
+	f := r.frames[len(r.frames)-1]
+	switch kept := f.kept || r.reach.upward && r.reach.names["text"]; {
 	case kind == endToken:
 		r.closed(element)
 	case kind == doctypeToken && attributeDefault.Match(text):
 		r.warnings = append(r.warnings, r.Warningf(r.Line, "the DOCTYPE gives attributes default values, which are not filled in"))
 	case slices.ContainsFunc(d.nodes[before:], func(n node) bool { return n.kind == xpath.ElementNode }):
 		return r.Errorf(r.Line, "an entity has elements outside the records, where they are not read; set records to an element around it")
-	case len(d.nodes) > before && (!f.kept || f.hasRecords):
+	case len(d.nodes) > before && (!kept || f.hasRecords):
 		if !isBlank(d.nodes[before].value) {
 			r.leaveOut("the text of <" + string(d.nodes[element].name) + ">")
 		}
 		d.nodes = d.nodes[:before]
-	case f.kept:
+	case kept && d.nodes[len(d.nodes)-1].kind == xpath.TextNode:
 		d.nodes[len(d.nodes)-1].branches, r.shared = false, nil // copies share its bytes
 	}
 	return nil
