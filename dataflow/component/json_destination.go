@@ -8,7 +8,7 @@ import (
 var _ = declare[jsonDestination](Kind{
 	Name: "json-destination", Title: "JSON File Destination", Group: Destinations, Page: "File",
 	Help:       "Writes JSON or JSON Lines, with members as objects and collections as arrays. Numbers keep all their digits.",
-	Aliases:    []string{"jsonl", "ndjson", "json lines", "nested", "write", "export", "JSONWriter", "JSON_WRITER"},
+	Aliases:    []string{"XML/JSON File Destination", "jsonl", "ndjson", "json lines", "nested", "write", "export", "JSONWriter", "JSON_WRITER"},
 	Extensions: []string{".json", ".jsonl", ".ndjson"},
 	Example: Example{
 		Inputs:   []string{"item,price\nbolt,1.50\nnut,\n"},

@@ -13,7 +13,7 @@ import (
 var _ = declare[jsonSource](Kind{
 	Name: "json-source", Title: "JSON File Source", Group: Sources, Page: "File",
 	Help:       "Reads JSON or JSON Lines, with objects as members and arrays as collections. Numbers keep all their digits.",
-	Aliases:    []string{"jsonl", "ndjson", "json lines", "nested", "read", "JSONReader", "JSONExtract", "JSON_READER", "JSON_EXTRACT"},
+	Aliases:    []string{"XML/JSON File Source", "jsonl", "ndjson", "json lines", "nested", "read", "JSONReader", "JSONExtract", "JSON_READER", "JSON_EXTRACT"},
 	Extensions: []string{".json", ".jsonl", ".ndjson", ".geojson"},
 	Starts:     regexp.MustCompile(`^(\x{FEFF})?\s*(\[\s*)*(\{\s*("([^"\\\n]|\\.)*"\s*:|\}))`),
 	Paths:      true,

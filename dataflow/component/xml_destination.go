@@ -5,7 +5,7 @@ import "sluice/dataflow/format/xml"
 var _ = declare[xmlDestination](Kind{
 	Name: "xml-destination", Title: "XML File Destination", Group: Destinations, Page: "File",
 	Help:       "Writes XML, with members as nested elements and collections as repeated ones. A field whose path is @ is an attribute.",
-	Aliases:    []string{"nested", "write", "export", "XMLWriter", "XML_WRITER", "EXT_XML_WRITER"},
+	Aliases:    []string{"XML/JSON File Destination", "nested", "write", "export", "XMLWriter", "XML_WRITER", "EXT_XML_WRITER"},
 	Extensions: []string{".xml"},
 	Paths:      true,
 	Example: Example{

@@ -13,7 +13,7 @@ import (
 var _ = declare[xmlSource](Kind{
 	Name: "xml-source", Title: "XML File Source", Group: Sources, Page: "File",
 	Help:       "Reads XML, with nested elements as members and repeated ones as collections. The layout is proposed from the file or from an XSD, and its paths are XPaths.",
-	Aliases:    []string{"xpath", "xsd", "nested", "read", "XMLExtract", "XMLXPathReader", "XMLReader", "XML_EXTRACT", "XML_XPATH_READER", "XML_READER"},
+	Aliases:    []string{"XML/JSON File Source", "xpath", "xsd", "nested", "read", "XMLExtract", "XMLXPathReader", "XMLReader", "XML_EXTRACT", "XML_XPATH_READER", "XML_READER"},
 	Extensions: []string{".xml"},
 	Starts:     regexp.MustCompile(`^(\x{FEFF})?\s*<(\?xml|!--|!DOCTYPE|[A-Za-z_][\w.:-]*(\s+[\w.:-]+\s*=|\s*/?>\s*<))`),
 	Paths:      true,
