@@ -119,6 +119,9 @@ func (b *Builder) overGroups(s, among Stream, op plan.Aggregate) (Stream, []Fiel
 // groupSize gives each record of s the number of records in its group.
 func (b *Builder) groupSize(s Stream, keys []int) (Stream, *expr.Expr) {
 	s, size := b.overGroups(s, s, plan.Aggregate{Keys: keys, Measures: []plan.Measure{{Function: plan.Count, Column: -1}}})
+	join := s.Port.Node.Op.(plan.Join)
+	join.Informs = true
+	s.Port.Node.Op = join
 	return s, size[0].Value()
 }
 

@@ -101,6 +101,9 @@ func (g *aggregate) push(w *worker, _ int, c chunk) error {
 	err := g.turn.take(w, c, func() error {
 		b.ids = g.table.number(a, ks)
 		b.groups = g.table.len()
+		for i := 0; g.outputs[0].traced != nil && i < len(b.ids); i++ {
+			g.outputs[0].traced.groups.add(int64(b.ids[i]))
+		}
 		return nil
 	})
 	for stage := 0; stage < len(g.stages) && err == nil; stage++ {

@@ -26,6 +26,9 @@ type Options struct {
 	Preview bool
 	// DryRun writes no file.
 	DryRun bool
+	// Trace fills in Result.Trace. It takes one thread, and 8 to 16 bytes for each record of most ports.
+	// Only the records of ports that are read are traced.
+	Trace bool
 	// Weigh counts each port's bytes, which costs a little time.
 	Weigh bool
 	// Progress is told of the state a few times a second, on another goroutine.
@@ -48,6 +51,7 @@ type run struct {
 	phase   int
 	tally   tally
 	outputs outputs
+	trace   *Trace
 	users   map[string]*step // see userOf
 }
 
@@ -55,14 +59,16 @@ type run struct {
 // in place only if all of it succeeds, and before the next one starts. There is a result also after an error, which is
 // the context's or a column.Message.
 func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, error) {
-	if options.Threads == 0 {
+	if options.Trace {
+		options.Threads = 1
+	} else if options.Threads == 0 {
 		options.Threads = runtime.GOMAXPROCS(0)
 	}
 	if options.BlockSize == 0 {
 		options.BlockSize = defaultBlockSize
 	}
 	r := &run{Options: options, ctx: ctx}
-	r.tally.numbers, r.tally.split = map[string]int{}, map[*plan.Node][]File{}
+	r.tally.numbers, r.tally.split, r.tally.counts = map[string]int{}, map[*plan.Node][]File{}, map[counted]int64{}
 	nodes := plan.Order(ends...)
 	r.prepare(nodes)
 	r.tally.planPhases(nodes, options.Preview)
@@ -79,6 +85,19 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 		result.add(f.Message)
 	}
 	return result, err
+}
+
+// Needs lists the columns of each port that a run would read.
+func Needs(ends []*plan.Node) map[plan.Port][]int {
+	r := &run{Options: Options{Threads: 1, BlockSize: defaultBlockSize}}
+	r.prepare(plan.Order(ends...))
+	needs := map[plan.Port][]int{}
+	for _, s := range r.steps {
+		for i, out := range s.outputs {
+			needs[s.Port(i)] = out.list()
+		}
+	}
+	return needs
 }
 
 func (r *run) execute() error {

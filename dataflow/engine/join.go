@@ -58,7 +58,7 @@ func newJoin(s *step, op plan.Join) *join {
 	kept := right.list()
 	j := &join{step: s, op: op, carried: len(kept)}
 	right.inherit(s.outputs[plan.UnmatchedRight].need)
-	right.origins = right.origins || op.KeepRight && s.outputs[0].origins
+	right.origins = right.origins || op.KeepRight && s.outputs[0].origins || s.run.Trace
 	if op.Repeats == plan.WarnOfRepeats { // whose message shows a kept row's key and line
 		right.add(op.RightKeys...)
 		right.origins = true
@@ -304,6 +304,9 @@ func (j *join) emitPairs(w *worker, c chunk, lefts []int32, rights []ref, whole 
 	if !whole {
 		c = w.gather(c, lefts, j.outputs[0].need)
 	}
+	if traced := j.outputs[0].traced; traced != nil && !j.op.Informs {
+		traced.others.addOrigins(j.right.load(&w.arena, slices.Clone(rights)).Origins, len(rights))
+	}
 	right := j.right.loadFirst(&w.arena, rights, j.carried)
 	c.Columns, c.Marks = slices.Concat(c.Columns, pick(right.Columns, j.op.Carried)), joinMarks(&w.arena, c.Marks, right.Marks)
 	return w.emit(j.outputs[0], c)
@@ -373,8 +376,9 @@ func (j *join) warnOfRepeats() {
 	if count > 1 {
 		cause = fmt.Sprintf("%s keys, such as %s, occur", humanize.Comma(count), describe(&b, j.op.RightKeys, 0))
 	}
+	file, line := j.run.place(b.Origin(0))
 	j.run.tally.note(j.run.blocks, column.Message{
-		Severity: column.Warning, Object: j.Object, File: j.run.tally.file(b.Origin(0)), Line: b.Origin(0).Line(),
+		Severity: column.Warning, Object: j.Object, File: file, Line: line,
 		Cause: cause + " more than once on both sides, which multiplies records",
 	}, true)
 }

@@ -85,7 +85,7 @@ func (s screen) push(w *worker, _ int, c chunk) error {
 	}
 	caught := rowsWhere(&w.arena, bad, 1)
 	if !s.Quiet {
-		w.run.tally.skipped.Add(int64(len(caught)))
+		s.skipped.Add(int64(len(caught)))
 	}
 	return earlier(w.emitRows(s.outputs[0], c, rowsWhere(&w.arena, bad, 0)), w.emitRows(s.outputs[plan.Rejected], c, caught))
 }
@@ -106,12 +106,9 @@ func (d describer) push(w *worker, _ int, c chunk) error {
 		columns[i] = w.arena.Vector(field.Type, c.Len)
 	}
 	status, errors, warnings, texts, lines := columns[0], columns[1], columns[2], columns[3:8], columns[8]
-	var file string
-	for row, number := 0, -1; row < c.Len; row++ {
-		if origin := c.Origin(row); origin.File() != number || origin == 0 || file == "" {
-			file, number = w.run.tally.file(origin), origin.File()
-		}
-		first := column.Message{File: file, Line: c.Origin(row).Line()}
+	for row := range c.Len {
+		var first column.Message
+		first.File, first.Line = w.run.place(c.Origin(row))
 		var counts [2]int64
 		var causes []string
 		for _, m := range c.Messages(row) {

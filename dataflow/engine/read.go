@@ -40,12 +40,15 @@ func (r *read) produce() (feed, error) {
 		for n, c := range r.op.Names {
 			names[n] = named.Columns[c].String(0)
 		}
-		if origin := named.Origin(0); names[0] == "" {
-			return nil, column.Message{File: r.run.tally.file(origin), Line: origin.Line(), Cause: "a record names no file to read; filter it out first"}
+		if file, line := r.run.place(named.Origin(0)); names[0] == "" {
+			return nil, column.Message{File: file, Line: line, Cause: "a record names no file to read; filter it out first"}
 		}
 		return format.Changed{Source: r.op.Source(names), Change: func(a *column.Arena, records *format.Records) {
 			same := a.Rows(records.Batch.Len)
 			clear(same)
+			if traced := r.outputs[0].traced; traced != nil {
+				traced.others.addOrigins(a.Gather(named.Origins, same), len(same))
+			}
 			carried := make([]*column.Vector, len(named.Columns))
 			for c, v := range named.Columns {
 				carried[c] = a.Gather(v, same)

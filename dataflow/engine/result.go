@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/plan"
@@ -24,14 +23,32 @@ type Result struct {
 	// Split has the files of each Write that splits its records, once its phase has succeeded.
 	Split map[*plan.Node][]File
 	// Messages are the first ones, wherever their records ended.
-	Messages         []column.Message
-	Errors, Warnings int64
-	// Skipped counts the records left out for errors, and Blank the blank lines.
-	Skipped, Blank int64
+	Messages []column.Message
+	Tallies
+	// ByObject has each object's share of the tallies.
+	ByObject map[string]Tallies
+	// Files names those that origins count.
+	Files []string
+	Trace *Trace
 	// Progress is the share of the sources that has been read.
 	Progress float64
 	// Complete says that the run went to its end, so the counts are final.
 	Complete bool
+}
+
+// Tallies count what went wrong, or was left out.
+type Tallies struct {
+	Errors, Warnings int64
+	// Skipped counts the records left out for errors, and Blank the blank lines.
+	Skipped, Blank int64
+}
+
+// Add counts an object's.
+func (r *Result) Add(object string, t Tallies) {
+	sum := func(a Tallies) Tallies {
+		return Tallies{a.Errors + t.Errors, a.Warnings + t.Warnings, a.Skipped + t.Skipped, a.Blank + t.Blank}
+	}
+	r.Tallies, r.ByObject[object] = sum(r.Tallies), sum(r.ByObject[object])
 }
 
 // A File is one of several that a Write has made.
@@ -47,19 +64,23 @@ func (r *Result) add(message column.Message) {
 
 // A tally collects what the workers have to say.
 type tally struct {
-	skipped, blank atomic.Int64
-	scans          []*scan
+	scans []*scan
 
 	mutex    sync.Mutex
 	phases   []Phase
 	files    []string
 	numbers  map[string]int // of files
 	split    map[*plan.Node][]File
-	counts   [2]int64 // by severity
+	counts   map[counted]int64
 	messages []noted
 	// full says that no block from fullFrom on can add to the first messages.
 	full     bool
 	fullFrom int64
+}
+
+type counted struct {
+	object string
+	column.Severity
 }
 
 type noted struct {
@@ -89,7 +110,7 @@ func (t *tally) file(origin column.Origin) string {
 func (t *tally) note(block int64, message column.Message, list bool) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	t.counts[message.Severity]++
+	t.counts[counted{message.Object, message.Severity}]++
 	if !list || t.full && block > t.fullFrom {
 		return
 	}
@@ -110,7 +131,7 @@ func (t *tally) forgetAfter(block int64) {
 	defer t.mutex.Unlock()
 	t.messages = slices.DeleteFunc(t.messages, func(n noted) bool {
 		if n.block > block {
-			t.counts[n.Severity]--
+			t.counts[counted{n.Object, n.Severity}]--
 		}
 		return n.block > block
 	})
@@ -118,8 +139,9 @@ func (t *tally) forgetAfter(block int64) {
 
 func (r *run) result() *Result {
 	t := &r.tally
-	result := &Result{Counts: map[plan.Port]int64{}, Bytes: map[plan.Port]int64{}, Skipped: t.skipped.Load(), Blank: t.blank.Load()}
+	result := &Result{Counts: map[plan.Port]int64{}, Bytes: map[plan.Port]int64{}, ByObject: map[string]Tallies{}, Trace: r.trace}
 	for _, s := range r.steps {
+		result.Add(s.Object, Tallies{Skipped: s.skipped.Load(), Blank: s.blank.Load()})
 		for i, out := range s.outputs {
 			result.Counts[s.Port(i)], result.Bytes[s.Port(i)] = out.count.Load(), out.bytes.Load()
 		}
@@ -138,6 +160,9 @@ func (r *run) result() *Result {
 	for _, n := range t.messages {
 		result.Messages = append(result.Messages, n.Message)
 	}
-	result.Errors, result.Warnings = t.counts[column.Error], t.counts[column.Warning]
+	for of, count := range t.counts {
+		result.Add(of.object, Tallies{Errors: count * column.Bool(of.Severity == column.Error), Warnings: count * column.Bool(of.Severity == column.Warning)})
+	}
+	result.Files = append([]string{}, t.files...)
 	return result
 }

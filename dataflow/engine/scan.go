@@ -50,7 +50,7 @@ func (s *scan) feedOf(reader format.Reader) feed {
 func (s *scan) decode(w *worker, block format.Block) error {
 	records, damage := block()
 	if !s.Quiet {
-		w.run.tally.blank.Add(int64(records.Blank))
+		s.blank.Add(int64(records.Blank))
 	}
 	for _, warning := range records.Warnings {
 		warning.Object, warning.Severity = s.Object, column.Warning
@@ -59,15 +59,33 @@ func (s *scan) decode(w *worker, block format.Block) error {
 	c := chunk{records.Batch, damage == nil}
 	if c.Len == 0 { // a reader need not make columns for no records
 		c.Batch = w.empty(s.Outputs[0], 0)
-	} else if file := column.NewOrigin(w.run.tally.number(records.File), 0); c.Origins != nil && (s.step.outputs[0].origins || len(records.Faults) > 0) {
-		for i := range c.Origins.Values {
-			c.Origins.Values[i] |= int64(file)
-		}
+	} else if c.Origins != nil && (s.outputs[0].origins || len(records.Faults) > 0) {
+		s.number(c.Origins.Values, records)
 	}
 	if err := w.emitWithFaults(s.step, c, records.Faults); err != nil || damage == nil {
 		return err
 	}
 	return s.failed(damage)
+}
+
+// number gives origins their files' numbers in this run.
+func (s *scan) number(origins []int64, records format.Records) {
+	if records.Files == nil {
+		file := int64(column.NewOrigin(s.run.tally.number(records.File), 0))
+		for i := range origins {
+			origins[i] |= file
+		}
+		return
+	}
+	last, file := -1, 0
+	for i, value := range origins {
+		if origin := column.Origin(value); origin != 0 {
+			if origin.File() != last {
+				last, file = origin.File(), s.run.tally.number(records.Files[origin.File()])
+			}
+			origins[i] = int64(column.NewOrigin(file, origin.Line()))
+		}
+	}
 }
 
 func (s *scan) failed(err error) error {

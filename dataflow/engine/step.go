@@ -48,6 +48,8 @@ type step struct {
 	turn     turn
 	// stages are further turns, for an operator whose ordered work has independent parts.
 	stages []turn
+	// skipped counts the records that it left out for errors, and blank the blank lines.
+	skipped, blank atomic.Int64
 }
 
 // An outlet is an output of a step.
@@ -55,6 +57,7 @@ type outlet struct {
 	need
 	links        []*link
 	count, bytes atomic.Int64
+	traced       *tracedPort // nil unless the run is traced
 }
 
 // A link carries an outlet's records to an input.
@@ -117,6 +120,9 @@ func (r *run) prepare(nodes []*plan.Node) {
 			r.tasks = append(r.tasks, &task{step: s})
 		}
 		r.steps = append(r.steps, s)
+	}
+	if r.Trace {
+		r.startTrace()
 	}
 	for _, s := range slices.Backward(r.steps) {
 		for _, out := range s.outputs {

@@ -61,6 +61,9 @@ func (w *worker) emit(out *outlet, c chunk) error {
 	if out.count.Add(int64(c.Len)); w.run.Weigh {
 		out.bytes.Add(weigh(c, out.need))
 	}
+	if out.traced != nil {
+		c = out.traced.note(&w.arena, c)
+	}
 	var first error
 	for _, l := range out.links {
 		level := w.arena.Level()
@@ -158,9 +161,15 @@ func earlier(a, b error) error {
 
 func (w *worker) message(s *step, c chunk, fault format.Fault) column.Message {
 	origin := c.Origin(fault.Row)
+	file, line := "", origin.Line()
+	if traced := s.outputs[0].traced; traced != nil && traced.isRead() { // its records have no places yet
+		file = w.run.tally.file(origin)
+	} else {
+		file, line = w.run.place(origin)
+	}
 	return column.Message{
 		Object: s.Object, Field: fault.Field, Text: fault.Text, Cause: fault.Cause,
-		File: w.run.tally.file(origin), Line: origin.Line(),
+		File: file, Line: line,
 	}
 }
 

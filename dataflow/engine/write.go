@@ -85,6 +85,7 @@ type outputs []*write
 
 func (o *outputs) add(s *step, op plan.Write) *write {
 	s.inputs[0].add(op.Columns...)
+	s.inputs[0].origins = op.Origins
 	x := &write{step: s, op: op}
 	if op.Split != nil {
 		x.splitter = newFileSplitter(x)

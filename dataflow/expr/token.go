@@ -180,3 +180,24 @@ func didYouMean(name string) string {
 	}
 	return "; did you mean " + name + "?"
 }
+
+// RenameFields returns an expression in which each field's name has gone through rename. Those within members stay.
+func RenameFields(text string, rename func(field string) string) string {
+	tokens := Tokens(text)
+	for i, token := range slices.Backward(tokens) {
+		if token.Kind != FieldToken || i > 0 && tokens[i-1].Kind == SymbolToken && tokens[i-1].Value == "." {
+			continue
+		} else if to := rename(token.Value); to != token.Value {
+			text = text[:token.Start] + QuoteField(to) + text[token.End:]
+		}
+	}
+	return text
+}
+
+// ReadsClock reports whether a text, as an expression, depends on when it runs.
+func ReadsClock(text string) bool {
+	return slices.ContainsFunc(Tokens(text), func(t Token) bool {
+		f := byName[strings.ToLower(t.Value)]
+		return t.Kind == FunctionToken && f != nil && f.now != nil
+	})
+}

@@ -37,8 +37,10 @@ type Report struct {
 	// Archived lists the sources' files that were moved.
 	Archived []Move `json:"archived,omitempty"`
 	// Ports has the count of every output that was run, in the flow's order.
-	Ports  []Count `json:"ports"`
-	Phases []Phase `json:"phases"`
+	Ports []Count `json:"ports"`
+	// Accounts has one for each object that ran, once all records have gone through.
+	Accounts []Account `json:"accounts"`
+	Phases   []Phase   `json:"phases"`
 
 	Errors         int64 `json:"errors"`
 	Warnings       int64 `json:"warnings"`
@@ -149,7 +151,7 @@ func (r reporter) report(result *engine.Result) *Report {
 	now := time.Now()
 	report := &Report{
 		Status: Running, DryRun: r.dryRun, Parameters: map[string]string{},
-		Inputs: []File{}, Outputs: []File{}, Ports: []Count{}, Phases: []Phase{}, Messages: []column.Message{},
+		Inputs: []File{}, Outputs: []File{}, Ports: []Count{}, Accounts: []Account{}, Phases: []Phase{}, Messages: []column.Message{},
 		Errors: result.Errors, Warnings: result.Warnings, SkippedRecords: result.Skipped, BlankLines: result.Blank,
 		Started: r.started, Finished: now, CheckSeconds: r.checked.Seconds(), Seconds: (r.checked + now.Sub(r.began)).Seconds(),
 		Progress: result.Progress, Complete: result.Complete,
@@ -201,6 +203,12 @@ func (r reporter) report(result *engine.Result) *Report {
 				count.RecordsPerSecond, count.BytesPerSecond = int64(float64(count.Records)/seconds), int64(float64(count.Bytes)/seconds)
 			}
 			report.Ports = append(report.Ports, count)
+		}
+		if result.Complete {
+			if account, ran := o.account(result.Counts); ran {
+				account.Object = owner.env.Prefix + o.Name
+				report.Accounts = append(report.Accounts, account)
+			}
 		}
 		r.listFile(report, result, o)
 	})

@@ -99,6 +99,8 @@ type Join struct {
 	Ranges  []Range
 	Pick    Pick
 	Repeats Repeats
+	// Informs says that the right records only help to choose among the left ones, and are no part of them.
+	Informs bool
 	// Right names the right input at the end of a message about repeats, with any advice.
 	Right string
 }
@@ -226,6 +228,8 @@ type Write struct {
 	Columns []int
 	Path    string
 	Stream  io.Writer
+	// Origins says that the target reads the records' origins.
+	Origins bool
 	// Split, if set, makes several files, whose names stand for the * in that of Path.
 	Split *SplitFiles
 }
