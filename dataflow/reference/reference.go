@@ -60,9 +60,14 @@ func Kind(kind *component.Kind) string {
 	b.WriteString("\n**Example**\n")
 	for i, input := range kind.Example.Inputs {
 		title := "Input"
-		if kind.Group == component.Sources && len(kind.Extensions) > 0 {
+		switch {
+		case strings.ContainsRune(input, 0):
+			continue // a file that is no text
+		case kind.Group == component.Sources && kind.Example.Made != "":
+			title = "The file holds"
+		case kind.Group == component.Sources && len(kind.Extensions) > 0:
 			title = "File"
-		} else if len(kind.Inputs) > 1 {
+		case len(kind.Inputs) > 1:
 			title += " `" + kind.Inputs[i] + "`"
 		}
 		writeBlock(&b, title, "", input)
@@ -71,11 +76,13 @@ func Kind(kind *component.Kind) string {
 		writeBlock(&b, "File `"+name+"`", "", kind.Example.Files[name])
 	}
 	writeBlock(&b, "Settings", "yaml", kind.Example.Settings)
-	if kind.Example.Output == "" {
-		writeBlock(&b, "Result", "", kind.Example.Result)
-	} else {
-		writeBlock(&b, "Output `"+kind.Example.Output+"`", "", kind.Example.Result)
+	title := "Result"
+	if kind.Example.Output != "" {
+		title = "Output `" + kind.Example.Output + "`"
+	} else if kind.Group == component.Destinations && kind.Example.Made != "" {
+		title = "The file, read again"
 	}
+	writeBlock(&b, title, "", kind.Example.Result)
 	return b.String()
 }
 
@@ -118,6 +125,7 @@ func takes(s component.Setting) string {
 		component.ChoiceEditor: codes(values), component.ChoicesEditor: "a list of " + codes(values),
 		component.FieldEditor: "a field", component.FieldListEditor: "a list of fields",
 		component.ExpressionEditor: "an expression", component.PathEditor: "a path", component.TableEditor: "a list of rows",
+		component.SubtableEditor: "a list of rows like this one",
 	}[s.Editor]
 }
 
