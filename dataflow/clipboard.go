@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Extract returns a flow of the named objects alone, with their places, the
-// links among them and the parameters that they use. Its Bytes are what Copy
+// Extract returns a flow of the named objects alone, with their places, their whole
+// groups, the links among them and the parameters that they use. Its Bytes are what Copy
 // puts on the clipboard.
 func (f *Flow) Extract(names ...string) *Flow {
 	chosen := setOf(names)
@@ -24,6 +24,11 @@ func (f *Flow) Extract(names ...string) *Flow {
 			part.Canvas[object.Name] = place
 		}
 	}
+	for _, group := range f.Groups {
+		if group.within(chosen) {
+			part.Groups = append(part.Groups, group)
+		}
+	}
 	// Backwards, because a parameter's expression may use those before it.
 	for _, parameter := range slices.Backward(f.Parameters) {
 		if strings.Contains(settings.String(), "${"+parameter.Name+"}") {
@@ -34,19 +39,19 @@ func (f *Flow) Extract(names ...string) *Flow {
 	return part
 }
 
-// ParsePart reads pasted text, which must be a flow with objects.
+// ParsePart reads pasted text, which must be a flow with objects or notes.
 func ParsePart(text string) (*Flow, error) {
 	part, err := Parse([]byte(text))
 	if err != nil {
 		return nil, fmt.Errorf("the clipboard holds no objects of a flow: %w", err)
 	}
-	if len(part.Objects) == 0 {
+	if len(part.Objects)+len(part.Notes) == 0 {
 		return nil, errors.New("the flow on the clipboard has no objects")
 	}
 	return part, nil
 }
 
-// Paste adds the objects of another flow, moved by dx and dy, and the
+// Paste adds the objects, notes and groups of another flow, moved by dx and dy, and the
 // parameters that this one lacks. It returns the names that the objects got.
 func (f *Flow) Paste(part *Flow, dx, dy int) (*Flow, []string) {
 	taken := f.takenNames()
@@ -71,6 +76,14 @@ func (f *Flow) Paste(part *Flow, dx, dy int) (*Flow, []string) {
 			parameter.Line = 0
 			next.Parameters = append(slices.Clip(next.Parameters), parameter)
 		}
+	}
+	for _, note := range part.Notes {
+		note.X, note.Y, note.Line = note.X+dx, note.Y+dy, 0
+		next.Notes = append(slices.Clip(next.Notes), note)
+	}
+	for _, group := range regrouped(part.Groups, func(name string) string { return fresh[name] }) {
+		group.Line = 0
+		next.Groups = append(slices.Clip(next.Groups), group)
 	}
 	return next.WithPlaces(places), names
 }

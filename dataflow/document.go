@@ -1,24 +1,26 @@
 package dataflow
 
+import "slices"
+
 // A Document is a flow that is being edited: its file, and every state that
 // undo and redo can reach. It belongs to one goroutine; its flows may go anywhere.
 type Document struct {
 	path      string
-	history   []step
+	history   []*Step
 	current   int
 	saved     *Flow
 	observers []func()
 }
 
-// A step is a state of the document, and the name of the edit that led to it.
-type step struct {
+// A Step is a state of the document, and the name of the edit that led to it.
+type Step struct {
 	flow *Flow
 	name string
 }
 
 // NewDocument starts editing a flow. The path is empty if it has no file yet.
 func NewDocument(path string, flow *Flow) *Document {
-	return &Document{path: path, history: []step{{flow: flow}}, saved: flow}
+	return &Document{path: path, history: []*Step{{flow: flow}}, saved: flow}
 }
 
 // Flow returns the present state.
@@ -40,7 +42,46 @@ func (d *Document) Commit(name string, flow *Flow) {
 		return
 	}
 	d.current++
-	d.history = append(d.history[:d.current], step{flow: flow, name: name})
+	d.history = append(d.history[:d.current], &Step{flow: flow, name: name})
+	d.notify()
+}
+
+// Step returns the step that led to the present state.
+func (d *Document) Step() *Step { return d.history[d.current] }
+
+// Around returns the state before an edit's step, and those from it on, as far as
+// Redo reaches. There are none once the step has been undone and replaced.
+func (d *Document) Around(step *Step) (before *Flow, since []*Flow) {
+	at := slices.Index(d.history, step)
+	if at < 1 {
+		return nil, nil
+	}
+	for _, later := range d.history[at:] {
+		since = append(since, later.flow)
+	}
+	return d.history[at-1].flow, since
+}
+
+// Amend replaces the states that Around has just returned, for an edit whose end took time to work out.
+func (d *Document) Amend(step *Step, since []*Flow) {
+	for i, later := range d.history[slices.Index(d.history, step):] {
+		later.flow = since[i]
+	}
+	d.notify()
+}
+
+// Reload makes what the file holds now the present state, as one step of undo.
+func (d *Document) Reload(flow *Flow) {
+	if d.saved = flow; flow.Equal(d.Flow()) { // its comments may differ
+		d.Step().flow = flow
+		d.notify()
+	}
+	d.Commit("Reload", flow)
+}
+
+// Unsave records that the file holds no state of the document any more.
+func (d *Document) Unsave() {
+	d.saved = new(Flow)
 	d.notify()
 }
 

@@ -1,6 +1,7 @@
 package dataflow
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -108,10 +109,10 @@ func (f *Flow) Add(name, kind string, place Place) (*Flow, string) {
 	return next.WithPlaces(map[string]Place{name: place}), name
 }
 
-// Remove removes objects, with their places and every link from them.
+// Remove removes objects, with their places, their part in groups and every link from them.
 func (f *Flow) Remove(names ...string) *Flow {
 	gone := setOf(names)
-	next := f.clone()
+	next := f.Ungrouped(names...).clone()
 	next.Objects = slices.DeleteFunc(next.Objects, func(o *Object) bool { return gone[o.Name] })
 	for i, object := range next.Objects {
 		next.Objects[i] = object.without(func(port Port) bool { return gone[port.Object] })
@@ -156,6 +157,7 @@ func (f *Flow) Rename(name, to string) (*Flow, error) {
 		delete(next.Canvas, name)
 		next.Canvas[to] = place
 	}
+	next.Groups = regrouped(f.Groups, func(member string) string { return cmp.Or(map[string]string{name: to}[member], member) })
 	return next.acyclic() // a link may have named the new name already
 }
 
@@ -213,10 +215,11 @@ func (f *Flow) WithParameters(parameters []Parameter) (*Flow, error) {
 
 // Equal reports whether two flows say the same, wherever it was written.
 func (f *Flow) Equal(other *Flow) bool {
-	return f == other || maps.Equal(f.Canvas, other.Canvas) && f.SameWork(other)
+	return f == other || maps.Equal(f.Canvas, other.Canvas) && f.SameWork(other) &&
+		slices.EqualFunc(f.encodeNotes(), other.encodeNotes(), Value.Equal) && slices.EqualFunc(f.encodeGroups(), other.encodeGroups(), Value.Equal)
 }
 
-// SameWork reports whether two flows differ in nothing but their canvas.
+// SameWork reports whether two flows differ in nothing but their appearance.
 func (f *Flow) SameWork(other *Flow) bool {
 	return slices.EqualFunc(f.Objects, other.Objects, func(a, b *Object) bool { return a == b || a.encode().Equal(b.encode()) }) &&
 		slices.EqualFunc(f.Parameters, other.Parameters, func(a, b Parameter) bool {

@@ -31,6 +31,7 @@ func (f *Flow) encode() Value {
 	if len(places) > 0 {
 		root = root.With("canvas", record(0, places...))
 	}
+	root.Entries = present(append(root.Entries, listEntry("notes", f.encodeNotes()), listEntry("groups", f.encodeGroups())))
 	return root
 }
 

@@ -20,7 +20,10 @@ const Extension = ".flow"
 type Flow struct {
 	Parameters []Parameter
 	Objects    []*Object
-	Canvas     map[string]Place
+	// The rest is appearance only.
+	Canvas map[string]Place
+	Notes  []Note
+	Groups []Group
 
 	source *source // the file that the flow was read from, if any
 }

@@ -135,3 +135,24 @@ func (f *Flow) RenameInput(object, input, to string) *Flow {
 		}
 	})
 }
+
+// Redirected returns the flow with each link, and each mapping from beside one,
+// coming from the port that redirect gives for its reader. It refuses a cycle.
+func (f *Flow) Redirected(redirect func(reader string, from Port) Port) (*Flow, error) {
+	next := f.clone()
+	for i, object := range f.Objects {
+		changed := object.clone()
+		for i, link := range object.From {
+			changed.From[i].From = redirect(object.Name, link.From)
+		}
+		for i, mapping := range object.Map {
+			if mapping.From.Object != "" {
+				changed.Map[i].From = redirect(object.Name, mapping.From)
+			}
+		}
+		if !slices.Equal(changed.From, object.From) || !slices.Equal(changed.Map, object.Map) {
+			next.Objects[i] = changed
+		}
+	}
+	return next.acyclic()
+}

@@ -73,8 +73,8 @@ func checkVersion(root Value) error {
 type parser struct{ mistakes }
 
 func (p *parser) flow(root Value) *Flow {
-	p.knownKeys(root, "a flow", "sluice", "parameters", "objects", "canvas")
-	flow := &Flow{Canvas: p.canvas(root.Get("canvas"))}
+	p.knownKeys(root, "a flow", "sluice", "parameters", "objects", "canvas", "notes", "groups")
+	flow := &Flow{Canvas: p.canvas(root.Get("canvas")), Notes: p.notes(root), Groups: p.groups(root)}
 	parameters, objects := map[string]int{}, map[string]int{}
 	for _, item := range p.records(root, "parameters", "{name: out, default: result.csv}") {
 		parameter := p.parameter(item)
