@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/hex"
 	"errors"
-	"fmt"
-	"regexp"
 	"strconv"
 )
 
@@ -209,45 +207,4 @@ func (c Conversion) readMoment(text []byte) (int64, error) {
 		return m.value(c.To.Kind, c.Round)
 	}
 	return 0, errSpelling
-}
-
-var (
-	decimalComma   = regexp.MustCompile(`^\s*[-+]?[\d.]*\d,(\d{1,2}|\d{4,})\s*$`)
-	groupedNumber  = regexp.MustCompile(`^\s*[-+]?\d{1,3}([,.' ]\d{3})+([.,]\d+)?\s*$`)
-	localDate      = regexp.MustCompile(`^\s*(\d{1,2}[-/. ]\w{1,9}[-/. ]|\d{4}[/.]|\d{8}\b|[A-Za-z]{3,9},? )`)
-	plainSpellings = map[Kind]string{
-		Time: "08:05:00", DateTime: "2024-01-31 08:05:00", Instant: "2024-01-31T08:05:00Z",
-		Boolean: "true or false", Binary: "pairs of hexadecimal digits",
-	}
-)
-
-// explain words a fault, with the setting that would fix it where one suggests itself.
-func (c Conversion) explain(text string, from Kind, err error) string {
-	quoted, kind := Quote(text), c.To.Kind
-	isNot := fmt.Sprintf("%s is not %s", quoted, kind.Phrase())
-	switch {
-	case errors.Is(err, errTooLarge) && kind == Decimal:
-		return fmt.Sprintf("%s has more than the %d digits of a decimal", quoted, MaxDigits)
-	case errors.Is(err, errTooLarge):
-		return fmt.Sprintf("%s is out of range for %s", quoted, kind.Phrase())
-	case errors.Is(err, errInexact) && kind == Decimal:
-		return fmt.Sprintf("%s does not fit scale %d; raise the scale, or convert it with round: true", quoted, c.To.Scale)
-	case errors.Is(err, errInexact) && kind == Date:
-		return isNot + ": it has a time of day"
-	case errors.Is(err, errInexact) && kind != Integer:
-		return fmt.Sprintf("%s has more digits than %s keeps; convert it with round: true", quoted, kind.Phrase())
-	case from != Text:
-		return isNot
-	case c.Spelling.pattern != "":
-		return fmt.Sprintf("%s in the format %s", isNot, c.Spelling.pattern)
-	case kind.IsNumber() && decimalComma.MatchString(text):
-		return isNot + "; for a decimal comma, set the field's format to #.##0,00"
-	case kind.IsNumber() && groupedNumber.MatchString(text):
-		return isNot + "; say what its separators mean with a format such as #,##0.00 or #.##0,00"
-	case kind.IsTemporal() && kind != Time && localDate.MatchString(text):
-		return isNot + "; set the field's format, such as dd/MM/yyyy or MM/dd/yyyy"
-	case plainSpellings[kind] != "":
-		return fmt.Sprintf("%s, which is written as %s", isNot, plainSpellings[kind])
-	}
-	return isNot
 }

@@ -3,10 +3,29 @@ package column
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
+
+// CurrencyCodes are those that are seldom anything else before or after a number, as alternatives of a regular expression.
+const CurrencyCodes = `USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|RON|ZAR|SGD|HKD|KRW|RUB|AED|ILS`
+
+var currency = regexp.MustCompile(`^([A-Z]{0,2}\p{Sc}|` + CurrencyCodes + `|kr\.?|zł|Kč|Ft|lei|Rs\.?|Fr\.|円|元)$`)
+
+// IsCurrency reports whether a text is the sign or the code of one.
+func IsCurrency(text []byte) bool { return currency.Match(text) }
+
+// CutLoneDash finds the currency before or after a dash, which is how accountants write zero.
+func CutLoneDash(text []byte) (prefix, suffix []byte, found bool) {
+	prefix, suffix, found = bytes.Cut(text, []byte("-"))
+	if !found || bytes.ContainsAny(text, "0123456789") {
+		return nil, nil, false
+	}
+	prefix, suffix = bytes.TrimSpace(prefix), bytes.TrimSpace(suffix)
+	return prefix, suffix, len(suffix) == 0 && IsCurrency(prefix) || len(prefix) == 0 && IsCurrency(suffix)
+}
 
 // A numberPattern spells numbers, as in #,##0.00 or 0,00 € or 0.0%.
 type numberPattern struct {
@@ -54,6 +73,9 @@ func compileNumberPattern(pattern string) (*numberPattern, error) {
 // plain appends the plain spelling of a number. The prefix and suffix may be
 // left out, and a negative number may stand in brackets or end in its sign.
 func (p *numberPattern) plain(dst, text []byte) ([]byte, bool) {
+	if prefix, suffix, found := CutLoneDash(text); found {
+		return append(dst, '0'), string(prefix) == strings.TrimSpace(p.prefix) && string(suffix) == strings.TrimSpace(p.suffix)
+	}
 	signs := 0
 	cut := func(prefix, suffix string) bool {
 		prefix, suffix = strings.TrimSpace(prefix), strings.TrimSpace(suffix)

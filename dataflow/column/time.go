@@ -130,7 +130,10 @@ func (c *cursor) fraction(m *moment) {
 
 func (c *cursor) zone(m *moment) {
 	m.hasZone = true
-	if c.accept("Zz") {
+	if rest, named := bytes.CutPrefix(c.rest, []byte("UTC")); named {
+		c.rest = rest
+		return
+	} else if c.accept("Zz") {
 		return
 	}
 	west := c.accept("-")

@@ -75,6 +75,14 @@ func isPlaceholder(word []byte) bool {
 	return false
 }
 
+// NullAdvice ends the error of a value such as NA, and is empty for any other.
+func NullAdvice(text string) string {
+	if isPlaceholder(bytes.TrimSpace([]byte(text))) {
+		return "; if it means no value, add it to null_words"
+	}
+	return ""
+}
+
 // IsText reports whether the column is text whatever else it holds.
 func (g *Guess) IsText() bool { return g.notBoolean && g.numbers.words && g.moments.words }
 

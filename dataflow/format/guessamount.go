@@ -2,16 +2,10 @@ package format
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"sluice/dataflow/column"
 )
-
-// currencyCodes are those that are seldom anything else before or after a number.
-const currencyCodes = `USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|HUF|RON|ZAR|SGD|HKD|KRW|RUB|AED|ILS`
-
-var currency = regexp.MustCompile(`^([A-Z]{0,2}\p{Sc}|` + currencyCodes + `|kr\.?|zł|Kč|Ft|lei|Rs\.?|Fr\.|円|元)$`)
 
 // A dress is what stands around the digits of a column's numbers.
 type dress struct {
@@ -21,6 +15,7 @@ type dress struct {
 	unsigned       bool   // some value has no sign
 	minus          bool   // some value starts with a hyphen
 	accounting     bool   // some value stands in brackets, or ends in its sign
+	dashed         bool   // some value is a dash for zero
 	formatted      bool   // some value cannot be read without a format
 }
 
@@ -30,7 +25,7 @@ func (d *dress) cover(other dress) {
 	}
 	d.mixed = d.mixed || other.mixed || other.prefix+other.suffix != "" && (other.prefix != d.prefix || other.suffix != d.suffix)
 	d.bare, d.unsigned, d.minus = d.bare || other.bare, d.unsigned || other.unsigned, d.minus || other.minus
-	d.accounting, d.formatted = d.accounting || other.accounting, d.formatted || other.formatted
+	d.accounting, d.dashed, d.formatted = d.accounting || other.accounting, d.dashed || other.dashed, d.formatted || other.formatted
 }
 
 // undress returns the digits and marks of an amount, in the spellings that a number format reads.
@@ -54,6 +49,10 @@ func (d *dress) undress(text []byte) (digits []byte, ok bool) {
 		case cut("+", ""):
 			plus = true
 		}
+	}
+	if prefix, suffix, found := column.CutLoneDash(text); found {
+		d.cover(dress{prefix: string(prefix), suffix: string(suffix), formatted: true, dashed: true})
+		return []byte("0"), true
 	}
 	cutSign()
 	from, to := bytes.IndexAny(text, "0123456789(-−+"), bytes.LastIndexAny(text, "0123456789)-")+1
@@ -84,7 +83,7 @@ func (d *dress) undress(text []byte) (digits []byte, ok bool) {
 }
 
 func (d *dress) isCurrency(text []byte) bool {
-	return string(text) == d.prefix || string(text) == d.suffix && d.suffix != "%" || currency.Match(text)
+	return string(text) == d.prefix || string(text) == d.suffix && d.suffix != "%" || column.IsCurrency(text)
 }
 
 func (d *dress) isPercent() bool { return d.suffix == "%" }
@@ -121,6 +120,8 @@ func (d *dress) remark() string {
 		return "has percentages, which are read as fractions: 5% is 0.05"
 	case d.prefix+d.suffix != "" && d.bare:
 		return "has amounts with " + column.Quote(d.prefix+d.suffix) + " and without, which are read alike"
+	case d.dashed:
+		return "has amounts as accountants write them: a dash is read as zero, and any in brackets as negative"
 	case d.accounting:
 		return "has numbers in brackets or with a last minus, which are read as negative"
 	}

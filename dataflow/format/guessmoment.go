@@ -60,6 +60,7 @@ type momentGuess struct {
 	styles  []*momentStyle
 	unlike  bool // some value is not even shaped like a date
 	words   bool // that, and no style is left
+	finer   bool // some value has digits past the microseconds
 	// early has the styles by which a year of two digits is from 30 to 69, and so may be of either century.
 	early map[*momentStyle]bool
 	// firsts and thirds have a bit for each number up to 63 that stands there in a date such as 31/01/24.
@@ -71,7 +72,7 @@ func (g *momentGuess) add(a *column.Arena, values *column.Vector) {
 		return
 	}
 	for i := 0; i < values.Len() && !g.unlike; i++ {
-		g.unlike = !shapedLikeDate(values.Text(i))
+		g.unlike, g.finer = !shapedLikeDate(values.Text(i)), g.finer || hasNanoseconds(values.Text(i))
 	}
 	g.narrow(a, values)
 	g.words = g.unlike && len(g.styles) == 0
@@ -90,6 +91,15 @@ func shapedLikeDate(text []byte) bool {
 	}
 	third := countDigits(rest[second+1:])
 	return first == 4 && third > 0 && third <= 2 || first <= 2 && third == 4
+}
+
+func hasNanoseconds(text []byte) bool {
+	const shortest = len("2024-01-31 08:05:00.1234567")
+	if len(text) < shortest {
+		return false
+	}
+	fraction := text[bytes.LastIndexByte(text, '.')+1:]
+	return len(bytes.TrimRight(fraction[:countDigits(fraction)], "0")) > 6
 }
 
 func (g *momentGuess) narrow(a *column.Arena, values *column.Vector) {
@@ -185,12 +195,14 @@ func (g *momentGuess) merge(other *momentGuess) {
 		g.noteEarly(s)
 	}
 	g.unlike, g.firsts, g.thirds = g.unlike || other.unlike, g.firsts|other.firsts, g.thirds|other.thirds
-	g.words = g.unlike && len(g.styles) == 0
+	g.words, g.finer = g.unlike && len(g.styles) == 0, g.finer || other.finer
 }
 
 // field has no type where the column stays text.
 func (g *momentGuess) field() (field column.Field, doubt string) {
-	if len(g.styles) == 0 {
+	if len(g.styles) == 0 && g.finer {
+		return field, "stays text, as its times are finer than the microseconds that Sluice keeps; to drop the rest, convert it with round: true"
+	} else if len(g.styles) == 0 {
 		return field, "stays text, as no one spelling makes a date of all its values; give it a type and a format to see those that differ"
 	}
 	styles := g.styles

@@ -56,9 +56,6 @@ type numberGuess struct {
 	words   bool        // some value is no number in any style, or is a code such as 007
 	longest int         // of the values that are short runs of digits, which every style reads alike
 	dress   dress
-	// marked counts the other values, and padded says that one of them ends in zero.
-	marked int
-	padded bool
 }
 
 const allStyles = 1<<len(numberStyles) - 1
@@ -85,11 +82,12 @@ func (g *numberGuess) add(values *column.Vector, typed bool) {
 			g.longest = max(g.longest, lead)
 		case typed:
 			shape, ok := numberStyles[plainStyle].read(text, lead)
+			shape.long = false // a number cell is no identifier
+			shape.exponent = shape.exponent || shape.whole > 18
 			if g.typed.cover(shape); !ok {
 				g.out, g.words = allStyles, true
 			}
 		default:
-			g.marked, g.padded = g.marked+1, g.padded || bytes.HasSuffix(text, []byte("0"))
 			if g.addMarked(text, lead); g.failed() {
 				g.words = !isNumber(text, lead)
 			}
@@ -169,7 +167,6 @@ func (g *numberGuess) merge(other *numberGuess) {
 	g.out, g.words, g.longest = g.out|other.out, g.words || other.words, max(g.longest, other.longest)
 	g.typed.cover(other.typed)
 	g.dress.cover(other.dress)
-	g.marked, g.padded = g.marked+other.marked, g.padded || other.padded
 	for s := range g.shapes {
 		g.shapes[s].cover(other.shapes[s])
 	}
@@ -178,7 +175,7 @@ func (g *numberGuess) merge(other *numberGuess) {
 // marks is what a file's columns prove about its commas and points.
 type marks struct {
 	decimalComma, decimalPoint, groupingComma bool
-	commaThousands, pointThousands            bool // see showsThousands
+	shortAmongPoints                          bool // a column has such as 379 beside 2.590, as counts would
 	semicolons                                bool // stand between its fields, as they do where the comma marks decimals
 }
 
@@ -202,16 +199,9 @@ func (g *numberGuess) prove(m *marks) {
 	m.decimalComma = m.decimalComma || point < 0 && comma >= 0
 	m.decimalPoint = m.decimalPoint || comma < 0 && point >= 0
 	m.groupingComma = m.groupingComma || comma < 0 && point == commaGroups
-	if comma >= 0 && g.showsThousands() {
-		m.commaThousands, m.pointThousands = m.commaThousands || point == commaGroups, m.pointThousands || point == plainStyle
+	if point == plainStyle && comma >= 0 && g.shapes[point] != g.shapes[comma] && g.longest > 0 && g.longest <= 3 {
+		m.shortAmongPoints = true
 	}
-}
-
-// showsThousands reports whether many values such as 2,590 stand beside such as 379. Decimals
-// are written with all their places, or without their last zeros, so these are neither.
-func (g *numberGuess) showsThousands() bool {
-	const many = 10
-	return g.marked >= many && g.padded && g.longest > 1 && g.longest <= 3
 }
 
 // field has no type where the column stays text.
@@ -228,17 +218,13 @@ func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) 
 	case comma < 0 || g.shapes[point] == g.shapes[comma]:
 	case point == plainStyle && commas:
 		style, doubt = comma, "has points before three digits, which are read as thousands because the file has decimal commas"
-	case point == plainStyle && elsewhere.semicolons && elsewhere.pointThousands && !elsewhere.decimalPoint:
-		style, doubt = comma, "has points before three digits, which are read as thousands because smaller numbers have none"
-	case point == plainStyle && (elsewhere.decimalComma || elsewhere.semicolons && !elsewhere.decimalPoint && g.longest > 0 && g.longest <= 3):
+	case point == plainStyle && (elsewhere.decimalComma || elsewhere.semicolons && !elsewhere.decimalPoint && elsewhere.shortAmongPoints):
 		return field, "stays text, as in this file a point before three digits (1.234) may mark decimals or thousands; give it a type, and for thousands the format #.##0,##"
 	case point == plainStyle, elsewhere.groupingComma && !elsewhere.decimalComma:
 	case commas:
 		style = comma
-	case !elsewhere.decimalComma && !elsewhere.semicolons && (elsewhere.commaThousands || g.showsThousands()):
-		doubt = "has commas before three digits, which are read as thousands because smaller numbers have none"
-	default:
-		return field, "stays text, as a comma before three digits (1,234) may mark thousands or decimals; give it a type, and the format #,##0.## or #.##0,##"
+	default: // 379 beside 2,590 proves nothing, as quantities are also written so
+		return field, "stays text, as a comma before three digits (1,234) may mark thousands or decimals; give it a type, and the format #,##0.## for thousands or #.##0,## for decimals"
 	}
 	shape := g.shapes[style]
 	shape.cover(numberShape{whole: g.longest, digits: g.longest})

@@ -169,7 +169,7 @@ const (
 )
 
 var (
-	numberLike = regexp.MustCompile(`^[-−+(]?\s?(\p{Sc}|` + currencyCodes + `)?\s?[-(]?[.,]?\d[\d.,'’\s\x{A0}\x{202F}]*([eE][-+]?\d+)?\s?([%\p{Sc}]|` + currencyCodes + `)?[-)]?$`)
+	numberLike = regexp.MustCompile(`^[-−+(]?\s?(\p{Sc}|` + column.CurrencyCodes + `)?\s?[-(]?[.,]?\d[\d.,'’\s\x{A0}\x{202F}]*([eE][-+]?\d+)?\s?([%\p{Sc}]|` + column.CurrencyCodes + `)?[-)]?$`)
 	momentLike = regexp.MustCompile(`^(\d{1,4}[-/.](\d{1,2}|\pL{3})[-/.]\d{1,4}([ T]\d.*)?|\d{1,2}:\d\d.{0,14})$`)
 )
 

@@ -181,7 +181,7 @@ func (b *Binding) Records(a *column.Arena, cells Cells) Records {
 	records.Batch = column.Batch{Len: cells.Lines.Len(), Origins: cells.Lines, Columns: make([]*column.Vector, len(b.columns))}
 	var field string
 	fail := func(row int, text, cause string) {
-		records.Faults = append(records.Faults, Fault{Row: row, Field: field, Text: text, Cause: cause})
+		records.Faults = append(records.Faults, Fault{Row: row, Field: field, Text: text, Cause: cause + NullAdvice(text)})
 	}
 	for i, c := range b.columns {
 		field = b.Layout[i].Name

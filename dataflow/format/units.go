@@ -11,7 +11,7 @@ import (
 var unitLike = regexp.MustCompile(`^(\(.{1,20}\)|\[.{1,20}\]|(?i:units?|einheit|unité):?|[-–#]|(?i:[ymd]{1,4}[-/.][ymd]{1,4}[-/.][ymd]{1,4}|hh:mm(:ss)?)|` +
 	`(in )?(` + unitWords + `)[²³23]?( ?(/|per) ?\pL{1,8}[²³23]?)?)$`)
 
-const unitWords = `[%‰°]|[kM]?\p{Sc}[km]?|` + currencyCodes + `|° ?[CF]|deg ?[CF]?|[kcmµn]?[mgslL]|[kMGmh]?(Wh?|V|A|Hz|Pa|J|N|B|bar)|[thdK]|min|sec|ppm|ppb|rpm|psi|mph|ft|in|lbs?|oz|mi|ha|dB|mol|UTC|` +
+const unitWords = `[%‰°]|[kM]?\p{Sc}[km]?|` + column.CurrencyCodes + `|° ?[CF]|deg ?[CF]?|[kcmµn]?[mgslL]|[kMGmh]?(Wh?|V|A|Hz|Pa|J|N|B|bar)|[thdK]|min|sec|ppm|ppb|rpm|psi|mph|ft|in|lbs?|oz|mi|ha|dB|mol|UTC|` +
 	`(?i:pcs\.?|pieces|stück|stk\.?|each|count|number|percent|days|hours|minutes|seconds|years|months|tonnes|tons|litres|liters|metres|meters|euros?|dollars|thousands?|millions?|'000s?)`
 
 // findUnits looks at the row below the header. It is left out only if all its cells are

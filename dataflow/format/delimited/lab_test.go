@@ -107,8 +107,8 @@ var savings = []saving{
 		return text
 	})},
 	{name: "decimal commas", save: replaced(amount, ";$1,$2;"), saved: "for a decimal comma"},
-	{name: "dollars", save: replaced(amount, ";$$$1.$2;"), saved: `"$401.33" is not a decimal`},
-	{name: "euros", save: replaced(amount, ";$1,$2 €;"), saved: `"401,33 €" is not a decimal`},
+	{name: "dollars", save: replaced(amount, ";$$$1.$2;"), saved: `"$401.33" is not a decimal; set the field's format to $#,##0.00`},
+	{name: "euros", save: replaced(amount, ";$1,$2 €;"), saved: `"401,33 €" is not a decimal; for a decimal comma, set the field's format to #.##0,00 €`},
 	{name: "cut off", save: replaced(`;[^;]*\n$`, ""), saved: "too few fields", proposed: "too few fields"},
 }
 

@@ -159,6 +159,7 @@ func TestProposing(t *testing.T) {
 		{file: "a;b\n1,5;1,234\n", want: "a:decimal(1):#.##0,##, b:decimal(3):#.##0,##"},
 		{file: "a;b\n1,5;1.234\n", want: "a:decimal(1):#.##0,##, b:integer:#.##0,##", doubt: "read as thousands"},
 		{file: "a;b\nx;379\ny;1.234\n", want: "a, b", doubt: "decimals or thousands"},
+		{file: "a;b\n" + strings.Repeat("2.590;1.200\n", 10) + "379;3.400\n", want: "a, b", doubt: "field a: stays text|field b: stays text"},
 		{file: "a,b\nx,379\ny,1.234\n", want: "a, b:decimal(3)"},
 		{file: "a;b\n1.5;1,234\n", want: "a:decimal(1), b", doubt: "field b: stays text"},
 		{file: "a,b\n" + strings.Repeat("1,01/02/2024\n", 200_000) + "1.25,13/02/2024\n", want: "a:decimal(2), b:date:dd/MM/yyyy"},
@@ -171,7 +172,7 @@ func TestProposing(t *testing.T) {
 		for _, doubt := range got.Doubts {
 			doubts = append(doubts, doubt.Detail())
 		}
-		formattest.Mentions(t, "doubts", doubts, c.doubt)
+		formattest.Mentions(t, "doubts", doubts, strings.Split(c.doubt, "|")...)
 	}
 }
 

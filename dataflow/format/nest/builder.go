@@ -244,7 +244,7 @@ func (b *Builder) leaves(n *Node, rows int) *column.Vector {
 	}
 	spelling, _ := column.NewSpelling(n.Type.Kind, n.Format) // the layout has been checked
 	v := column.Conversion{To: n.Type, Spelling: spelling}.Apply(b.arena, text, func(row int, text, cause string) {
-		b.faults = append(b.faults, format.Fault{Row: row, Field: n.Dotted, Text: text, Cause: cause})
+		b.faults = append(b.faults, format.Fault{Row: row, Field: n.Dotted, Text: text, Cause: cause + format.NullAdvice(text)})
 	})
 	for row := 0; row < rows && n.Type.Kind == column.Binary; row++ {
 		if !text.IsNull(row) && len(text.Text(row)) == 0 { // no bytes, which is not no value
