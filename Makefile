@@ -5,7 +5,7 @@ LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 PYTHON := $(TOOLS)/python/bin/python
 EXAMPLE := build/examples/regional-summary
 
-WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev
+WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev fonts-wqy-microhei
 TEST_PACKAGES := libreoffice-calc-nogui xvfb xdotool imagemagick openbox x11-utils zip libxml2-utils
 
 .PHONY: run test build headless lint bench reference python window-packages

@@ -44,12 +44,15 @@ type icon struct {
 // Name holds the pen, because Fyne caches drawings by name.
 func (i icon) Name() string { return i.name + " " + i.pen() + ".svg" }
 
-func (i icon) Content() []byte {
+func (i icon) Content() []byte { return i.drawnWith(i.pen()) }
+
+func (i icon) drawnWith(pen string) []byte {
 	drawing, err := icons.ReadFile("icons/" + i.name + ".svg")
 	if err != nil {
-		return IconAt("object", i.tone, i.size).Content()
+		i.name = "object"
+		return i.drawnWith(pen)
 	}
-	return bytes.ReplaceAll(drawing, []byte(drawnPen), []byte(i.pen()))
+	return bytes.ReplaceAll(drawing, []byte(drawnPen), []byte(pen))
 }
 
 // Every drawing is made with this pen.
@@ -60,10 +63,21 @@ const (
 
 // pen has its width in the screen's pixels, because Fyne scales a drawing but not its strokes.
 func (i icon) pen() string {
-	value, width := i.tone.Color(), drawnWidth*i.size/IconSize
+	width := drawnWidth * i.size / IconSize
 	if windows := fyne.CurrentApp().Driver().AllWindows(); len(windows) > 0 {
 		pixels, _ := windows[0].Canvas().PixelCoordinateForPosition(fyne.NewPos(100, 0))
 		width *= float32(pixels) / 100
 	}
+	return i.penOf(width)
+}
+
+func (i icon) penOf(width float32) string {
+	value := i.tone.Color()
 	return fmt.Sprintf(`stroke="#%02x%02x%02x" stroke-width="%.1f"`, value.R, value.G, value.B, max(width, 1))
+}
+
+// Drawing returns an icon as SVG of IconSize, for a program that scales strokes with the rest.
+func Drawing(resource fyne.Resource) []byte {
+	i, _ := resource.(icon)
+	return i.drawnWith(i.penOf(drawnWidth))
 }

@@ -1,9 +1,6 @@
 package canvas
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // An Owner makes the edits that gestures ask for, and then shows the new diagram.
 type Owner interface {
@@ -12,7 +9,18 @@ type Owner interface {
 	CanLink(Link) error
 	Link(Link)
 	Refused(reason error)
-	Move(places map[string]Point)
+	// LinkToNew tells of a link from a port or a field that was let go over an empty point of the diagram.
+	LinkToNew(from FieldAt, at Point)
+	// CanInsert returns why an object without links cannot stand in a link, or nil.
+	CanInsert(object string, link Link) error
+	Insert(object string, link Link, at Point)
+	Move(Places)
+	// Typed tells of a letter or a digit that was typed on the canvas.
+	Typed(text string)
+	FieldSelected(FieldAt)
+	EditComments(object string)
+	EditNote(index int)
+	RenameGroup(index int)
 	Toggle(object string)
 	Rename(object string)
 	Open(object string)
@@ -27,12 +35,16 @@ type Owner interface {
 // A Board is the state of the canvas: the diagram, the camera, the selection
 // and the gesture under way. Its pointer methods take places on the screen.
 type Board struct {
-	Camera Camera
+	Camera       Camera
+	HidesMinimap bool
 
-	owner    Owner
-	scene    *scene
-	selected map[string]bool
-	link     *Link // the selected one
+	owner   Owner
+	diagram Diagram
+	scene   *scene
+	selection
+	light    *light // nil without a highlight
+	aim      *aim
+	revision int // counts the changes of what stands still during a gesture
 	hovered  hit
 	pointer  Point // on the screen
 	gesture  gesture
@@ -40,47 +52,19 @@ type Board struct {
 
 // NewBoard makes an empty board.
 func NewBoard(owner Owner) *Board {
-	return &Board{Camera: Camera{Zoom: 1}, owner: owner, scene: newScene(Diagram{}), selected: map[string]bool{}}
+	b := &Board{Camera: Camera{Zoom: 1}, owner: owner, scene: newScene(Diagram{})}
+	b.choose(nil, nil)
+	return b
 }
 
 // Show replaces the diagram. What is gone from it leaves the selection.
 func (b *Board) Show(diagram Diagram) {
-	b.scene, b.hovered = newScene(diagram), hit{}
-	maps.DeleteFunc(b.selected, func(name string, _ bool) bool { return b.scene.byName[name] == nil })
-	if b.link != nil && !slices.Contains(diagram.Links, *b.link) {
-		b.link = nil
-	}
+	b.diagram, b.scene, b.hovered, b.aim = diagram, newScene(diagram), hit{}, nil
+	b.revision++
+	b.prune()
 	if b.gesture != nil { // a check may end in the middle of a drag
 		b.gesture.drag(b)
 	}
-}
-
-// Selected returns the selected objects, in the diagram's order.
-func (b *Board) Selected() []string {
-	var names []string
-	for _, shape := range b.scene.shapes {
-		if b.selected[shape.Name] {
-			names = append(names, shape.Name)
-		}
-	}
-	return names
-}
-
-// SelectedLink returns the selected link, if a link is selected.
-func (b *Board) SelectedLink() (Link, bool) {
-	if b.link == nil {
-		return Link{}, false
-	}
-	return *b.link, true
-}
-
-// Select selects these objects and nothing else.
-func (b *Board) Select(names ...string) {
-	b.selected, b.link = map[string]bool{}, nil
-	for _, name := range names {
-		b.selected[name] = true
-	}
-	b.owner.Changed()
 }
 
 // Bounds returns the area of an object's box.
@@ -99,19 +83,20 @@ func (b *Board) Place(anchor Anchor, output bool) (place Point, shown bool) {
 	return Point{}, false
 }
 
-// Extent returns the area of all boxes.
-func (b *Board) Extent() Rect { return b.scene.bounds() }
+// Extent returns the area of all boxes, notes and groups.
+func (b *Board) Extent() Rect { return b.scene.extent }
 
 // FreePlace returns a place for a new box, at the wanted one or below it.
 func (b *Board) FreePlace(wanted Point) Point {
 	return b.FreeArea(wanted, Point{BoxWidth, headerHeight + 3*portHeight})
 }
 
-// FreeArea returns the first place at or below the wanted one where an area of that size covers no box.
+// FreeArea returns the first place at or below the wanted one where an area of that size covers no box or note.
 func (b *Board) FreeArea(wanted, size Point) Point {
 	const gap = 15
 	wanted = wanted.Snapped()
-	for slices.ContainsFunc(b.scene.shapes, func(other *shape) bool { return other.bounds().grown(gap).Overlaps(Rect{wanted, wanted.Add(size)}) }) {
+	for slices.ContainsFunc(b.scene.shapes, func(other *shape) bool { return other.bounds().grown(gap).Overlaps(Rect{wanted, wanted.Add(size)}) }) ||
+		len(b.scene.noteIndex.within(Rect{wanted, wanted.Add(size)})) > 0 {
 		wanted.Y += 2 * Grid
 	}
 	return wanted
@@ -129,29 +114,47 @@ func (b *Board) Press(at Point, keys Keys) {
 	b.Cancel() // the release of the last one may have been lost
 	b.pointer = at
 	start := b.Camera.ToDiagram(at)
-	found := b.scene.hit(start)
-	switch {
+	switch found := b.hit(at); {
 	case keys.Pan:
 		b.gesture = &panning{held: start}
+	case found.part == onMinimap:
+		m, _ := b.minimap()
+		b.gesture = &steering{m}
+		b.gesture.drag(b)
 	case found.part == onPort:
-		b.gesture = &linking{origin: found.port, verdicts: map[portKey]error{}}
+		b.gesture = &linking{origin: found.port, start: start, verdicts: map[portKey]error{}}
 	case found.part == onToggle:
 		b.owner.Toggle(found.shape.Name)
 	case found.part == onBadge:
 		b.owner.ShowProblems(found.shape.Name)
+	case found.part == onRemark:
+		b.gesture = clicking(func() { b.owner.EditComments(found.shape.Name) })
 	case found.part == onLink:
-		b.selectLink(found.link)
+		b.SelectLink(found.link)
 		if keys.Double {
 			b.gesture = clicking(func() { b.owner.OpenLink(found.link) })
 		}
+	case found.note != nil:
+		b.pressNote(found, start, keys)
+	case found.part == onGroup:
+		b.pressGroup(found.group, start, keys)
 	case found.shape == nil:
 		if !keys.Extend {
 			b.Select()
 		}
-		b.gesture = &selecting{start: start, area: Rect{start, start}, before: maps.Clone(b.selected)}
+		b.gesture = &selecting{start: start, area: Rect{start, start}, before: b.selection}
 	default:
 		b.pressBox(found, start, keys)
 	}
+	b.revision++
+}
+
+// hit returns what lies at a place of the screen.
+func (b *Board) hit(at Point) hit {
+	if m, shown := b.minimap(); shown && m.card.contains(at) {
+		return hit{part: onMinimap}
+	}
+	return b.scene.hit(b.Camera.ToDiagram(at))
 }
 
 func (b *Board) pressBox(found hit, start Point, keys Keys) {
@@ -161,32 +164,69 @@ func (b *Board) pressBox(found hit, start Point, keys Keys) {
 		b.gesture = clicking(func() { b.owner.OpenLink(mapping) })
 		return
 	case keys.Extend:
-		b.selected[name], b.link = !b.selected[name], nil
+		b.choose(b.Selected(), b.SelectedNotes())
+		b.selected[name] = !b.selected[name]
 		b.owner.Changed()
 		return
 	case !b.selected[name]:
 		b.Select(name)
 	}
+	// A double click acts on release, so that a click and a quick drag is still a drag.
+	clicked := func() {
+		switch fields := found.field.places(name); {
+		case keys.Double && found.part == onHeader:
+			b.owner.Rename(name)
+		case keys.Double:
+			b.owner.Open(name)
+		case len(fields) > 0:
+			b.SelectField(fields[0])
+		default:
+			b.Select(name)
+		}
+	}
 	if found.part == onField && found.field.Out && !keys.Double {
-		b.gesture = &linking{origin: portKey{Anchor{name, found.field.Output, found.field.anchored()}, true}, verdicts: map[portKey]error{}}
+		origin := portKey{Anchor{name, found.field.Output, found.field.anchored()}, true}
+		b.gesture = &linking{origin: origin, start: start, clicked: clicked, verdicts: map[portKey]error{}}
 		return
 	}
-	move := &moving{start: start, held: name, from: map[string]Point{}}
-	for _, name := range b.Selected() {
-		move.from[name] = b.scene.byName[name].At
-	}
-	// A double click acts on release, so that a click and a quick drag is still a drag.
-	if keys.Double && found.part == onHeader {
-		move.clicked = b.owner.Rename
-	} else if keys.Double {
-		move.clicked = b.owner.Open
-	}
-	b.gesture = move
+	b.gesture = b.newMoving(start, found.shape.At, clicked)
 }
 
-func (b *Board) selectLink(link Link) {
-	b.selected, b.link = map[string]bool{}, &link
-	b.owner.Changed()
+func (b *Board) pressNote(found hit, start Point, keys Keys) {
+	index, sizes := found.note.index, found.part == onGrip
+	if keys.Extend {
+		b.choose(b.Selected(), b.SelectedNotes())
+		b.notes[index] = !b.notes[index]
+		b.owner.Changed()
+		return
+	} else if !b.notes[index] || sizes {
+		b.SelectWithNotes(nil, []int{index})
+	}
+	move := b.newMoving(start, found.note.Area.Min, func() {
+		if b.SelectWithNotes(nil, []int{index}); keys.Double {
+			b.owner.EditNote(index)
+		}
+	})
+	b.gesture, move.sizes = move, sizes
+}
+
+func (b *Board) pressGroup(g *group, start Point, keys Keys) {
+	if keys.Extend {
+		b.SelectWithNotes(append(b.Selected(), g.names()...), b.SelectedNotes())
+		return
+	}
+	var notes []int
+	for _, n := range b.scene.notes { // those within the frame go along
+		if frame := g.bounds(); frame.contains(n.Area.Min) && frame.contains(n.Area.Max) {
+			notes = append(notes, n.index)
+		}
+	}
+	b.SelectWithNotes(g.names(), notes)
+	b.gesture = b.newMoving(start, g.members[0].At, func() {
+		if keys.Double {
+			b.owner.RenameGroup(g.index)
+		}
+	})
 }
 
 // Drag continues the gesture. Beyond the screen's edge, the diagram scrolls along.
@@ -194,12 +234,10 @@ func (b *Board) Drag(to Point) {
 	if b.gesture == nil {
 		return
 	}
-	b.pointer = to
+	b.pointer, b.hovered = to, hit{}
 	if _, pans := b.gesture.(*panning); !pans {
 		const most = 24
-		inside := Point{min(max(to.X, 0), b.Camera.Size.X), min(max(to.Y, 0), b.Camera.Size.Y)}
-		back := inside.Sub(to)
-		b.Camera.Pan(Point{min(max(back.X, -most), most), min(max(back.Y, -most), most)})
+		b.Camera.Pan(Rect{}.grown(most).clamped(Rect{Max: b.Camera.Size}.clamped(to).Sub(to)))
 	}
 	b.gesture.drag(b)
 }
@@ -215,9 +253,10 @@ func (b *Board) Release() {
 // Cancel ends the gesture without an edit, and reports whether there was one.
 func (b *Board) Cancel() bool {
 	ended := b.gesture
-	b.gesture = nil
+	b.gesture, b.aim = nil, nil
 	if move, ok := ended.(*moving); ok {
-		move.shift(b, Point{})
+		move.shift(Point{})
+		b.scene.reindex()
 	}
 	return ended != nil
 }
@@ -225,15 +264,22 @@ func (b *Board) Cancel() bool {
 // Menu selects what lies at a place, unless it is selected already, and asks for its menu.
 func (b *Board) Menu(at Point) {
 	b.Cancel()
-	found := b.scene.hit(b.Camera.ToDiagram(at))
+	found := b.hit(at)
 	switch mapping, isMapped := b.scene.mappingAt(found); {
 	case isMapped:
-		b.selectLink(mapping)
+		b.SelectLink(mapping)
 	case found.part == onLink:
-		b.selectLink(found.link)
+		b.SelectLink(found.link)
+	case found.note != nil && !b.notes[found.note.index]:
+		b.SelectWithNotes(nil, []int{found.note.index})
+	case found.note != nil:
+	case found.group != nil:
+		b.Select(found.group.names()...)
 	case found.shape == nil:
 		b.Select()
-	case !b.selected[found.shape.Name]:
+	case len(found.field.places("")) > 0 && (!b.selected[found.shape.Name] || len(b.Selected()) == 1):
+		b.SelectField(found.field.places(found.shape.Name)[0])
+	case !b.selected[found.shape.Name], b.field != nil:
 		b.Select(found.shape.Name)
 	}
 	b.owner.ShowMenu(at)
@@ -245,17 +291,6 @@ func (b *Board) OutputAt(at Point) string { return b.scene.hit(b.Camera.ToDiagra
 // Hover follows a pointer with no button down, and reports whether it is on something else now.
 func (b *Board) Hover(at Point) bool {
 	before := b.hovered
-	b.pointer, b.hovered = at, b.scene.hit(b.Camera.ToDiagram(at))
+	b.pointer, b.hovered = at, b.hit(at)
 	return b.hovered != before
-}
-
-// Nudge moves the selected objects by steps of the grid.
-func (b *Board) Nudge(right, down float32) {
-	places := map[string]Point{}
-	for _, name := range b.Selected() {
-		places[name] = b.scene.byName[name].At.Add(Point{right * Grid, down * Grid})
-	}
-	if len(places) > 0 {
-		b.owner.Move(places)
-	}
 }

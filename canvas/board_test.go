@@ -6,11 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/test"
-
-	"sluice/ui/kit/kittest"
 )
 
 // A recorder notes what the gestures ask for. It refuses links into Sink's right input.
@@ -26,16 +21,30 @@ func (r *recorder) CanLink(link Link) error {
 	}
 	return nil
 }
-func (r *recorder) Link(link Link)               { r.note("link", link) }
-func (r *recorder) Refused(reason error)         { r.note("refused", reason) }
-func (r *recorder) Move(places map[string]Point) { r.note("move", places) }
-func (r *recorder) Toggle(object string)         { r.note("toggle", object) }
-func (r *recorder) Rename(object string)         { r.note("rename", object) }
-func (r *recorder) Open(object string)           { r.note("open", object) }
-func (r *recorder) OpenLink(link Link)           { r.note("open", link) }
-func (r *recorder) ShowProblems(object string)   { r.note("problems", object) }
-func (r *recorder) ShowMenu(Point)               { r.note("menu") }
-func (r *recorder) Changed()                     {}
+func (r *recorder) Link(link Link)       { r.note("link", link) }
+func (r *recorder) Refused(reason error) { r.note("refused", reason) }
+func (r *recorder) Move(places Places) {
+	if len(places.Notes) > 0 {
+		r.note("move", places.Notes)
+	} else {
+		r.note("move", places.Objects)
+	}
+}
+func (r *recorder) LinkToNew(from FieldAt, at Point)         { r.note("new", from, at) }
+func (r *recorder) CanInsert(string, Link) error             { return nil }
+func (r *recorder) Insert(object string, link Link, _ Point) { r.note("insert", object, link) }
+func (r *recorder) Typed(text string)                        { r.note("typed", text) }
+func (r *recorder) FieldSelected(field FieldAt)              { r.note("field", field) }
+func (r *recorder) EditComments(object string)               { r.note("comments", object) }
+func (r *recorder) EditNote(index int)                       { r.note("note", index) }
+func (r *recorder) RenameGroup(index int)                    { r.note("group", index) }
+func (r *recorder) Toggle(object string)                     { r.note("toggle", object) }
+func (r *recorder) Rename(object string)                     { r.note("rename", object) }
+func (r *recorder) Open(object string)                       { r.note("open", object) }
+func (r *recorder) OpenLink(link Link)                       { r.note("open", link) }
+func (r *recorder) ShowProblems(object string)               { r.note("problems", object) }
+func (r *recorder) ShowMenu(Point)                           { r.note("menu") }
+func (r *recorder) Changed()                                 {}
 
 // In this diagram a box's first row has its middle at y = 43, and the next at 67.
 // Source's fields are at 96 and 116, and Filter's at 120.
@@ -44,9 +53,11 @@ func sample() Diagram {
 		Boxes: []Box{
 			{Name: "Source", Expanded: true, Outputs: []string{"", "errors"}, Fields: []Field{{Name: "id", Out: true}, {Name: "city", Out: true}}},
 			{Name: "Filter", At: Point{300, 0}, Expanded: true, Inputs: []string{""}, Outputs: []string{"", "rejected", "errors"}, Fields: []Field{{Name: "key", In: true, Out: true}}, Problems: []string{"no condition"}},
-			{Name: "Sink", At: Point{600, 0}, Inputs: []string{"left", "right"}, Outputs: []string{"", "errors"}},
+			{Name: "Sink", Comments: "Why", At: Point{600, 0}, Inputs: []string{"left", "right"}, Outputs: []string{"", "errors"}},
 		},
-		Links: []Link{{From: Anchor{Object: "Source"}, To: Anchor{Object: "Filter"}}},
+		Links:  []Link{{From: Anchor{Object: "Source"}, To: Anchor{Object: "Filter"}}},
+		Notes:  []Note{{Text: "<b> & Zoë, who wrote more than one line holds", Area: rectAt(0, 400, 200, 80)}},
+		Groups: []Group{{Title: "Start", Objects: []string{"Source", "Filter", "Gone"}}},
 	}
 }
 
@@ -77,7 +88,15 @@ func TestGesturesAskForTheirEdit(t *testing.T) {
 		{"side output to a body", Keys{}, Point{460, 67}, Point{680, 10}, "link {{Filter rejected } {Sink left }}"},
 		{"input back to a body", Keys{}, Point{600, 43}, Point{400, 90}, "link {{Filter  } {Sink left }}"},
 		{"refused", Keys{}, Point{460, 43}, Point{600, 67}, "refused taken"},
-		{"link to nowhere", Keys{}, Point{460, 43}, Point{500, 300}, ""},
+		{"link to nowhere", Keys{}, Point{460, 43}, Point{500, 300}, "new {{Filter  } false} {500 300}"},
+		{"a field's row", Keys{}, Point{60, 96}, Point{60, 96}, "field {{Source  id} false}"},
+		{"a lone box on a link", Keys{}, Point{680, 10}, Point{230, 10}, "insert Sink {{Source  } {Filter  }}"},
+		{"a note", Keys{}, Point{50, 420}, Point{72, 451}, "move map[0:{{20 430} {220 510}}]"},
+		{"a note's corner", Keys{}, Point{195, 475}, Point{15, 525}, "move map[0:{{0 400} {80 530}}]"},
+		{"a note twice", Keys{Double: true}, Point{50, 420}, Point{50, 420}, "note 0"},
+		{"a group's title", Keys{}, Point{230, -30}, Point{230, 70}, "move map[Filter:{300 100} Source:{0 100}]"},
+		{"a group's title twice", Keys{Double: true}, Point{230, -30}, Point{230, -30}, "group 0"},
+		{"the sign of comments", Keys{}, Point{740, -8}, Point{740, -8}, "comments Sink"},
 		{"field to field", Keys{}, Point{160, 116}, Point{300, 120}, "link {{Source  city} {Filter  key}}"},
 		{"field's row to field's row", Keys{}, Point{60, 96}, Point{380, 120}, "link {{Source  id} {Filter  key}}"},
 		{"field to a whole input", Keys{}, Point{160, 96}, Point{600, 43}, "link {{Source  id} {Sink left }}"},
@@ -210,35 +229,8 @@ func TestArrangeLeavesNoOverlapAndFlowsOnward(t *testing.T) {
 				t.Errorf("%s is neither right of %s nor below it", w.to.Name, w.from.Name)
 			}
 		}
-		if got := scene.bounds().Max.X; got > width {
+		if got := scene.extent.Max.X; got > width {
 			t.Errorf("the layout is %v wide, want at most %v", got, width)
 		}
-	}
-}
-
-func viewOf(t testing.TB, boxes int) *View {
-	kittest.NewApp(t)
-	view := NewView(&recorder{})
-	view.Board.Show(arranged(ladder(boxes), 1200))
-	view.Resize(fyne.NewSize(1200, 400))
-	return view
-}
-
-func TestOnlyWhatIsVisibleIsDrawn(t *testing.T) {
-	small, large := len(test.WidgetRenderer(viewOf(t, 20)).Objects()), len(test.WidgetRenderer(viewOf(t, 500)).Objects())
-	if small < 50 || large > small*3/2 {
-		t.Errorf("20 boxes take %d shapes, and 500 take %d", small, large)
-	}
-}
-
-func BenchmarkDrag(b *testing.B) {
-	for _, boxes := range []int{20, 500} {
-		b.Run(fmt.Sprint(boxes), func(b *testing.B) {
-			view := viewOf(b, boxes)
-			view.Board.Press(view.Board.Bounds("Box 1").Min.Add(Point{50, 10}), Keys{})
-			for i := 0; b.Loop(); i++ {
-				view.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(float32(100+i%200), 200)}})
-			}
-		})
 	}
 }

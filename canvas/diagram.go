@@ -7,8 +7,10 @@ import "sluice/assets"
 
 // A Diagram is all that the canvas shows.
 type Diagram struct {
-	Boxes []Box
-	Links []Link
+	Boxes  []Box
+	Links  []Link
+	Notes  []Note
+	Groups []Group
 	// ByName has the fields that get the name of the field that feeds them, and not its value.
 	ByName map[Anchor]bool
 }
@@ -21,6 +23,7 @@ type Box struct {
 	At       Point
 	Expanded bool
 	Summary  string
+	Comments string
 	Inputs   []string // an only input has no name
 	Outputs  []string // the main output has no name; a collapsed box shows the others only if linked
 	Leading  int      // how many of the first outputs show even if they are not linked

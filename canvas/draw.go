@@ -2,6 +2,7 @@ package canvas
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -36,41 +37,23 @@ type frame struct {
 	visible Rect
 }
 
-func (f frame) draw() {
-	f.fill(f.visible, 0, assets.Canvas.Color())
-	f.grid()
-	var counted []wire
-	for _, w := range f.board.scene.wires {
-		if w.reach().Overlaps(f.visible) {
-			f.wire(w)
-			if !w.IsMapping() && f.counts[w.From] != "" {
-				counted = append(counted, w)
-			}
+func (f frame) diagram(shown things) {
+	for _, g := range shown.groups {
+		f.group(g)
+	}
+	for _, n := range shown.notes {
+		f.note(n)
+	}
+	for _, w := range shown.wires {
+		f.wire(w)
+	}
+	for _, s := range shown.shapes {
+		if s.reach().Overlaps(f.visible) {
+			f.box(s)
 		}
 	}
-	for _, w := range counted {
-		f.count(w)
-	}
-	_, isMoving := f.board.gesture.(*moving)
-	for _, lifted := range []bool{false, true} {
-		for _, s := range f.board.scene.shapes {
-			if s.bounds().grown(portReach).Overlaps(f.visible) && (isMoving && f.board.selected[s.Name]) == lifted {
-				f.box(s)
-			}
-		}
-	}
-	switch g := f.board.gesture.(type) {
-	case *selecting:
-		if g.area.Size() != (Point{}) {
-			f.outline(g.area, 2, assets.Accent.Alpha(0x18), assets.Accent.Color(), 1)
-		}
-	case *linking:
-		f.newLink(g)
-	case nil:
-		f.explain(f.board.hovered)
-	}
-	if len(f.board.scene.shapes) == 0 {
-		f.invitation()
+	for _, w := range shown.wires {
+		f.label(w)
 	}
 }
 
@@ -82,7 +65,7 @@ func (f frame) wire(w wire) {
 		tone = assets.FieldLink
 	}
 	switch chosen, _ := f.board.SelectedLink(); {
-	case chosen == w.Link:
+	case chosen == w.Link, f.board.light.hasLink(w.Link):
 		tone, width = assets.Accent, 3
 	case f.board.hovered.link == w.Link, f.board.selected[w.From.Object] && !w.IsMapping():
 		tone = assets.Accent
@@ -92,13 +75,20 @@ func (f frame) wire(w wire) {
 	}
 }
 
-func (f frame) count(w wire) {
-	curves, text := w.curves(), f.counts[w.From]
-	middle, width := curves[len(curves)/2].at(0.5), max(f.measure(text, countStyle)+14, 24)
-	if countStyle.size*f.camera.Zoom >= smallestText && f.visible.grown(width).contains(middle) {
+// label writes on a link what the highlight says of it, or else its count.
+func (f frame) label(w wire) {
+	text, look, fill, stroke := f.counts[w.From], countStyle, assets.Surface, assets.Border
+	if l := f.board.light; l != nil && l.links[w.Link] != "" {
+		text, look.tone, look.bold, fill, stroke = l.links[w.Link], assets.OnFill, true, assets.Accent, assets.Accent
+	} else if w.IsMapping() || text == "" {
+		return
+	}
+	curves := w.curves()
+	middle, width := curves[len(curves)/2].at(0.5), min(max(f.measure(text, look)+14, 24), BoxWidth)
+	if look.size*f.camera.Zoom >= smallestText && f.visible.grown(width).contains(middle) {
 		pill := rectAt(middle.X-width/2, middle.Y-9, width, 18)
-		f.outline(pill, 9, assets.Surface.Color(), assets.Border.Color(), 1)
-		f.text(text, pill, countStyle)
+		f.outline(pill, 9, fill.Color(), stroke.Color(), 1)
+		f.text(text, pill, look)
 	}
 }
 
@@ -115,6 +105,11 @@ func (f frame) box(s *shape) {
 		tab := f.fill(pill, 0, assets.Muted.Color())
 		tab.TopLeftCornerRadius, tab.TopRightCornerRadius = 5*f.camera.Zoom, 5*f.camera.Zoom
 		f.text(text, pill, phaseStyle)
+	}
+	if s.Comments != "" {
+		tab := f.fill(s.remark(), 0, assets.Warning.Color())
+		tab.TopLeftCornerRadius, tab.TopRightCornerRadius = 5*f.camera.Zoom, 5*f.camera.Zoom
+		f.icon("comment", assets.Surface, s.remark().Centre().Add(Point{Y: 0.5}), 12)
 	}
 	if s.Summary == "" {
 		f.text("double-click to set up", s.row(s.summaryY), style{tone: assets.Faint, size: 11, italic: true})
@@ -167,6 +162,11 @@ func (f frame) fields(s *shape) {
 		if !row.Overlaps(f.visible) {
 			continue
 		}
+		if isChosen := f.board.field != nil && slices.Contains(field.places(s.Name), *f.board.field); isChosen {
+			f.outline(rectAt(s.At.X+3, row.Min.Y, BoxWidth-6, fieldHeight), 4, assets.AccentSoft.Color(), assets.Accent.Color(), 1)
+		} else if f.board.light.hasRow(s, field) {
+			f.fill(rectAt(s.At.X+3, row.Min.Y, BoxWidth-6, fieldHeight), 4, assets.Accent.Alpha(0x30))
+		}
 		for range min(field.Depth, deepestIndent) {
 			f.fill(rectAt(row.Min.X+2, row.Min.Y, 1, fieldHeight), 0, assets.Border.Color())
 			row.Min.X += indent
@@ -212,7 +212,7 @@ func (f frame) port(s *shape, p port) {
 	}
 	g, isLinking := f.board.gesture.(*linking)
 	switch {
-	case isLinking && (p.portKey == g.origin || g.landed && p.portKey == g.target && g.fits(f.board, p.portKey)):
+	case isLinking && p.portKey == g.origin:
 		fill, stroke = assets.Accent, assets.Accent
 	case isLinking && g.fits(f.board, p.portKey):
 		f.fill(Rect{centre, centre}.grown(radius+5), radius+5, assets.Accent.Alpha(0x48))
@@ -233,6 +233,7 @@ func (f frame) newLink(g *linking) {
 	if g.landed {
 		if refusal = g.verdict(f.board, g.target); refusal == nil {
 			loose, _ = f.board.Place(g.target.Anchor, g.target.output)
+			f.circle(loose, 5.5, tone.Color(), tone.Color(), 1)
 		} else {
 			tone = assets.Error
 		}
@@ -247,10 +248,12 @@ func (f frame) newLink(g *linking) {
 	}
 }
 
-// explain shows the problems behind a badge, or a text that its box had to cut short.
+// explain shows the problems behind a badge, an object's comments, or a text that its box had to cut short.
 func (f frame) explain(found hit) {
 	const room = BoxWidth - 2*textInset
 	switch s := found.shape; {
+	case found.part == onRemark:
+		f.tip(s.Comments, assets.Ink)
 	case found.part == onBadge:
 		f.tip(s.Problems[0], assets.Ink)
 	case found.part == onBody && f.measure(s.Summary, summaryStyle) > room:
@@ -262,7 +265,7 @@ func (f frame) explain(found hit) {
 
 // tip shows a remark by the pointer. It is drawn last, and in the screen's units.
 func (f frame) tip(text string, tone assets.Tone) {
-	f.camera = Camera{Size: f.camera.Size, Zoom: 1}
+	defer f.onScreen()()
 	look := style{tone: tone, size: assets.SmallSize, align: fyne.TextAlignCenter}
 	width := min(f.measure(text, look)+20, f.camera.Size.X-16)
 	at := f.board.pointer.Add(Point{12, 20})
@@ -275,9 +278,9 @@ func (f frame) tip(text string, tone assets.Tone) {
 }
 
 func (f frame) invitation() {
-	f.camera = Camera{Size: f.camera.Size, Zoom: 1}
+	defer f.onScreen()()
 	middle := f.camera.Size.times(0.5)
 	f.icon("layout", assets.Faint, middle.Sub(Point{Y: 44}), 36)
-	f.text("Drag a source here from the toolbox", rectAt(0, middle.Y-14, 2*middle.X, 24), style{tone: assets.Muted, size: 15, bold: true, align: fyne.TextAlignCenter})
-	f.text("Then drag from port to port to link it, and double-click it to set it up", rectAt(0, middle.Y+12, 2*middle.X, 20), style{tone: assets.Muted, size: 12.5, align: fyne.TextAlignCenter})
+	f.text("Drop a data file here", rectAt(0, middle.Y-14, 2*middle.X, 24), style{tone: assets.Muted, size: 15, bold: true, align: fyne.TextAlignCenter})
+	f.text("Or drag a source from the toolbox, or just type the name of one", rectAt(0, middle.Y+12, 2*middle.X, 20), style{tone: assets.Muted, size: 12.5, align: fyne.TextAlignCenter})
 }

@@ -47,6 +47,13 @@ func (r Rect) Centre() Point { return r.Min.Add(r.Max).times(0.5) }
 
 func (r Rect) grown(by float32) Rect { return Rect{r.Min.Sub(Point{by, by}), r.Max.Add(Point{by, by})} }
 
+func (r Rect) union(s Rect) Rect { return around(r.Min, r.Max, s.Min, s.Max) }
+
+// clamped returns the point of the rectangle that is nearest to p.
+func (r Rect) clamped(p Point) Point {
+	return Point{min(max(p.X, r.Min.X), r.Max.X), min(max(p.Y, r.Min.Y), r.Max.Y)}
+}
+
 func (r Rect) contains(p Point) bool { return r.Overlaps(Rect{p, p}) }
 
 // Overlaps reports whether two rectangles share a point.

@@ -24,61 +24,33 @@ func (g *panning) release(*Board) {}
 type selecting struct {
 	start  Point
 	area   Rect
-	before map[string]bool
+	before selection
 }
 
 func (g *selecting) drag(b *Board) {
-	g.area, b.selected = around(g.start, b.pointerInDiagram()), maps.Clone(g.before)
-	for _, shape := range b.scene.shapes {
+	was := b.selection
+	g.area, b.selected, b.notes = around(g.start, b.pointerInDiagram()), maps.Clone(g.before.selected), maps.Clone(g.before.notes)
+	for _, shape := range b.scene.shapeIndex.within(g.area) {
 		if shape.bounds().Overlaps(g.area) {
 			b.selected[shape.Name] = true
 		}
+	}
+	for _, n := range b.scene.noteIndex.within(g.area) {
+		if n.Area.Overlaps(g.area) {
+			b.notes[n.index] = true
+		}
+	}
+	if !maps.Equal(was.selected, b.selected) || !maps.Equal(was.notes, b.notes) {
+		b.revision++
 	}
 }
 
 func (g *selecting) release(b *Board) { b.owner.Changed() }
 
-type moving struct {
-	start   Point
-	held    string
-	from    map[string]Point
-	moved   bool
-	clicked func(object string) // if it turns out to be no drag
-}
-
-func (g *moving) drag(b *Board) {
-	const slack = 4 // a click that slips moves nothing
-	way := b.pointerInDiagram().Sub(g.start)
-	if g.moved = g.moved || way.distance(Point{})*b.Camera.Zoom > slack; g.moved {
-		g.shift(b, g.from[g.held].Add(way).Snapped().Sub(g.from[g.held]))
-	}
-}
-
-func (g *moving) shift(b *Board, by Point) map[string]Point {
-	places := make(map[string]Point, len(g.from))
-	for name, from := range g.from {
-		if shape := b.scene.byName[name]; shape != nil {
-			shape.At = from.Add(by)
-			places[name] = shape.At
-		}
-	}
-	return places
-}
-
-func (g *moving) release(b *Board) {
-	switch held := b.scene.byName[g.held]; {
-	case held == nil:
-	case g.moved:
-		b.owner.Move(g.shift(b, held.At.Sub(g.from[g.held])))
-	case g.clicked != nil:
-		g.clicked(g.held)
-	default:
-		b.Select(g.held)
-	}
-}
-
 type linking struct {
 	origin   portKey
+	start    Point
+	clicked  func() // if it turns out to be no drag; may be nil
 	started  bool
 	target   portKey
 	landed   bool
@@ -86,7 +58,11 @@ type linking struct {
 }
 
 func (g *linking) drag(b *Board) {
-	g.started = true
+	const slack = 4
+	if !g.started && b.pointerInDiagram().distance(g.start)*b.Camera.Zoom > slack {
+		g.started = true
+		b.revision++
+	}
 	g.target, g.landed = b.scene.landing(g.origin, b.pointerInDiagram())
 }
 
@@ -113,12 +89,15 @@ func (g *linking) fits(b *Board, target portKey) bool {
 }
 
 func (g *linking) release(b *Board) {
-	if !g.landed {
-		return
+	switch end := b.pointerInDiagram(); {
+	case !g.started && g.clicked != nil:
+		g.clicked()
+	case !g.started:
+	case g.landed && g.verdict(b, g.target) != nil:
+		b.owner.Refused(g.verdict(b, g.target))
+	case g.landed:
+		b.owner.Link(g.linkTo(g.target))
+	case b.scene.hit(end).shape == nil && b.Camera.Visible().contains(end):
+		b.owner.LinkToNew(FieldAt{g.origin.Anchor, !g.origin.output}, end)
 	}
-	if reason := g.verdict(b, g.target); reason != nil {
-		b.owner.Refused(reason)
-		return
-	}
-	b.owner.Link(g.linkTo(g.target))
 }

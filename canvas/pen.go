@@ -39,6 +39,15 @@ type pen struct {
 	dotsKey    dotsKey
 }
 
+func newPen() *pen { return &pen{icons: map[iconKey]*pool[shapes.Image]{}} }
+
+// onScreen has the pen draw in the screen's units, until the returned function is called.
+func (p *pen) onScreen() (back func()) {
+	camera := p.camera
+	p.camera = Camera{Size: camera.Size, Zoom: 1}
+	return func() { p.camera = camera }
+}
+
 type iconKey struct {
 	name  string
 	color color.NRGBA

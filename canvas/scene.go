@@ -100,14 +100,11 @@ func (s *shape) header() Rect { return rectAt(s.At.X, s.At.Y, BoxWidth, headerHe
 func (s *shape) toggle() Rect { return rectAt(s.At.X+BoxWidth-24, s.At.Y+3, 22, 22) }
 func (s *shape) badge() Rect  { return rectAt(s.At.X+BoxWidth-46, s.At.Y+6, 21, 16) }
 
-// nameArea returns where the name of the box stands, or that of an arriving field.
-func (s *shape) nameArea(of Anchor) Rect {
-	if of.Field == "" {
-		return s.header()
-	}
-	place, _ := s.anchor(of, false)
-	return rectAt(place.X, place.Y-fieldHeight/2, BoxWidth, fieldHeight)
-}
+// remark is the sign of comments, on the top edge.
+func (s *shape) remark() Rect { return rectAt(s.At.X+BoxWidth-31, s.At.Y-16, 24, 16) }
+
+// reach holds the box with its ports and tabs.
+func (s *shape) reach() Rect { return s.bounds().grown(16) }
 
 func (s *shape) place(p port) Point {
 	if p.output {
@@ -140,6 +137,10 @@ func (w wire) curves() []curve {
 	return route(start, end, w.from.bounds(), w.to.bounds())
 }
 
+func (w wire) passes(p Point, within float32) bool {
+	return slices.ContainsFunc(w.curves(), func(c curve) bool { return c.passes(p, within) })
+}
+
 // reach returns an area that holds the whole wire, without working out its route.
 func (w wire) reach() Rect {
 	from, to := w.from.bounds(), w.to.bounds()
@@ -148,9 +149,14 @@ func (w wire) reach() Rect {
 
 // A scene is a diagram with its measures.
 type scene struct {
-	shapes []*shape // back to front
+	things
+	extent     Rect
+	shapeIndex index[*shape]
+	wireIndex  index[wire]
+	noteIndex  index[*note]
+	groupIndex index[*group]
+
 	byName map[string]*shape
-	wires  []wire
 	fed    map[Anchor]bool // the inputs that have a link
 	named  map[Anchor]bool
 }
@@ -177,6 +183,8 @@ func newScene(diagram Diagram) *scene {
 			s.wires = append(s.wires, w)
 		}
 	}
+	s.annotate(diagram)
+	s.reindex()
 	return s
 }
 
@@ -186,125 +194,59 @@ func (l Link) ports() Link {
 	return l
 }
 
-func (s *scene) bounds() (all Rect) {
-	for i, shape := range s.shapes {
-		if i == 0 {
-			all = shape.bounds()
-		}
-		all = around(all.Min, all.Max, shape.bounds().Min, shape.bounds().Max)
+func (s *scene) isEmpty() bool { return len(s.shapes)+len(s.notes) == 0 }
+
+// reindex follows a change of places.
+func (s *scene) reindex() {
+	s.shapeIndex = index[*shape]{items: s.shapes, area: (*shape).reach}
+	s.wireIndex = index[wire]{items: s.wires, area: wire.reach}
+	s.noteIndex = index[*note]{items: s.notes, area: func(n *note) Rect { return n.Area.grown(portReach) }}
+	s.groupIndex = index[*group]{items: s.groups, area: (*group).bounds}
+	var areas []Rect
+	for _, box := range s.shapes {
+		areas = append(areas, box.bounds())
 	}
-	return all
+	for _, n := range s.notes {
+		areas = append(areas, n.Area)
+	}
+	for _, g := range s.groups {
+		areas = append(areas, g.bounds())
+	}
+	for i, area := range areas {
+		if s.extent = s.extent.union(area); i == 0 {
+			s.extent = area
+		}
+	}
 }
 
-// A part is what kind of thing the pointer is on.
-type part uint8
-
-const (
-	onNothing part = iota
-	onHeader
-	onToggle
-	onBadge
-	onBody
-	onField // the row, not one of its ports
-	onPort
-	onLink
-)
-
-// A hit is what lies at a point.
-type hit struct {
-	part  part
-	shape *shape
-	port  portKey // onPort
-	field Field   // onField
-	link  Link    // onLink
+func (s *scene) within(area Rect) things {
+	return things{s.shapeIndex.within(area), s.wireIndex.within(area), s.noteIndex.within(area), s.groupIndex.within(area)}
 }
 
-func (s *scene) hit(p Point) hit {
-	for _, shape := range slices.Backward(s.shapes) {
-		if !shape.bounds().grown(portReach).contains(p) {
-			continue
-		}
-		if found := shape.hit(p); found.part != onNothing {
-			return found
-		}
-	}
-	for _, w := range slices.Backward(s.wires) {
-		if w.reach().contains(p) && slices.ContainsFunc(w.curves(), func(c curve) bool { return c.passes(p, 6) }) {
-			return hit{part: onLink, link: w.Link}
-		}
-	}
-	return hit{}
+// things are some of what a scene has, each back to front.
+type things struct {
+	shapes []*shape
+	wires  []wire
+	notes  []*note
+	groups []*group
 }
 
-func (s *shape) hit(p Point) hit {
-	for _, port := range s.ports {
-		if s.place(port).distance(p) <= portReach {
-			return hit{part: onPort, shape: s, port: port.portKey}
-		}
-	}
-	row := (p.Y - s.At.Y - s.fieldY(0) + fieldHeight/2) / fieldHeight
-	switch {
-	case !s.bounds().contains(p):
-		return hit{}
-	case s.toggle().contains(p):
-		return hit{part: onToggle, shape: s}
-	case len(s.Problems) > 0 && s.badge().contains(p):
-		return hit{part: onBadge, shape: s}
-	case s.header().contains(p):
-		return hit{part: onHeader, shape: s}
-	case s.fieldsTop > 0 && row >= 0 && int(row) < len(s.Fields):
-		return hit{part: onField, shape: s, field: s.Fields[int(row)]}
-	}
-	return hit{part: onBody, shape: s}
+// split parts things into those that fail the test for their sort, and those that pass it.
+func (t things) split(shapes func(*shape) bool, wires func(wire) bool, notes func(*note) bool, groups func(*group) bool) (no, yes things) {
+	no.shapes, yes.shapes = partition(t.shapes, shapes)
+	no.wires, yes.wires = partition(t.wires, wires)
+	no.notes, yes.notes = partition(t.notes, notes)
+	no.groups, yes.groups = partition(t.groups, groups)
+	return no, yes
 }
 
-// mappingAt returns the mapping that ends in the row of a hit, if that row hands nothing on.
-func (s *scene) mappingAt(found hit) (Link, bool) {
-	if field := found.field; found.part == onField && field.In && !field.Out && !field.Heading {
-		for _, w := range s.wires {
-			if w.To == (Anchor{found.shape.Name, field.Input, field.Name}) {
-				return w.Link, true
-			}
+func partition[T any](items []T, passes func(T) bool) (no, yes []T) {
+	for _, item := range items {
+		if passes(item) {
+			yes = append(yes, item)
+		} else {
+			no = append(no, item)
 		}
 	}
-	return Link{}, false
-}
-
-// landing returns the port that a link from origin would join if it were let
-// go at a point. Anywhere on a box will do: it takes the main output,
-// or the nearest input that is free.
-func (s *scene) landing(origin portKey, p Point) (portKey, bool) {
-	found := s.hit(p)
-	if found.shape == nil || found.shape.Name == origin.Object {
-		return portKey{}, false
-	}
-	output := !origin.output
-	if origin.Field != "" {
-		switch field := found.field; {
-		case found.part == onPort && found.port.output == output:
-			return found.port, true
-		case !output && field.In:
-			return portKey{Anchor{found.shape.Name, field.Input, field.anchored()}, false}, true
-		case output && field.Out:
-			return portKey{Anchor{found.shape.Name, field.Output, field.anchored()}, true}, true
-		}
-	}
-	// Without a port of that side, the box itself is the target, and its owner says why it won't do.
-	const lastChoice = 1e6
-	nearest, least := portKey{Anchor{Object: found.shape.Name}, output}, float32(-1)
-	for _, port := range found.shape.ports {
-		distance := found.shape.place(port).distance(p)
-		isSideOutput := output && port.Port != "" && slices.Index(found.shape.Outputs, port.Port) >= found.shape.Leading
-		isTaken := !output && origin.Field == "" && s.fed[port.Anchor]
-		if distance > portReach && (isSideOutput || isTaken) {
-			distance += lastChoice
-		}
-		if !output && origin.Field == "" && distance > portReach && slices.Contains(found.shape.Groups, port.Port) {
-			continue
-		}
-		if port.output == output && port.Field == "" && (least < 0 || distance < least) {
-			nearest, least = port.portKey, distance
-		}
-	}
-	return nearest, true
+	return no, yes
 }

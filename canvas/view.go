@@ -1,10 +1,9 @@
 package canvas
 
 import (
-	"cmp"
+	"unicode"
 
 	"fyne.io/fyne/v2"
-	shapes "fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
@@ -23,7 +22,7 @@ type View struct {
 	spaceDown bool
 	wheel     float32 // turned, but not yet far enough for a step of zoom
 	editor    *kit.Entry
-	edited    Anchor // whose name is in the editor
+	edited    func() Rect // where the editor stands
 }
 
 // NewView makes an empty view.
@@ -42,33 +41,31 @@ func (v *View) focus(target fyne.Focusable) {
 	}
 }
 
-// Edit lays an entry over the name of an object, or of a field that arrives at
-// it. Enter or leaving it hands its text to rename. If that refuses Enter, it stays.
-func (v *View) Edit(name Anchor, rename func(string) (accepted bool)) {
+// Edit lays an entry over an area of the diagram. Enter or leaving it hands its text to
+// done. If that refuses Enter, it stays. In one of several lines, Shift+Enter starts a new line.
+func (v *View) Edit(area func() Rect, text string, severalLines bool, done func(string) (accepted bool)) {
 	editor := kit.NewEntry("")
-	editor.SetText(cmp.Or(name.Field, name.Object))
-	finish := func() { v.editor = nil; v.Refresh() }
-	editor.OnSubmitted = func(text string) {
-		if rename(text) {
-			finish()
-			v.TakeFocus()
-		}
+	if editor.MultiLine = severalLines; severalLines {
+		editor.Wrapping = fyne.TextWrapWord
 	}
+	editor.SetText(text)
+	finish := func() { v.editor = nil; v.Refresh() }
 	editor.OnKey = func(key *fyne.KeyEvent) bool {
-		if key.Name == fyne.KeyEscape {
+		accepts := kit.IsEnter(key) && (!severalLines || heldKeys()&fyne.KeyModifierShift == 0)
+		if key.Name == fyne.KeyEscape || accepts && done(editor.Text) {
 			finish()
 			v.TakeFocus()
 		}
-		return v.editor == nil
+		return accepts || v.editor == nil
 	}
 	editor.OnFocusLost = func() {
 		if v.editor == editor {
 			finish()
-			rename(editor.Text)
+			done(editor.Text)
 		}
 	}
-	v.editor, v.edited = editor, name
-	v.Board.Camera.Reveal(v.Board.scene.byName[name.Object].nameArea(name))
+	v.editor, v.edited = editor, area
+	v.Board.Camera.Reveal(area())
 	v.Refresh()
 	v.focus(editor)
 	editor.TypedShortcut(&fyne.ShortcutSelectAll{})
@@ -123,7 +120,7 @@ func (v *View) MouseIn(event *desktop.MouseEvent) { v.MouseMoved(event) }
 
 // MouseMoved implements desktop.Hoverable.
 func (v *View) MouseMoved(event *desktop.MouseEvent) {
-	if v.Board.Hover(point(event.Position)) {
+	if event.Button == 0 && v.Board.Hover(point(event.Position)) {
 		v.Refresh()
 	}
 }
@@ -139,7 +136,7 @@ func (v *View) Cursor() desktop.Cursor {
 	switch v.Board.hovered.part {
 	case onPort:
 		return desktop.CrosshairCursor
-	case onToggle, onBadge, onLink:
+	case onToggle, onBadge, onLink, onRemark, onMinimap, onGrip:
 		return desktop.PointerCursor
 	}
 	return desktop.DefaultCursor
@@ -148,11 +145,7 @@ func (v *View) Cursor() desktop.Cursor {
 // Scrolled implements fyne.Scrollable: the wheel pans, sideways with Shift, and zooms with Ctrl.
 func (v *View) Scrolled(event *fyne.ScrollEvent) {
 	const notch, speed = 10, 2
-	var held fyne.KeyModifier
-	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
-		held = driver.CurrentKeyModifiers()
-	}
-	way := Point{event.Scrolled.DX, event.Scrolled.DY}
+	held, way := heldKeys(), Point{event.Scrolled.DX, event.Scrolled.DY}
 	switch {
 	case held&fyne.KeyModifierShortcutDefault != 0:
 		if v.wheel += way.Y; v.wheel >= notch || v.wheel <= -notch {
@@ -169,6 +162,13 @@ func (v *View) Scrolled(event *fyne.ScrollEvent) {
 	v.Refresh()
 }
 
+func heldKeys() fyne.KeyModifier {
+	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
+		return driver.CurrentKeyModifiers()
+	}
+	return 0
+}
+
 // FocusGained implements fyne.Focusable.
 func (v *View) FocusGained() {}
 
@@ -182,19 +182,23 @@ func (v *View) KeyDown(key *fyne.KeyEvent) { v.spaceDown = v.spaceDown || key.Na
 func (v *View) KeyUp(key *fyne.KeyEvent) { v.spaceDown = v.spaceDown && key.Name != fyne.KeySpace }
 
 // TypedRune implements fyne.Focusable.
-func (v *View) TypedRune(rune) {}
+func (v *View) TypedRune(typed rune) {
+	if (unicode.IsLetter(typed) || unicode.IsDigit(typed)) && v.Board.gesture == nil {
+		v.Board.owner.Typed(string(typed))
+	}
+}
 
 var arrows = map[fyne.KeyName]Point{fyne.KeyLeft: {X: -1}, fyne.KeyRight: {X: 1}, fyne.KeyUp: {Y: -1}, fyne.KeyDown: {Y: 1}}
 
-// TypedKey implements fyne.Focusable. The arrows move the selection or, without one, the view.
+// TypedKey implements fyne.Focusable. The arrows move the selection or, without one, the view. With Shift they size a note.
 func (v *View) TypedKey(key *fyne.KeyEvent) {
 	switch way, isArrow := arrows[key.Name]; {
-	case isArrow && len(v.Board.Selected()) > 0:
-		v.Board.Nudge(way.X, way.Y)
 	case isArrow:
-		v.Board.Camera.Pan(way.times(-4 * Grid))
+		if !v.Board.Nudge(way, heldKeys()&fyne.KeyModifierShift != 0) {
+			v.Board.Camera.Pan(way.times(-4 * Grid))
+		}
 	case key.Name == fyne.KeyEscape:
-		if !v.Board.Cancel() {
+		if !v.Board.Cancel() && (v.Board.field != nil || !v.Board.ClearHighlight()) {
 			v.Board.Select()
 		}
 	default:
@@ -202,38 +206,4 @@ func (v *View) TypedKey(key *fyne.KeyEvent) {
 		return
 	}
 	v.Refresh()
-}
-
-// CreateRenderer implements fyne.Widget.
-func (v *View) CreateRenderer() fyne.WidgetRenderer {
-	r := &renderer{view: v, pen: pen{icons: map[iconKey]*pool[shapes.Image]{}}}
-	r.Layout(v.Size())
-	return r
-}
-
-type renderer struct {
-	view *View
-	pen  pen
-}
-
-func (r *renderer) Destroy()                     {}
-func (r *renderer) MinSize() fyne.Size           { return fyne.NewSize(2*BoxWidth, 120) }
-func (r *renderer) Objects() []fyne.CanvasObject { return r.pen.objects }
-
-func (r *renderer) Layout(size fyne.Size) {
-	board := r.view.Board
-	board.Camera.Size = Point{size.Width, size.Height}
-	r.pen.begin(board.Camera)
-	frame{pen: &r.pen, board: board, counts: r.view.Counts, visible: board.Camera.Visible()}.draw()
-	if shape := board.scene.byName[r.view.edited.Object]; r.view.editor != nil && shape != nil {
-		middle, width := board.Camera.ToScreen(shape.nameArea(r.view.edited).Centre()), BoxWidth*max(board.Camera.Zoom, 1)+8
-		kit.Place(r.view.editor, round(middle.X-width/2), round(middle.Y-kit.ControlHeight/2), width, kit.ControlHeight)
-		r.pen.objects = append(r.pen.objects, r.view.editor)
-	}
-}
-
-func (r *renderer) Refresh() {
-	r.Layout(r.view.Size())
-	// Any one shape has the window repainted. Refreshing them all would throw their textures away.
-	shapes.Refresh(r.pen.objects[0])
 }

@@ -26,6 +26,21 @@ func Show(win fyne.Window, flow *dataflow.Flow, options job.Options, object stri
 	}
 }
 
+// ShowAt is Show on the page of a setting, with the keys going to its editor.
+func ShowAt(win fyne.Window, flow *dataflow.Flow, options job.Options, object, setting string, done func(edited *dataflow.Flow)) {
+	o := flow.Object(object)
+	if o == nil || component.Find(o.Kind) == nil {
+		return
+	}
+	w := open(win, newDraft(flow, o, component.Find(o.Kind), options.Folder), options, done)
+	if page := slices.IndexFunc(w.pages, func(p *wizardPage) bool { return indexOf(p.settings, setting) >= 0 }); page >= 0 {
+		w.showPage(page)
+		if editor := w.pages[page].form.editors[setting]; editor != nil {
+			w.focus(editor)
+		}
+	}
+}
+
 type wizard struct {
 	*desk
 	checker

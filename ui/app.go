@@ -6,6 +6,7 @@ package ui
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"runtime"
 
 	"fyne.io/fyne/v2"
@@ -21,7 +22,7 @@ func Run(files []string) error {
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return errors.New("there is no display to open the designer on; to run a flow without one, use: sluice run FLOW")
 	}
-	launch(files).window.ShowAndRun()
+	launch(files).showAndRun()
 	return nil
 }
 
@@ -29,6 +30,17 @@ func launch(files []string) *designer {
 	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Sluice", Icon: assets.Logo, Migrations: map[string]bool{"fyneDo": true}})
 	application := app.NewWithID(appID)
 	d := newDesigner(application)
-	application.Lifecycle().SetOnStarted(func() { d.open(files...) })
+	application.Lifecycle().SetOnStarted(func() {
+		d.open(files...)
+		if cache, err := os.UserCacheDir(); err == nil {
+			d.keepDrafts(filepath.Join(cache, "sluice", "recovery"))
+		}
+	})
 	return d
+}
+
+func (d *designer) showAndRun() {
+	if d.window.ShowAndRun(); d.drafts != nil {
+		d.drafts.Close()
+	}
 }

@@ -21,6 +21,10 @@ func shortTitle(kind *component.Kind) string {
 	return strings.TrimSuffix(kind.Title, " "+strings.TrimSuffix(kind.Group.String(), "s"))
 }
 
+func singular(group component.Group) string {
+	return strings.TrimSuffix(strings.ToLower(group.String()), "s")
+}
+
 // A shelf is the kinds of one topic, or the everyday ones of a group.
 type shelf struct {
 	topic string
@@ -48,7 +52,7 @@ type find struct {
 	rank  int
 }
 
-// search finds kinds: first by their very title or alias, then by a part of those, and then by their group or topic.
+// search finds kinds: first by their very title or alias, then by the start of their title or a part of those, and then by their group or topic.
 func search(query string, groups []component.Group) []find {
 	words := strings.Fields(strings.ToLower(query))
 	isExactly := func(text string) bool {
@@ -65,12 +69,14 @@ func search(query string, groups []component.Group) []find {
 					found = append(found, find{kind, "", 0})
 				case exact >= 0:
 					found = append(found, find{kind, kind.Aliases[exact], 1})
-				case matches(words, kind.Title, kind.Name):
+				case strings.HasPrefix(strings.ToLower(kind.Title), strings.Join(words, " ")):
 					found = append(found, find{kind, "", 2})
+				case matches(words, kind.Title, kind.Name):
+					found = append(found, find{kind, "", 3})
 				case partial >= 0:
-					found = append(found, find{kind, kind.Aliases[partial], 3})
+					found = append(found, find{kind, kind.Aliases[partial], 4})
 				case matches(words, append([]string{kind.Title, group.String(), shelf.topic}, kind.Aliases...)...):
-					found = append(found, find{kind, "", 4})
+					found = append(found, find{kind, "", 5})
 				}
 			}
 		}

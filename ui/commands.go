@@ -7,7 +7,6 @@ import (
 	"sluice/assets"
 	"sluice/canvas"
 	"sluice/dataflow/component"
-	"sluice/ui/kit"
 )
 
 // A command is one thing that the user can ask for. Menus, the toolbar and the
@@ -35,6 +34,9 @@ type commands struct {
 	add, properties, writeTo, allFields, arrange, parameters, preview *command
 	create, newSubflow, openSubflow, fill, mapType, transformation    *command
 	check, run, stop, examples, keys, about                           *command
+	addFile, quickAdd, addNote, reload, recover, export, minimap      *command
+	also, nextLink, nextField, previousField, search, searchAgain     *command
+	group, renameGroup, ungroup, extract, comments, nextProblem       *command
 }
 
 func key(name fyne.KeyName) fyne.Shortcut { return &desktop.CustomShortcut{KeyName: name} }
@@ -65,21 +67,41 @@ func newCommands(d *designer) *commands {
 		save:       onFlow("Save", "save", ctrl(fyne.KeyS), nil, func(e *editor) { e.save(func() {}) }),
 		saveAs:     onFlow("Save As…", "", ctrlShift(fyne.KeyS), nil, func(e *editor) { e.saveAs(func() {}) }),
 		close:      onFlow("Close", "", ctrl(fyne.KeyW), nil, d.close),
+		reload:     onFlow("Reload from Disk", "", nil, (*editor).hasFile, (*editor).reloadFromDisk),
+		recover:    &command{label: "Recover Unsaved Work…", run: d.recoverWork},
+		export:     onFlow("Export Diagram", "", nil, (*editor).hasAnything, nil),
 		quit:       &command{label: "Quit", shortcut: ctrl(fyne.KeyQ), run: d.quit},
 
 		undo:      onFlow("Undo", "undo", &fyne.ShortcutUndo{}, func(e *editor) bool { return e.doc.UndoName() != "" }, func(e *editor) { e.doc.Undo() }),
 		redo:      onFlow("Redo", "redo", &fyne.ShortcutRedo{}, func(e *editor) bool { return e.doc.RedoName() != "" }, func(e *editor) { e.doc.Redo() }),
-		cut:       onFlow("Cut", "", &fyne.ShortcutCut{Clipboard: d.app.Clipboard()}, (*editor).hasObjectsSelected, (*editor).cut),
-		copy:      onFlow("Copy", "", &fyne.ShortcutCopy{Clipboard: d.app.Clipboard()}, (*editor).hasObjectsSelected, (*editor).copy),
+		cut:       onFlow("Cut", "", &fyne.ShortcutCut{Clipboard: d.app.Clipboard()}, (*editor).hasPartSelected, (*editor).cut),
+		copy:      onFlow("Copy", "", &fyne.ShortcutCopy{Clipboard: d.app.Clipboard()}, (*editor).hasPartSelected, (*editor).copy),
 		paste:     onFlow("Paste", "", &fyne.ShortcutPaste{Clipboard: d.app.Clipboard()}, nil, (*editor).paste),
-		duplicate: onFlow("Duplicate", "", ctrl(fyne.KeyD), (*editor).hasObjectsSelected, (*editor).duplicate),
-		delete:    onFlow("Delete", "", key(fyne.KeyDelete), (*editor).hasSelection, (*editor).delete),
-		selectAll: onFlow("Select All", "", &fyne.ShortcutSelectAll{}, (*editor).hasObjects, (*editor).selectAll),
+		duplicate: onFlow("Duplicate", "", ctrl(fyne.KeyD), (*editor).hasPartSelected, (*editor).duplicate),
+		delete:    onFlow("Delete", "", key(fyne.KeyDelete), (*editor).canDelete, (*editor).delete),
+		selectAll: onFlow("Select All", "", &fyne.ShortcutSelectAll{}, (*editor).hasAnything, (*editor).selectAll),
 		rename:    onFlow("Rename", "", key(fyne.KeyF2), (*editor).canRename, (*editor).renameSelection),
-		next:      onFlow("Select Next Object", "", ctrl(fyne.KeyRightBracket), (*editor).hasObjects, func(e *editor) { e.selectNext(1) }),
-		previous:  onFlow("Select Previous Object", "", ctrl(fyne.KeyLeftBracket), (*editor).hasObjects, func(e *editor) { e.selectNext(-1) }),
+		next:      onFlow("Select Next Object", "", ctrl(fyne.KeyRightBracket), (*editor).hasAnything, func(e *editor) { e.selectNext(1) }),
+		previous:  onFlow("Select Previous Object", "", ctrl(fyne.KeyLeftBracket), (*editor).hasAnything, func(e *editor) { e.selectNext(-1) }),
 		find:      &command{label: "Search Components", shortcut: ctrl(fyne.KeyK), run: func() { d.window.Canvas().Focus(d.toolbox.search) }},
 
+		also:          onFlow("Select Next Object Too", "", ctrlShift(fyne.KeyA), (*editor).hasObjectsSelected, (*editor).selectAlso),
+		nextLink:      onFlow("Select Next Link", "", ctrl(fyne.KeyBackslash), (*editor).hasObjects, (*editor).selectNextLink),
+		nextField:     onFlow("Select Next Field", "", ctrlShift(fyne.KeyRightBracket), (*editor).hasOneSelected, func(e *editor) { e.selectNextField(1) }),
+		previousField: onFlow("Select Previous Field", "", ctrlShift(fyne.KeyLeftBracket), (*editor).hasOneSelected, func(e *editor) { e.selectNextField(-1) }),
+		search:        onFlow("Find…", "", ctrl(fyne.KeyF), (*editor).hasAnything, (*editor).find),
+		searchAgain:   onFlow("Find Next", "", key(fyne.KeyF3), (*editor).hasAnything, (*editor).findNext),
+
+		addFile:     &command{label: "Add Data File…", shortcut: ctrl(fyne.KeyI), run: d.pickAndAdd},
+		quickAdd:    onFlow("Quick Add…", "", ctrl(fyne.KeyJ), nil, func(e *editor) { e.Typed("") }),
+		addNote:     onFlow("Add Note", "", ctrlShift(fyne.KeyN), nil, (*editor).addNote),
+		comments:    onFlow("Comments…", "", nil, (*editor).hasOneSelected, func(e *editor) { e.EditComments(e.selected()) }),
+		group:       onFlow("Group", "", ctrl(fyne.KeyG), (*editor).hasObjectsSelected, (*editor).group),
+		renameGroup: onFlow("Rename Group", "", nil, (*editor).hasGroupSelected, func(e *editor) { e.RenameGroup(e.selectedGroup()) }),
+		ungroup:     onFlow("Ungroup", "", ctrlShift(fyne.KeyG), (*editor).hasGroupSelected, (*editor).ungroup),
+		extract:     onFlow("Extract to Subflow…", "", nil, (*editor).hasObjectsSelected, (*editor).extractSubflow),
+
+		minimap:      &command{label: "Minimap", shortcut: ctrlShift(fyne.KeyM), run: d.toggleMinimap, checked: d.prefs.minimap},
 		zoomIn:       onFlow("Zoom In", "zoom-in", ctrl(fyne.KeyEqual), nil, zoom(func(c *canvas.Camera, middle canvas.Point) { c.ZoomBy(1, middle) })),
 		zoomOut:      onFlow("Zoom Out", "zoom-out", ctrl(fyne.KeyMinus), nil, zoom(func(c *canvas.Camera, middle canvas.Point) { c.ZoomBy(-1, middle) })),
 		actualSize:   onFlow("Actual Size", "", ctrl(fyne.Key0), nil, zoom(func(c *canvas.Camera, middle canvas.Point) { c.ZoomTo(1, middle) })),
@@ -93,8 +115,8 @@ func newCommands(d *designer) *commands {
 		showProgress: onFlow("Job Progress", "", ctrl(fyne.Key3), nil, func(e *editor) { e.panels.show(progressPanel) }),
 		theme:        &command{label: "Theme", children: d.themeCommands},
 
-		add:            &command{label: "Add", children: d.addCommands},
-		properties:     onFlow("Properties…", "", key(fyne.KeyReturn), (*editor).hasOneSelected, func(e *editor) { e.editProperties(e.selected()) }),
+		add:            &command{label: "Add Object", children: d.addCommands},
+		properties:     onFlow("Properties…", "", key(fyne.KeyReturn), (*editor).canOpen, (*editor).openSelection),
 		openSubflow:    onFlow("Open Subflow", "", nil, func(e *editor) bool { return e.calls(e.selected()) }, func(e *editor) { e.enter(e.selected()) }),
 		fill:           onFlow("Fill Lookup List with Unique Input Values", "", nil, (*editor).canFill, (*editor).fill),
 		transformation: onFlow("Transformation", "", nil, (*editor).canTransform, (*editor).toggleTransformation),
@@ -107,6 +129,7 @@ func newCommands(d *designer) *commands {
 		preview:        onFlow("Preview Output", "preview", key(fyne.KeyF6), (*editor).hasObjects, (*editor).previewSelection),
 		check:          onFlow("Check Again", "", key(fyne.KeyF7), nil, func(e *editor) { e.check(); e.panels.show(problemsPanel) }),
 		run:            onFlow("Run", "run", key(fyne.KeyF5), func(e *editor) bool { return e.hasObjects() && !e.running() }, (*editor).run),
+		nextProblem:    onFlow("Go to Next Problem", "", key(fyne.KeyF8), (*editor).hasProblems, (*editor).goToNextProblem),
 		stop:           onFlow("Stop", "stop", ctrl(fyne.KeyPeriod), nil, (*editor).stop),
 
 		examples: &command{label: "Examples", children: d.exampleCommands},
@@ -115,6 +138,8 @@ func newCommands(d *designer) *commands {
 	}
 	c.undo.detail = func() string { return d.current.doc.UndoName() }
 	c.redo.detail = func() string { return d.current.doc.RedoName() }
+	c.rename.detail = func() string { return d.current.renamed() }
+	c.export.children = func() []*command { return d.current.exportCommands() }
 	c.transformation.checked = func() bool { return d.current != nil && d.current.transforms() }
 	c.linkFrom.children = func() []*command { return d.current.linkCommands() }
 	c.writeTo.children = func() []*command { return d.current.writeCommands() }
@@ -130,76 +155,22 @@ type menu struct {
 
 func (c *commands) menus() []menu {
 	return []menu{
-		{"File", []*command{c.create, c.open, c.recent, nil, c.save, c.saveAs, nil, c.close, c.quit}},
-		{"Edit", []*command{c.undo, c.redo, nil, c.cut, c.copy, c.paste, c.duplicate, c.delete, nil, c.selectAll, c.next, c.previous, nil, c.rename, c.find}},
+		{"File", []*command{c.create, c.open, c.recent, c.reload, c.recover, nil, c.save, c.saveAs, c.export, nil, c.close, c.quit}},
+		{"Edit", []*command{
+			c.undo, c.redo, nil, c.cut, c.copy, c.paste, c.duplicate, c.delete, nil,
+			c.rename, c.comments, nil, c.group, c.renameGroup, c.ungroup, c.extract,
+		}},
+		{"Select", []*command{c.search, c.searchAgain, nil, c.selectAll, c.next, c.previous, c.also, nil, c.nextLink, c.nextField, c.previousField}},
+		{"Add", []*command{c.addFile, c.quickAdd, c.add, c.find, nil, c.linkFrom, c.writeTo, nil, c.addNote}},
 		{"View", []*command{
-			c.zoomIn, c.zoomOut, c.actualSize, c.fit, nil, c.expand, c.collapse, nil,
+			c.zoomIn, c.zoomOut, c.actualSize, c.fit, c.minimap, nil, c.expand, c.collapse, nil,
 			c.showPreview, c.showProblems, c.showProgress, nil, c.nextTab, c.previousTab, nil, c.theme,
 		}},
 		{"Flow", []*command{
-			c.add, c.linkFrom, c.writeTo, nil, c.properties, c.openSubflow, c.fill, c.transformation, nil, c.mapType, c.allFields, nil,
-			c.arrange, c.parameters, nil, c.check, c.preview, c.run, c.stop,
+			c.properties, c.openSubflow, c.fill, c.transformation, nil, c.mapType, c.allFields, nil,
+			c.arrange, c.parameters, nil, c.check, c.nextProblem, c.preview, c.run, c.stop,
 		}},
 		{"Help", []*command{c.examples, c.keys, nil, c.about}},
-	}
-}
-
-func (c *command) isEnabled() bool { return c.enabled == nil || c.enabled() }
-
-// invoke runs a command, if it may run now. Fyne fires a menu's shortcuts even
-// when they are disabled, behind a dialog, or meant for the text being typed.
-func (d *designer) invoke(c *command) {
-	surface := d.window.Canvas()
-	if focused, ok := surface.Focused().(fyne.Shortcutable); ok && wantsShortcut(focused, c.shortcut) {
-		focused.TypedShortcut(c.shortcut)
-		return
-	}
-	if surface.Overlays().Top() != nil || !c.isEnabled() {
-		return
-	}
-	if e := d.current; e != nil {
-		e.view.Board.Cancel()
-		e.view.TakeFocus() // which also ends a renaming
-	}
-	c.run()
-}
-
-// wantsShortcut reports whether a shortcut belongs to the focused widget: all
-// editing to text, and copying to a grid.
-func wantsShortcut(focused fyne.Shortcutable, shortcut fyne.Shortcut) bool {
-	switch shortcut.(type) {
-	case *fyne.ShortcutCopy, *fyne.ShortcutSelectAll:
-		return true
-	case *fyne.ShortcutCut, *fyne.ShortcutPaste, *fyne.ShortcutUndo, *fyne.ShortcutRedo:
-		_, isText := focused.(interface{ SelectedText() string })
-		return isText
-	}
-	return false
-}
-
-// typedKey runs the command of a key without Ctrl, which Fyne does not take for a shortcut.
-func (d *designer) typedKey(event *fyne.KeyEvent) {
-	if modal, ok := d.window.Canvas().Overlays().Top().(*kit.Modal); ok {
-		modal.TypedKey(event)
-		return
-	}
-	name := event.Name
-	switch name {
-	case fyne.KeyBackspace:
-		name = fyne.KeyDelete
-	case fyne.KeyEnter:
-		name = fyne.KeyReturn
-	}
-	focused := d.window.Canvas().Focused()
-	if _, onCanvas := focused.(*canvas.View); focused != nil && !onCanvas && (name == fyne.KeyDelete || name == fyne.KeyReturn) {
-		return // in a grid, they are not meant for the selected object
-	}
-	for _, menu := range d.commands.menus() {
-		for _, c := range menu.commands {
-			if c != nil && c.shortcut != nil && c.shortcut.ShortcutName() == key(name).ShortcutName() {
-				d.invoke(c)
-			}
-		}
 	}
 }
 

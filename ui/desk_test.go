@@ -101,9 +101,9 @@ func (d *desk) sluice() string {
 }
 
 // start opens the designer, filling the screen and with the keyboard's focus.
-func (d *desk) start() {
+func (d *desk) start(files ...string) {
 	var log bytes.Buffer
-	program := d.command(d.Context(), d.sluice())
+	program := d.command(d.Context(), d.sluice(), files...)
 	requests, err := program.StdinPipe()
 	d.must(err)
 	replies, answers, err := os.Pipe()
@@ -122,7 +122,7 @@ func (d *desk) start() {
 	d.look()
 	d.xdotool("windowmove", window, 0, 0, "windowsize", window, 1440, 900, "windowfocus", "--sync", window)
 	d.waitFor("the window to fill the screen", func(s screen) bool {
-		return slices.ContainsFunc(s.Texts, func(text sight) bool { return text.Max.X > 1400 && text.Max.Y > 880 })
+		return s.Dialog || slices.ContainsFunc(s.Texts, func(text sight) bool { return text.Max.X > 1400 && text.Max.Y > 880 })
 	})
 }
 

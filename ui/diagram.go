@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"sluice/canvas"
 	"sluice/dataflow"
@@ -50,6 +51,12 @@ func diagramOf(flow *dataflow.Flow, checked *job.Job) canvas.Diagram {
 		}
 		diagram.Boxes, diagram.Links = append(diagram.Boxes, box), append(diagram.Links, linksInto(object, ports)...)
 	}
+	for _, note := range flow.Notes {
+		diagram.Notes = append(diagram.Notes, canvas.Note{Text: note.Text, Area: areaOf(note)})
+	}
+	for _, group := range flow.Groups {
+		diagram.Groups = append(diagram.Groups, canvas.Group{Title: group.Title, Objects: group.Objects})
+	}
 	for i, link := range diagram.Links {
 		if checked != nil && link.IsMapping() && checked.Object(link.From.Object) != nil {
 			diagram.Links[i].From.Port = checked.Object(link.From.Object).Holder(link.From.Port, link.From.Field)
@@ -73,6 +80,7 @@ func boxOf(object *dataflow.Object, place dataflow.Place, ports component.Ports,
 	box := canvas.Box{
 		Name: object.Name, Icon: kind.Name, Tone: properties.ToneWith(kind, ports), Summary: kind.Summary(object.Settings), Phase: found.Phase,
 		At: pointOf(place), Expanded: place.Expanded, Inputs: ports.Inputs, Groups: ports.Groups, Outputs: ports.Outputs, Mild: true,
+		Comments: strings.TrimSpace(object.Settings.Get(commentsKey).Text),
 	}
 	if len(object.From) >= len(ports.Inputs) {
 		box.Spare = ports.Spare

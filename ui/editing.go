@@ -1,62 +1,14 @@
 package ui
 
 import (
-	"cmp"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"sluice/canvas"
 	"sluice/dataflow"
 	"sluice/dataflow/component"
-	"sluice/dataflow/job"
 	"sluice/properties"
 )
-
-func (e *editor) hasObjects() bool         { return len(e.flow().Objects) > 0 }
-func (e *editor) hasObjectsSelected() bool { return len(e.view.Board.Selected()) > 0 }
-func (e *editor) hasOneSelected() bool     { return e.selected() != "" }
-
-func (e *editor) hasSelection() bool {
-	_, isLink := e.view.Board.SelectedLink()
-	return isLink || e.hasObjectsSelected()
-}
-
-// selected returns the selected object, if there is just one.
-func (e *editor) selected() string {
-	if names := e.view.Board.Selected(); len(names) == 1 {
-		return names[0]
-	}
-	return ""
-}
-
-func (e *editor) names() []string {
-	var names []string
-	for _, object := range e.flow().Objects {
-		names = append(names, object.Name)
-	}
-	return names
-}
-
-func (e *editor) selectedOrAll() []string {
-	if e.hasObjectsSelected() {
-		return e.view.Board.Selected()
-	}
-	return e.names()
-}
-
-func (e *editor) selectAll() { e.view.Board.Select(e.names()...) }
-
-// selectNext moves the selection along the flow's objects, and round.
-func (e *editor) selectNext(step int) {
-	names := e.names()
-	at := slices.Index(names, e.selected())
-	if at < 0 && step < 0 {
-		at = 0
-	}
-	e.reveal(names[(at+step+len(names))%len(names)])
-}
 
 func (e *editor) kindOf(object string) *component.Kind {
 	return component.Find(e.flow().Object(object).Kind)
@@ -78,7 +30,7 @@ func (e *editor) withNew(kind *component.Kind, at canvas.Point) (*dataflow.Flow,
 	if kind.Group == component.Destinations {
 		name = "Output"
 	}
-	hasGroups := len(kind.Ports(nil, &dataflow.Object{}).Groups) > 0 // which are set up on the canvas
+	hasGroups := len(firstPorts(kind).Groups) > 0 // which are set up on the canvas
 	return e.placed().Add(name, kind.Name, dataflow.Place{X: int(at.X), Y: int(at.Y), Expanded: hasGroups})
 }
 
@@ -106,9 +58,9 @@ func (e *editor) addNearby(kind *component.Kind) {
 
 // addAfter adds an object that reads a port, if it names one and the kind has an input.
 func (e *editor) addAfter(from dataflow.Port, kind *component.Kind) {
-	board, inputs := e.view.Board, kind.Ports(nil, &dataflow.Object{}).Inputs
+	board, inputs := e.view.Board, firstPorts(kind).Inputs
 	follows := from.Object != "" && len(inputs) > 0
-	wanted := board.Camera.Origin.Add(canvas.Point{X: 2 * canvas.Grid, Y: 2 * canvas.Grid})
+	wanted := e.cornerOfView()
 	if follows {
 		wanted = board.Bounds(from.Object).Min.Add(canvas.Point{X: canvas.ColumnStep})
 	}
@@ -159,10 +111,28 @@ func (e *editor) Open(object string) {
 	e.editProperties(object)
 }
 
-func (e *editor) editProperties(object string) {
-	properties.Show(e.designer.window, e.placed(), e.options(), object, func(edited *dataflow.Flow) {
+func (e *editor) canOpen() bool {
+	_, isNote := e.selectedNote()
+	return isNote || e.hasOneSelected()
+}
+
+func (e *editor) openSelection() {
+	if index, isNote := e.selectedNote(); isNote {
+		e.EditNote(index)
+		return
+	}
+	e.editProperties(e.selected())
+}
+
+func (e *editor) editProperties(object string) { e.editSetting(object, "") }
+
+// editSetting opens an object's wizard, at a setting if it names one.
+func (e *editor) editSetting(object, setting string) {
+	properties.ShowAt(e.designer.window, e.placed(), e.options(), object, setting, func(edited *dataflow.Flow) {
 		edited, name := e.namedAfterFile(edited, object)
-		e.committer("Properties")(edited)
+		if !edited.SameWork(e.flow()) { // OK without a change is no step, and places nothing
+			e.commitAndFollow("Properties", edited, object)
+		}
 		if name != object {
 			e.view.Board.Select(name)
 		}
@@ -176,9 +146,7 @@ func (e *editor) namedAfterFile(edited *dataflow.Flow, object string) (*dataflow
 	if !hasFirstName || isEnd(kind) || path.Text == "" || component.HasParameter(path.Text) || path.Equal(e.flow().Object(object).Settings.Get("path")) {
 		return edited, object
 	}
-	file := strings.TrimSuffix(filepath.Base(path.Text), ".gz")
-	stem := strings.Trim(strings.NewReplacer("*", "", "?", "").Replace(strings.TrimSuffix(file, filepath.Ext(file))), " -_.")
-	name := edited.UniqueName(cmp.Or(stem, strings.Trim(filepath.Base(filepath.Dir(path.Text)), ".*"), object))
+	name := edited.UniqueName(nameAfter(path.Text, object))
 	renamed, err := edited.Rename(object, name)
 	if err != nil {
 		return edited, object
@@ -223,88 +191,57 @@ func (e *editor) committer(edit string) func(*dataflow.Flow) {
 
 func (e *editor) canRename() bool {
 	link, isLink := e.view.Board.SelectedLink()
-	return isLink && link.IsMapping() || e.hasOneSelected()
+	return isLink && link.IsMapping() || e.canOpen()
+}
+
+// renamed words what Rename would rename, where that is not plain.
+func (e *editor) renamed() string {
+	if _, isField := e.view.Board.SelectedField(); isField {
+		return "Field"
+	}
+	return ""
 }
 
 func (e *editor) renameSelection() {
-	if link, isLink := e.view.Board.SelectedLink(); isLink {
-		e.renameField(link.To)
-		return
+	board := e.view.Board
+	if link, isLink := board.SelectedLink(); isLink {
+		e.renameMapped(link.To)
+	} else if field, isField := board.SelectedField(); isField {
+		e.renameField(field)
+	} else if index, isNote := e.selectedNote(); isNote {
+		e.EditNote(index)
+	} else {
+		e.Rename(e.selected())
 	}
-	e.Rename(e.selected())
 }
 
 // Rename implements canvas.Owner.
 func (e *editor) Rename(object string) {
-	e.view.Edit(canvas.Anchor{Object: object}, func(text string) bool {
-		name := strings.TrimSpace(text)
-		if name == object {
-			return true
-		}
+	e.editName(canvas.FieldAt{Anchor: canvas.Anchor{Object: object}}, object, func(name string) error {
 		flow, err := e.placed().Rename(object, name)
-		if err != nil {
-			e.Refused(err)
-			return false
+		if err == nil {
+			e.followRename(object, name)
+			e.commit("Rename", flow)
+			e.view.Board.Select(name)
 		}
-		e.followRename(object, name)
-		e.commit("Rename", flow)
-		e.view.Board.Select(name)
-		return true
+		return err
 	})
+}
+
+// remove removes the selected objects and notes.
+func (e *editor) remove(edit string) {
+	flow := e.flow().Remove(e.view.Board.Selected()...).WithNotes(e.notes(false))
+	e.view.Board.Select()
+	e.commit(edit, flow)
 }
 
 func (e *editor) delete() {
 	switch link, isLink := e.view.Board.SelectedLink(); {
 	case !isLink:
-		e.commit("Delete", e.flow().Remove(e.view.Board.Selected()...))
+		e.remove("Delete")
 	case link.IsMapping():
 		e.commit("Delete", e.flow().UnmapField(link.To.Object, link.To.Port, link.To.Field))
 	default:
 		e.commit("Delete", e.flow().Unlink(link.To.Object, link.To.Port))
 	}
-}
-
-func (e *editor) selection() *dataflow.Flow { return e.placed().Extract(e.view.Board.Selected()...) }
-
-// copy writes whole paths, so that the objects find their files from any flow.
-func (e *editor) copy() {
-	e.designer.app.Clipboard().SetContent(string(withPaths(e.selection(), absoluteFrom(e.folder)).Bytes()))
-}
-
-func (e *editor) cut() {
-	e.copy()
-	e.commit("Cut", e.flow().Remove(e.view.Board.Selected()...))
-}
-
-func (e *editor) duplicate() { e.insert("Duplicate", e.selection()) }
-
-func (e *editor) paste() {
-	part, err := dataflow.ParsePart(e.designer.app.Clipboard().Content())
-	if err != nil {
-		e.Refused(err)
-		return
-	}
-	if problems := job.Vet(part); len(problems) > 0 {
-		e.Refused(fmt.Errorf("the objects on the clipboard cannot be pasted: %w", problems[0]))
-		return
-	}
-	if e.doc.Path() != "" {
-		part = withPaths(part, relativeWithin(e.folder))
-	}
-	e.insert("Paste", part)
-}
-
-// insert adds a copy of some objects: where they stood if that is in view, and lower until they cover no box.
-func (e *editor) insert(edit string, part *dataflow.Flow) {
-	board, copies := e.view.Board, canvas.NewBoard(e)
-	copies.Show(diagramOf(part, e.job))
-	area := copies.Extent()
-	wanted := area.Min
-	if view := board.Camera.Visible(); !view.Overlaps(area) {
-		wanted = view.Min.Add(canvas.Point{X: 2 * canvas.Grid, Y: 2 * canvas.Grid})
-	}
-	shift := board.FreeArea(wanted, area.Size()).Sub(area.Min)
-	flow, names := e.placed().Paste(part, int(shift.X), int(shift.Y))
-	e.commit(edit, flow)
-	e.reveal(names...)
 }

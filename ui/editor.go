@@ -24,6 +24,8 @@ type editor struct {
 	view     *canvas.View
 	panels   *panels
 	callBar  *callBar
+	diskBar  *diskBar
+	number   int // of its draft
 
 	shown  *dataflow.Flow // what the canvas shows
 	folder string         // where its relative paths started
@@ -41,6 +43,15 @@ type editor struct {
 	afterSave []func()       // what waits for the save under way
 	onDisk    *dataflow.Flow // as it was read or last saved
 
+	watcher, rereader kit.Latest
+
+	queue     []func() // the slow edits, of which the first is under way
+	worker    kit.Latest
+	said      string // what the status bar tells of the last edit
+	sought    string // the last text of Find, and
+	foundAt   int    // the result that it is at
+	problemAt int    // the problem to go to next
+
 	isSubflow bool  // it stays one, even if its inputs and outputs are deleted
 	call      *call // nil unless it was opened from a subflow object; see caller
 	entering  kit.Latest
@@ -53,9 +64,13 @@ func newEditor(d *designer, doc *dataflow.Document) *editor {
 	e.view.Counts = map[canvas.Anchor]string{}
 	e.panels = newPanels(e)
 	e.callBar = newCallBar(e)
-	e.content = kit.Column(0, e.callBar.content, kit.Grow(newSplit(e.view, e.panels.content)))
+	e.diskBar = newDiskBar(e)
+	e.content = kit.Column(0, e.diskBar.content, e.callBar.content, kit.Grow(newSplit(e.view, e.panels.content)))
 	e.folder = folderOf(doc.Path())
+	d.opened++
+	e.number = d.opened
 	doc.Observe(e.changed)
+	e.watch()
 	e.check()
 	return e
 }
@@ -63,16 +78,28 @@ func newEditor(d *designer, doc *dataflow.Document) *editor {
 func (e *editor) dispose() {
 	e.checker.Cancel()
 	e.entering.Cancel()
+	e.watcher.Cancel()
+	e.rereader.Cancel()
+	e.worker.Cancel()
+	e.dropDraft()
 	e.panels.preview.Cancel()
 }
 
 func (e *editor) flow() *dataflow.Flow { return e.doc.Flow() }
 
-func (e *editor) title() string {
-	if e.doc.Path() == "" {
+func (e *editor) title() string { return titleOf(e.doc.Path()) }
+
+func titleOf(path string) string {
+	if path == "" {
 		return "Untitled"
 	}
-	return filepath.Base(e.doc.Path())
+	return filepath.Base(path)
+}
+
+// say puts a remark in the status bar, until the next edit.
+func (e *editor) say(remark string) {
+	e.said = remark
+	e.designer.refresh()
 }
 
 func (e *editor) status() string {
@@ -90,6 +117,12 @@ func (e *editor) status() string {
 	}
 	if e.saving {
 		parts = append(parts, "saving…")
+	}
+	if len(e.queue) > 0 {
+		parts = append(parts, "updating…")
+	}
+	if e.said != "" {
+		parts = append(parts, e.said)
 	}
 	return strings.Join(parts, separator)
 }
@@ -119,7 +152,11 @@ func (e *editor) commit(name string, flow *dataflow.Flow) {
 // changed follows the document. No count and no preview outlives the settings that it came from.
 func (e *editor) changed() {
 	before, folder := e.shown, folderOf(e.doc.Path())
-	e.shown = e.flow()
+	if e.shown = e.flow(); !e.shown.Equal(before) {
+		e.said = ""
+		e.view.Board.ClearHighlight()
+	}
+	e.keepDraft()
 	if folder != e.folder || !e.shown.SameWork(before) {
 		e.folder = folder
 		e.check()
@@ -180,7 +217,11 @@ func (e *editor) draw() {
 		e.content.Refresh()
 	}
 	e.layOutUnplaced()
+	e.view.Board.HidesMinimap = !e.designer.prefs.minimap()
 	e.view.Board.Show(diagramOf(e.placed(), e.job))
+	if field, isField := e.view.Board.SelectedField(); isField {
+		e.FieldSelected(field)
+	}
 	e.Changed()
 }
 
@@ -202,22 +243,25 @@ func (e *editor) ShowProblems(object string) {
 // ShowMenu implements canvas.Owner.
 func (e *editor) ShowMenu(at canvas.Point) {
 	c, place := e.designer.commands, placeOf(e.view).AddXY(at.X, at.Y)
+	_, isNote := e.selectedNote()
 	switch link, isLink := e.view.Board.SelectedLink(); {
+	case isNote:
+		e.designer.showPopup(place, c.properties, nil, c.cut, c.copy, c.duplicate, c.delete)
 	case isLink && link.IsMapping():
 		e.designer.showPopup(place, c.preview, c.rename, c.mapType, c.allFields, nil, c.delete)
 	case isLink:
-		e.designer.showPopup(place, c.preview, c.allFields, nil, c.delete)
+		e.designer.showPopup(place, c.preview, c.quickAdd, c.allFields, nil, c.delete)
 	case e.hasOneSelected():
-		particular := slices.DeleteFunc([]*command{c.openSubflow, c.fill, c.transformation}, func(c *command) bool { return !c.isEnabled() })
+		particular := slices.DeleteFunc([]*command{c.openSubflow, c.fill, c.transformation, c.ungroup}, func(c *command) bool { return !c.isEnabled() })
 		var ofItems []*command
 		if output := e.view.Board.OutputAt(at); slices.Contains(e.collections(e.selected()), output) {
 			ofItems = e.collectionCommands(dataflow.Port{Object: e.selected(), Output: output})
 		}
 		e.designer.showPopup(place, slices.Concat(ofItems, []*command{c.preview, c.properties}, particular, []*command{c.rename, c.writeTo, nil, c.duplicate, c.delete})...)
-	case e.hasObjectsSelected():
-		e.designer.showPopup(place, c.cut, c.copy, c.duplicate, c.delete, nil, c.expand, c.collapse)
+	case e.hasPartSelected():
+		e.designer.showPopup(place, c.cut, c.copy, c.duplicate, c.delete, nil, c.group, c.renameGroup, c.ungroup, c.extract, nil, c.expand, c.collapse)
 	default:
-		e.designer.showPopup(place, c.add, c.paste, c.selectAll, nil, c.arrange, c.fit, nil, c.parameters)
+		e.designer.showPopup(place, c.add, c.addFile, c.addNote, c.paste, c.selectAll, nil, c.arrange, c.fit, nil, c.parameters)
 	}
 }
 

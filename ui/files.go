@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -89,17 +88,6 @@ func (d *designer) editorOf(path string) *editor {
 		return d.editors[i]
 	}
 	return nil
-}
-
-// dropped opens the flows that were dragged onto the window.
-func (d *designer) dropped(_ fyne.Position, files []fyne.URI) {
-	for _, file := range files {
-		if strings.EqualFold(file.Extension(), dataflow.Extension) {
-			d.open(file.Path())
-		} else {
-			d.floating.refuse(d.page, errors.New(file.Name()+" is not a flow; to read it, drag in a source from the toolbox"))
-		}
-	}
 }
 
 func (d *designer) recentCommands() []*command {
@@ -207,6 +195,7 @@ func (e *editor) write(path string, regardless bool, then func()) {
 				e.check()
 				e.recheckCalled()
 			}
+			e.watch()
 			d.recheckCallers(file)
 			then()
 			for _, next := range waiting {

@@ -57,7 +57,7 @@ func TestABadFlowIsRefusedWithItsLine(t *testing.T) {
 func TestSaveAsKeepsPathsPointingAtTheSameFiles(t *testing.T) {
 	u := newUser(t)
 	e := u.openFlow(strings.NewReplacer("objects:", "parameters:\n  - {name: out, default: out.csv}\nobjects:", "path: out.csv", `path: "${out}"`).Replace(peopleFlow))
-	e.Move(map[string]canvas.Point{"Dept": {X: 300, Y: 250}})
+	e.Move(canvas.Places{Objects: map[string]canvas.Point{"Dept": {X: 300, Y: 250}}})
 	u.write("sub/keep", "")
 	u.saveTo("sub/moved.flow")
 	if saved := u.read("sub/moved.flow"); !strings.Contains(saved, "path: ../people.csv") || !strings.Contains(saved, "default: ../out.csv") || e.doc.Unsaved() {

@@ -8,6 +8,7 @@ import (
 )
 
 var gestures = [][2]string{
+	{"Read a file", "Drop it on the canvas, or press Ctrl+I"},
 	{"Add an object", "Drag it from the toolbox, or double-click it there"},
 	{"Set it up", "Double-click its body, or press Enter"},
 	{"Rename it", "Double-click its header, or press F2"},
@@ -16,7 +17,9 @@ var gestures = [][2]string{
 	{"Link another output", "Expand the object to see all its outputs"},
 	{"Fill a mapping group", "Drop a field on its heading, or on a grey row"},
 	{"Open a subflow", "Double-click its body"},
-	{"Build with the keyboard", "Ctrl+K, a name and Enter add an object after the selected one"},
+	{"Build with the keyboard", "Type on the canvas to add an object after the selected one"},
+	{"Insert an object", "Drop it on a link"},
+	{"Follow a field", "Click its row; F2 renames it everywhere"},
 	{"Select several", "Drag over the background, or click with Shift"},
 	{"Move", "Drag, or press the arrow keys"},
 	{"Pan", "Turn the wheel, or drag with Space or the middle button"},

@@ -5,21 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sluice/canvas"
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
-	"sluice/ui/kit"
 )
 
 // CanLink implements canvas.Owner.
 func (e *editor) CanLink(link canvas.Link) error {
-	if _, err := e.linked(link); err != nil {
-		return errors.New(kit.Sentence(err.Error()))
-	}
-	return nil
+	_, err := e.linked(link)
+	return asSentence(err)
 }
 
 // Link implements canvas.Owner.
@@ -44,7 +40,7 @@ func (e *editor) showingFields(flow *dataflow.Flow, link canvas.Link) *dataflow.
 // OpenLink implements canvas.Owner.
 func (e *editor) OpenLink(link canvas.Link) {
 	if link.IsMapping() {
-		e.renameField(link.To)
+		e.renameMapped(link.To)
 		return
 	}
 	e.preview(portOf(link.From))
@@ -222,22 +218,6 @@ func (e *editor) mapTypeCommands() []*command {
 		}
 	}
 	return []*command{choice("Value", ""), choice("Field Name", carriesName)}
-}
-
-// renameField changes the name under which a mapped field arrives.
-func (e *editor) renameField(field canvas.Anchor) {
-	e.view.Edit(field, func(text string) bool {
-		flow := e.flow()
-		for _, input := range alike(e.ports(field.Object), field.Port) {
-			var err error
-			if flow, err = flow.RenameMapped(field.Object, input, field.Field, strings.TrimSpace(text)); err != nil {
-				e.Refused(err)
-				return false
-			}
-		}
-		e.commit("Rename", flow)
-		return true
-	})
 }
 
 // linkCommands offers, for each input of the selected object, the outputs that could feed it.

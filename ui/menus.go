@@ -82,7 +82,7 @@ func sameMenu(a, b *fyne.Menu) bool {
 
 func (c *command) title() string {
 	if c.detail != nil && c.isEnabled() {
-		return c.label + " " + c.detail()
+		return strings.TrimSpace(c.label + " " + c.detail())
 	}
 	return c.label
 }

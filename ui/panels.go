@@ -95,20 +95,27 @@ func (p *panels) listProblems() {
 	p.tabs.Set([]kit.Tab{{Title: "Data Preview"}, tab, {Title: "Job Progress"}}, p.tabs.Selected())
 }
 
-// goTo selects the object of a problem. If it is selected already, it opens the place to mend it.
+// goTo selects the object of a problem, and opens the setting to mend, if one is at fault.
 func (e *editor) goTo(problem job.Problem) {
-	switch {
+	switch e.reveal(problem.Object); {
 	case problem.Object == "" && problem.Line == 0 && e.caller() != nil:
 		e.showCaller()
 	case problem.Object == "":
 		e.editParameters()
-	case problem.Object == e.selected() && problem.Inside != "":
+	case problem.Inside != "":
 		e.Open(problem.Object)
-	case problem.Object == e.selected() && problem.Setting != "from" && problem.Setting != "map":
-		e.editProperties(problem.Object)
-	default:
-		e.reveal(problem.Object)
+	case problem.Setting != "from" && problem.Setting != "map":
+		e.editSetting(problem.Object, problem.Setting)
 	}
+}
+
+func (e *editor) hasProblems() bool { return len(e.panels.listed) > 0 }
+
+func (e *editor) goToNextProblem() {
+	at := e.problemAt % len(e.panels.listed)
+	e.problemAt = at + 1
+	e.panels.show(problemsPanel)
+	e.goTo(e.panels.listed[at])
 }
 
 // maxRemarks is the most problems or messages that a list shows.

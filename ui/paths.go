@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,7 +71,7 @@ func withPaths(flow *dataflow.Flow, change func(string) string) *dataflow.Flow {
 		return changed
 	}
 	for _, object := range flow.Objects {
-		if settings := withPathsIn(object.Settings, component.Find(object.Kind).Settings, changePath); !settings.Equal(object.Settings) {
+		if settings := withPathsIn(object.Settings, slices.Concat(component.Find(object.Kind).Settings, component.GeneralSettings), changePath); !settings.Equal(object.Settings) {
 			flow = flow.WithSettings(object.Name, settings)
 		}
 	}
@@ -99,4 +100,22 @@ func withPathsIn(record dataflow.Value, settings []component.Setting, change fun
 		}
 	}
 	return record
+}
+
+// nearTo shortens a whole path that lies within a folder, or within one at most two steps above it.
+func nearTo(folder, path string) string {
+	for _, up := range []string{".", "..", "../.."} {
+		shared := filepath.Join(folder, up)
+		if within := relativeWithin(shared)(path); within != path && shared != filepath.Dir(shared) { // sharing the root is not being near
+			return movedBetween(shared, folder)(within)
+		}
+	}
+	return path
+}
+
+// nameAfter returns the name for an object that reads a path.
+func nameAfter(path, otherwise string) string {
+	file := strings.TrimSuffix(filepath.Base(path), ".gz")
+	stem := strings.Trim(strings.NewReplacer("*", "", "?", "").Replace(strings.TrimSuffix(file, filepath.Ext(file))), " -_.")
+	return cmp.Or(stem, strings.Trim(filepath.Base(filepath.Dir(path)), ".*"), otherwise)
 }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"maps"
+	"slices"
 
 	"sluice/canvas"
 	"sluice/dataflow"
@@ -44,15 +45,19 @@ func (e *editor) arranged(flow *dataflow.Flow) map[string]canvas.Point {
 }
 
 func (e *editor) arrange() {
-	e.moveAs("Arrange", e.arranged(e.placed()))
+	e.commit("Arrange", movedTo(e.placed(), e.arranged(e.placed())))
 	e.frame()
 }
 
 // Move implements canvas.Owner.
-func (e *editor) Move(points map[string]canvas.Point) { e.moveAs("Move", points) }
-
-func (e *editor) moveAs(edit string, points map[string]canvas.Point) {
-	e.commit(edit, movedTo(e.placed(), points))
+func (e *editor) Move(places canvas.Places) {
+	notes := slices.Clone(e.flow().Notes)
+	for i := range notes {
+		if area, moved := places.Notes[i]; moved {
+			notes[i] = placedAt(notes[i], area)
+		}
+	}
+	e.commit("Move", movedTo(e.placed(), places.Objects).WithNotes(notes))
 }
 
 func movedTo(flow *dataflow.Flow, points map[string]canvas.Point) *dataflow.Flow {
@@ -110,6 +115,23 @@ func zoom(change func(camera *canvas.Camera, middle canvas.Point)) func(*editor)
 		change(camera, canvas.Rect{Max: camera.Size}.Centre())
 		e.Changed()
 	}
+}
+
+// cornerOfView is where something new goes that belongs nowhere else.
+func (e *editor) cornerOfView() canvas.Point {
+	return e.view.Board.Camera.Origin.Add(canvas.Point{X: 2 * canvas.Grid, Y: 2 * canvas.Grid})
+}
+
+// centre brings an area to the middle of the view, at a size that can be read.
+func (e *editor) centre(area canvas.Rect) {
+	const readable = 0.7
+	camera := &e.view.Board.Camera
+	if camera.Zoom < readable {
+		camera.Zoom = 1
+	}
+	camera.Origin = camera.Origin.Add(area.Centre().Sub(camera.Visible().Centre())).Snapped()
+	camera.Reveal(area)
+	e.Changed()
 }
 
 // reveal selects objects, and brings the first into view.

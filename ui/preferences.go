@@ -40,3 +40,6 @@ func (p preferences) setWindowSize(size fyne.Size) {
 	p.store.SetInt("width", int(size.Width))
 	p.store.SetInt("height", int(size.Height))
 }
+
+func (p preferences) minimap() bool      { return p.store.BoolWithFallback("minimap", true) }
+func (p preferences) setMinimap(on bool) { p.store.SetBool("minimap", on) }

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 	os.Exit(cli.Main(os.Args[1:], func(files []string) error {
 		d := launch(files)
 		go d.answer()
-		d.window.ShowAndRun()
+		d.showAndRun()
 		return nil
 	}))
 }

@@ -39,7 +39,11 @@ func (e *editor) withParameters(missing []string, then func()) {
 }
 
 func (e *editor) run() {
-	e.withParameters(e.missingParameters(e.flow(), nil), func() { e.start(false) })
+	e.whenSettled(func() { // not with half a rename
+		if !e.running() {
+			e.withParameters(e.missingParameters(e.flow(), nil), func() { e.start(false) })
+		}
+	})
 }
 
 // start asks before a run that would change a file that it reads, unless it may.

@@ -93,7 +93,7 @@ func (t *toolbox) listFinds(query string) {
 	for _, found := range search(query, t.groups) {
 		note := found.alias
 		if shortTitle(found.kind) != found.kind.Title {
-			note = strings.TrimSuffix(strings.ToLower(found.kind.Group.String()), "s")
+			note = singular(found.kind.Group)
 		}
 		t.found = append(t.found, newTool(t.designer, found.kind, note))
 		t.list.Objects = append(t.list.Objects, t.found[len(t.found)-1])
@@ -149,6 +149,9 @@ type tool struct {
 // grip is where the pointer holds a dragged box.
 var grip = canvas.Point{X: canvas.BoxWidth / 2, Y: 14}
 
+// aboveLink lifts a box that is held over a link, so that the link shows, and its ports will be on it.
+const aboveLink = 3 * canvas.Grid
+
 func newTool(d *designer, kind *component.Kind, note string) *tool {
 	t := &tool{designer: d, kind: kind}
 	t.Radius = 6
@@ -190,7 +193,18 @@ func (t *tool) Dragged(event *fyne.DragEvent) {
 		floating.put(&floating.ghost, ghost)
 	}
 	t.pointer = event.AbsolutePosition
-	floating.move(floating.ghost, t.pointer.SubtractXY(grip.X, grip.Y))
+	corner := t.pointer.SubtractXY(grip.X, grip.Y)
+	if e := t.designer.current; e != nil {
+		if inside := t.pointer.Subtract(placeOf(e.view)); holds(e.view, t.pointer) && hasInput(t.kind) {
+			if e.view.Board.Aim(canvas.Point{X: inside.X, Y: inside.Y}, e.refusesKind(t.kind)) {
+				corner.Y -= aboveLink
+			}
+		} else {
+			e.view.Board.EndAim()
+		}
+		e.view.Refresh()
+	}
+	floating.move(floating.ghost, corner)
 }
 
 func (t *tool) DragEnd() {
@@ -200,7 +214,12 @@ func (t *tool) DragEnd() {
 		d.newFlow()
 	}
 	if e := d.current; e != nil && holds(e.view, t.pointer) {
-		e.addAt(t.kind, e.pointAt(t.pointer).Sub(grip).Snapped())
+		at := e.pointAt(t.pointer).Sub(grip).Snapped()
+		if link, aimed, _ := e.view.Board.EndAim(); aimed {
+			e.addInto(link, t.kind, at.Sub(canvas.Point{Y: aboveLink}))
+		} else {
+			e.addAt(t.kind, at)
+		}
 	}
 }
 

@@ -35,6 +35,7 @@ canvas:
 
 	u.RightClick(u.port(canvas.Anchor{Object: "Shop", Port: "orders", Field: "id"}, true).SubtractXY(60, 0))
 	u.tap("Write orders To")
+	u.tap("More Destinations")
 	u.tap("Parquet File")
 	u.tap("Cancel")
 	u.expectText("from: Shop/orders")

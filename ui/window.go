@@ -9,6 +9,7 @@ import (
 	"sluice/assets"
 	"sluice/dataflow"
 	"sluice/ui/kit"
+	"sluice/ui/recovery"
 )
 
 // A designer is the window, with an editor for each open flow.
@@ -30,6 +31,10 @@ type designer struct {
 	start    *startPage
 	status   *kit.Text
 	floating *floating
+
+	drafts      *recovery.Store // nil until the program has started
+	draftFolder string
+	opened      int // counts the editors
 
 	quitQuestion fyne.CanvasObject // the last one that was asked over a dialog
 }
@@ -140,6 +145,14 @@ func (d *designer) refresh() {
 	d.toolbar.refresh()
 	d.toolbox.refresh()
 	d.menus.refresh()
+}
+
+func (d *designer) toggleMinimap() {
+	d.prefs.setMinimap(!d.prefs.minimap())
+	for _, e := range d.editors {
+		e.draw()
+	}
+	d.refresh()
 }
 
 func (d *designer) setTheme(theme assets.Theme) {

@@ -96,7 +96,7 @@ func (b *Button) TypedRune(rune) {}
 
 // TypedKey implements fyne.Focusable.
 func (b *Button) TypedKey(key *fyne.KeyEvent) {
-	if key.Name == fyne.KeySpace || isEnter(key) {
+	if key.Name == fyne.KeySpace || IsEnter(key) {
 		b.Tapped(nil)
 		return
 	}

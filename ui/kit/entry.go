@@ -26,7 +26,7 @@ func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 	isFunctionKey := len(key.Name) > 1 && key.Name[0] == 'F'
 	switch {
 	case e.OnKey != nil && e.OnKey(key):
-	case key.Name == fyne.KeyEscape, isFunctionKey, isEnter(key) && !e.MultiLine && e.OnSubmitted == nil:
+	case key.Name == fyne.KeyEscape, isFunctionKey, IsEnter(key) && !e.MultiLine && e.OnSubmitted == nil:
 		PassKey(e, key)
 	default:
 		e.Entry.TypedKey(key)
@@ -55,4 +55,5 @@ func PassKey(from fyne.CanvasObject, key *fyne.KeyEvent) {
 	}
 }
 
-func isEnter(key *fyne.KeyEvent) bool { return key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter }
+// IsEnter reports whether a key is one of the two for Enter.
+func IsEnter(key *fyne.KeyEvent) bool { return key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter }

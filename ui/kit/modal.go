@@ -56,7 +56,7 @@ func (m *Modal) TypedKey(key *fyne.KeyEvent) {
 	switch {
 	case key.Name == fyne.KeyEscape && m.OnCancel != nil:
 		m.OnCancel()
-	case isEnter(key) && m.OnAccept != nil:
+	case IsEnter(key) && m.OnAccept != nil:
 		m.OnAccept()
 	}
 }

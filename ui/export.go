@@ -1,0 +1,74 @@
+package ui
+
+import (
+	"bytes"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/dataflow/staged"
+	"sluice/properties"
+	"sluice/ui/kit"
+)
+
+func (e *editor) exportCommands() []*command {
+	return []*command{{label: "As SVG…", run: func() { e.export(".svg") }}, {label: "As PNG…", run: func() { e.export(".png") }}}
+}
+
+// export asks for a file, and again before it replaces one.
+func (e *editor) export(extension string) {
+	d := e.designer
+	start := filepath.Join(d.lastFolder(), strings.TrimSuffix(e.title(), filepath.Ext(e.title()))+extension)
+	properties.PickFile(d.window, properties.Pick{Title: "Export the diagram", Start: start, Extensions: []string{extension}, Save: true}, func(path string) {
+		if !strings.EqualFold(filepath.Ext(path), extension) {
+			path += extension
+		}
+		inBackground(func() (os.FileInfo, error) { return os.Stat(path) }, func(_ os.FileInfo, absent error) {
+			if absent != nil {
+				e.exportTo(path)
+				return
+			}
+			kit.Ask(d.window, "Replace "+filepath.Base(path)+"?", "That file exists already in "+filepath.Dir(path)+".",
+				kit.Answer{Label: "Cancel", Look: kit.Primary}, kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: func() { e.exportTo(path) }})
+		})
+	})
+}
+
+func (e *editor) exportTo(path string) {
+	picture, name := e.view.Picture(), filepath.Base(path)
+	var content func() ([]byte, error)
+	if strings.EqualFold(filepath.Ext(path), ".svg") {
+		svg := picture.SVG()
+		content = func() ([]byte, error) { return svg, nil }
+	} else {
+		whole, steps := picture.Tiles()
+		content = func() ([]byte, error) {
+			painted := make(chan struct{}, 1)
+			for _, step := range steps {
+				fyne.Do(func() { step(); painted <- struct{}{} })
+				<-painted
+			}
+			var data bytes.Buffer
+			err := png.Encode(&data, whole)
+			return data.Bytes(), err
+		}
+	}
+	e.say("exporting " + name + "…")
+	inBackground(func() (struct{}, error) {
+		data, err := content()
+		if err == nil {
+			err = staged.WriteFile(path, data)
+		}
+		return struct{}{}, err
+	}, func(_ struct{}, err error) {
+		if err != nil {
+			e.say("")
+			kit.Tell(e.designer.window, "Cannot export "+name, kit.Sentence(err.Error()))
+			return
+		}
+		e.say("exported " + name)
+	})
+}

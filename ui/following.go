@@ -1,0 +1,143 @@
+package ui
+
+// This file has the edits that take time to work out. The user goes on editing meanwhile, and loses nothing.
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"sluice/dataflow"
+	"sluice/dataflow/job"
+	"sluice/ui/kit"
+)
+
+// afterDialogs does something once no dialog is open, since OK replaces the flow by the dialog's copy.
+func (d *designer) afterDialogs(do func()) {
+	if _, isOpen := d.window.Canvas().Overlays().Top().(*kit.Modal); isOpen {
+		after(new(kit.Latest), 100*time.Millisecond, func() { d.afterDialogs(do) })
+		return
+	}
+	do()
+}
+
+// enqueue starts a slow edit when those before it have called finish.
+func (e *editor) enqueue(edit func()) {
+	if e.queue = append(e.queue, edit); len(e.queue) == 1 {
+		edit()
+	}
+	e.designer.refresh()
+}
+
+func (e *editor) finish() {
+	if e.queue = e.queue[1:]; len(e.queue) > 0 {
+		e.queue[0]()
+	}
+	e.designer.refresh()
+}
+
+// whenSettled goes on once no slow edit is under way.
+func (e *editor) whenSettled(then func()) {
+	e.enqueue(func() {
+		then()
+		e.finish()
+	})
+}
+
+// workOut makes an edit in the background. If the flow changes meanwhile, it starts again from the new one.
+func (e *editor) workOut(edit func(context.Context, *dataflow.Flow, job.Options) (*dataflow.Flow, error), done func(*dataflow.Flow)) {
+	var try func()
+	try = func() {
+		flow, options := e.flow(), e.options()
+		e.worker.Go(func(ctx context.Context, post func(func())) {
+			edited, err := edit(ctx, flow, options)
+			e.postAfterDialogs(ctx, post, func() {
+				if flow != e.flow() {
+					try()
+					return
+				} else if err != nil {
+					e.Refused(err)
+				} else {
+					done(edited)
+				}
+				e.finish()
+			})
+		})
+	}
+	e.enqueue(try)
+}
+
+func (e *editor) postAfterDialogs(ctx context.Context, post func(func()), answer func()) {
+	post(func() {
+		e.designer.afterDialogs(func() {
+			if ctx.Err() == nil {
+				answer()
+			}
+		})
+	})
+}
+
+// commitAndFollow commits an edit of an object at once. If that renamed fields, the later objects follow within the same step.
+func (e *editor) commitAndFollow(edit string, flow *dataflow.Flow, object string) {
+	last := e.doc.Step()
+	if e.commit(edit, flow); e.doc.Step() != last {
+		step := e.doc.Step()
+		e.enqueue(func() { e.follow(step, object) })
+	}
+}
+
+// follow updates the state after a step, and those of any edits made since.
+func (e *editor) follow(step *dataflow.Step, object string) {
+	before, since := e.doc.Around(step)
+	options := e.options()
+	e.worker.Go(func(ctx context.Context, post func(func())) {
+		followed := slices.Clone(since)
+		var renamed []job.Renamed
+		for i, state := range since {
+			was, name := before, presentName(before, state, object)
+			if same, err := before.Rename(object, name); err == nil {
+				was = same
+			}
+			if flow, found := job.FollowRenames(ctx, was, state, options, name); len(found) > 0 {
+				followed[i], renamed = flow, found
+			} else if i == 0 {
+				break
+			}
+		}
+		if renamed == nil {
+			post(e.finish)
+			return
+		}
+		e.postAfterDialogs(ctx, post, func() {
+			if _, now := e.doc.Around(step); !slices.Equal(now, since) {
+				e.follow(step, object)
+				return
+			}
+			e.doc.Amend(step, followed)
+			e.sayRenamed(renamed)
+			e.finish()
+		})
+	})
+}
+
+// presentName returns the name that an object has in a later state. A renamed one keeps its place in the list.
+func presentName(before, after *dataflow.Flow, object string) string {
+	at := slices.Index(before.Objects, before.Object(object))
+	if after.Object(object) != nil || at < 0 || at >= len(after.Objects) || before.Object(after.Objects[at].Name) != nil {
+		return object
+	}
+	return after.Objects[at].Name
+}
+
+func (e *editor) sayRenamed(renamed []job.Renamed) {
+	var parts []string
+	for _, r := range renamed {
+		if part := "renamed " + r.From + " to " + r.To; len(r.Objects) == 0 {
+			parts = append(parts, part)
+		} else {
+			parts = append(parts, part+", and updated "+strings.Join(r.Objects, ", "))
+		}
+	}
+	e.say(strings.Join(parts, "; "))
+}
