@@ -51,6 +51,7 @@ func Main(args []string, designer func(files []string) error) int {
 		},
 	}
 	root.AddCommand(c.runCommand(), c.previewCommand(), c.checkCommand(), c.peekCommand(),
+		c.traceCommand(), c.profileCommand(), c.joinCheckCommand(), c.testCommand(), c.historyCommand(),
 		c.componentsCommand(), c.functionsCommand(), c.examplesCommand())
 	root.SetArgs(args)
 

@@ -16,12 +16,18 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"sluice": func() { os.Exit(cli.Main(os.Args[1:], nil)) }})
 }
 
-func TestAcceptance(t *testing.T) { testscript.Run(t, testscript.Params{Dir: "testdata/accept"}) }
+func TestAcceptance(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata/accept", Setup: func(env *testscript.Env) error {
+		env.Setenv("XDG_CONFIG_HOME", t.TempDir())
+		return nil
+	}})
+}
 
 func TestScripts(t *testing.T) {
 	python := os.Getenv("SLUICE_PYTHON")
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
 		env.Setenv("PYTHON", python)
+		env.Setenv("XDG_CONFIG_HOME", t.TempDir())
 		return nil
 	}, Condition: func(name string) (bool, error) {
 		return name == "python" && python != "", nil

@@ -50,6 +50,22 @@ func load(ctx context.Context, path string, options job.Options) (*job.Job, erro
 	return job.Check(ctx, flow, options), nil
 }
 
+// loadPort checks the flow, or the subflow, that has a port: whole, or as far as that port.
+func loadPort(ctx context.Context, path, name string, options job.Options, whole bool) (*job.Job, dataflow.Port, error) {
+	port := dataflow.ParsePort(name)
+	options.Folder, options.Path = filepath.Dir(path), path
+	flow, err := dataflow.Load(path)
+	if err == nil {
+		flow, options, port.Object, err = job.Inside(ctx, flow, options, port.Object)
+	}
+	if err != nil {
+		return nil, port, err
+	} else if !whole {
+		options.Only = port.Object
+	}
+	return job.Check(ctx, flow, options), port, nil
+}
+
 // fail tells why a command on a flow failed, and returns its exit status.
 func (c console) fail(ctx context.Context, path string, err error) error {
 	var problems job.Problems

@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -21,9 +21,11 @@ import (
 type display struct {
 	format string
 	limit  int
+	// uncut shows the cells of a table whole.
+	uncut bool
 }
 
-const tableRows = 20
+const tableRows, mostMessages = 20, 100
 
 func displayOptions(cmd *cobra.Command) *display {
 	d := new(display)
@@ -41,24 +43,30 @@ func displayOptions(cmd *cobra.Command) *display {
 	return d
 }
 
-func (c console) previewCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "preview FLOW OBJECT[/PORT]", Short: "Show the records of one output, and write nothing. \"Sub > Object\" is one inside a subflow", Args: cobra.ExactArgs(2)}
-	options, d := flowOptions(cmd), displayOptions(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		ctx, stop := interruptible()
-		defer stop()
-		port := dataflow.ParsePort(args[1])
-		options.Folder, options.Path = filepath.Dir(args[0]), args[0]
-		flow, err := dataflow.Load(args[0])
-		if err == nil {
-			flow, *options, port.Object, err = job.Inside(ctx, flow, *options, port.Object)
-		}
-		if options.Only = port.Object; err == nil {
-			err = c.show(ctx, job.Check(ctx, flow, *options), port, *d)
-		}
-		return c.fail(ctx, args[0], err)
+func (d display) target(layout column.Layout) format.Target {
+	if d.format == "json" {
+		return jsonTarget(layout)
 	}
-	return cmd
+	return delimited.Target{Layout: layout}
+}
+
+// list shows records that are at hand.
+func (c console) list(ctx context.Context, table *job.Table, d display) error {
+	if d.format != "table" {
+		return table.Write(ctx, job.View{Stream: c.out, Limit: d.limit, Target: d.target})
+	}
+	rows := job.Rows{Layout: table.Layout()}
+	for row := range min(table.Len(), cmp.Or(d.limit, tableRows)) {
+		rows.Records = append(rows.Records, table.Record(row))
+	}
+	d.writeTable(c.out, rows, len(rows.Records) < table.Len())
+	return nil
+}
+
+func (c console) previewCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "preview FLOW OBJECT[/PORT]", Short: "Show the records of one output, and write nothing. \"Sub > Object\" is one inside a subflow"}
+	d := displayOptions(cmd)
+	return c.portCommand(cmd, nil, func(ctx context.Context, j *job.Job, port dataflow.Port) error { return c.show(ctx, j, port, *d) })
 }
 
 func (c console) peekCommand() *cobra.Command {
@@ -83,17 +91,11 @@ func (c console) show(ctx context.Context, j *job.Job, port dataflow.Port, d dis
 			d.limit = tableRows
 		}
 		if rows, report, err = j.Rows(ctx, port, job.RowsOptions{Limit: d.limit}); rows.Layout != nil {
-			writeTable(c.out, rows, err == nil && !report.Complete)
+			d.writeTable(c.out, rows, err == nil && !report.Complete)
 		}
 	} else {
-		report, err = j.Preview(ctx, port, job.View{Stream: c.out, Limit: d.limit, Target: func(layout column.Layout) format.Target {
-			if d.format == "json" {
-				return jsonTarget(layout)
-			}
-			return delimited.Target{Layout: layout}
-		}})
+		report, err = j.Preview(ctx, port, job.View{Stream: c.out, Limit: d.limit, Target: d.target})
 	}
-	const mostMessages = 100
 	c.tellMessages(report, err, mostMessages)
 	if err == nil && c.watched {
 		count, _ := report.Count(port)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -15,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sluice/dataflow"
+	"sluice/dataflow/history"
 	"sluice/dataflow/job"
 	"sluice/dataflow/staged"
 )
@@ -24,7 +26,7 @@ func (c console) runCommand() *cobra.Command {
 	options := flowOptions(cmd)
 	reportPath := cmd.Flags().String("report", "", "write what happened as JSON to `FILE`, also after a failure")
 	dryRun := cmd.Flags().Bool("dry-run", false, "read, compute and count everything, but write nothing")
-	track := cmd.Flags().Bool("track", false, "end with the tracking log: each port's records, bytes and rates, and each phase's time and memory")
+	track := cmd.Flags().Bool("track", false, "end with the tracking log: each port's records, bytes and rates, each phase's time and memory, and each object's account")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if *reportPath != "" {
 			if err := staged.Probe(*reportPath); err != nil {
@@ -44,6 +46,9 @@ func (c console) runCommand() *cobra.Command {
 		progress, clear := c.progressBar()
 		report, err := j.Run(ctx, job.RunOptions{DryRun: *dryRun, Weigh: *track || *reportPath != "", Progress: progress})
 		clear()
+		if last, ok := history.Add(args[0], report); ok {
+			defer c.tellChanges(history.Compare(last, history.Of(report)))
+		}
 		return c.finish(ctx, args[0], report, err, *reportPath, *track)
 	}
 	return cmd
@@ -61,6 +66,7 @@ func (c console) finish(ctx context.Context, path string, report *job.Report, er
 	status := c.fail(ctx, path, err)
 	if track && len(report.Phases) > 0 {
 		c.track(report)
+		c.listAccounts(report)
 	} else if report.Status == job.Succeeded {
 		c.listCounts(report)
 	}
@@ -84,8 +90,11 @@ func (c console) listCounts(report *job.Report) {
 	for _, file := range report.Inputs {
 		files[file.Object] = "from " + file.Path
 	}
+	parts := map[string]int64{}
 	for _, file := range report.Outputs {
-		files[file.Object] = "to " + file.Path
+		if files[file.Object], parts[file.Object] = "to "+file.Path, parts[file.Object]+1; parts[file.Object] > 1 {
+			files[file.Object] = fmt.Sprintf("to %s in %s", counted(parts[file.Object], "file"), filepath.Dir(file.Path))
+		}
 	}
 	widest := 0
 	for _, count := range report.Ports {
@@ -116,6 +125,20 @@ func (c console) track(report *job.Report) {
 					humanize.Comma(n.Records), humanize.Bytes(uint64(n.Bytes)), humanize.Comma(n.RecordsPerSecond), humanize.Bytes(uint64(n.BytesPerSecond)))
 			}
 		}
+	}
+	table.Flush()
+}
+
+func (c console) listAccounts(report *job.Report) {
+	table := tabwriter.NewWriter(c.err, 0, 0, 2, ' ', tabwriter.AlignRight)
+	for i, a := range report.Accounts {
+		if i == 0 {
+			fmt.Fprintln(table, "In\tOut\tFiltered\tUnmatched\tMerged\tMultiplied\tSkipped\t  Object")
+		}
+		for _, n := range []int64{a.In, a.Out, a.Filtered, a.Unmatched, a.Merged, a.Multiplied, a.Skipped} {
+			fmt.Fprint(table, humanize.Comma(n), "\t")
+		}
+		fmt.Fprintln(table, " ", a.Object)
 	}
 	table.Flush()
 }

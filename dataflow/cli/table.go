@@ -17,7 +17,7 @@ import (
 const widestCell = 40
 
 // writeTable shows rows under their names and types. A ! marks a record with an error.
-func writeTable(w io.Writer, rows job.Rows, more bool) {
+func (d display) writeTable(w io.Writer, rows job.Rows, more bool) {
 	lines, marks := make([][]string, 3, 3+len(rows.Records)), make([]string, 3)
 	for _, field := range rows.Layout {
 		lines[0], lines[1] = append(lines[0], visible(field.Name)), append(lines[1], field.Type.String())
@@ -25,7 +25,12 @@ func writeTable(w io.Writer, rows job.Rows, more bool) {
 	for _, record := range rows.Records {
 		cells := make([]string, len(record.Cells))
 		for i, cell := range record.Cells {
-			if cells[i] = "null"; !cell.Null {
+			switch {
+			case d.uncut:
+				cells[i] = printable(cell.Text)
+			case cell.Null:
+				cells[i] = "null"
+			default:
 				cells[i] = visible(cell.Text)
 			}
 		}
@@ -62,4 +67,12 @@ func visible(text string) string {
 		text = strconv.Quote(text)
 	}
 	return runewidth.Truncate(text, widestCell, "…")
+}
+
+// printable quotes only text that would steer the terminal.
+func printable(text string) string {
+	if strings.ContainsFunc(text, unicode.IsControl) {
+		return strconv.Quote(text)
+	}
+	return text
 }

@@ -29,7 +29,7 @@ case: upper`,
 
 type cleanse struct {
 	Fields      []FieldName `key:"fields" label:"Fields to cleanse" help:"All fields, if none is chosen."`
-	Remove      []removal   `key:"remove" label:"Remove" section:"Remove" help:"What to take out of text. Duplicate whitespace turns each run of whitespace into one space."`
+	Remove      []removal   `key:"remove" label:"Remove" section:"Remove" help:"What to take out of text. Duplicate whitespace turns each run of whitespace into one space. Leading zeros go only before another digit."`
 	Characters  string      `key:"remove_characters" label:"These characters" help:"Each of these characters is removed."`
 	BlankNulls  bool        `key:"null_text_to_blank" label:"Null text with blanks" section:"Replace nulls" help:"Null text becomes empty text."`
 	ZeroNulls   bool        `key:"null_numbers_to_zero" label:"Null numbers with zeros" help:"A null number becomes 0."`
@@ -53,6 +53,7 @@ func (removal) Choices() []Choice {
 		{Value: "digits", Label: "Digits"},
 		{Value: "punctuation", Label: "Punctuation"},
 		{Value: "accents", Label: "Accents"},
+		{Value: "leading-zeros", Label: "Leading zeros"},
 	}
 }
 
@@ -111,6 +112,9 @@ func (c cleanse) tidy(value *expr.Expr, replace func(*expr.Expr) *expr.Expr) *ex
 		AllWhitespace: has("all-whitespace"), LeadingWhitespace: has("outer-whitespace"), TrailingWhitespace: has("outer-whitespace"),
 		TabsAndLineBreaks: has("tabs-and-line-breaks"), DuplicateWhitespace: has("duplicate-whitespace"),
 		Letters: has("letters"), Digits: has("digits"), Punctuation: has("punctuation"), Accents: has("accents"), Characters: c.Characters,
+	}
+	if has("leading-zeros") {
+		value, cleaning = expr.WithoutLeadingZeros(expr.Clean(value, cleaning)), expr.Cleaning{}
 	}
 	if replace != nil {
 		value, cleaning = replace(expr.Clean(value, cleaning)), expr.Cleaning{}

@@ -10,14 +10,7 @@ import (
 	"sluice/dataflow/expr"
 )
 
-// call applies a function or an operator to arguments that are known to fit it.
-func call(name string, args ...*expr.Expr) *expr.Expr {
-	e, err := expr.Call(name, args...)
-	if err != nil {
-		panic(err)
-	}
-	return e
-}
+func call(name string, args ...*expr.Expr) *expr.Expr { return expr.Must(name, args...) }
 
 // try is call for arguments that come from a setting, and may not fit.
 func (b *Builder) try(setting string, scope expr.Scope, name string, args ...*expr.Expr) *expr.Expr {

@@ -17,7 +17,14 @@ type general struct {
 	ClearMessages bool   `key:"clear_messages" label:"Clear incoming record messages" help:"Takes earlier errors and warnings off the records as they arrive."`
 	KeepDefaults  bool   `key:"keep_defaults" label:"Do not overwrite default values with nulls" help:"A null in a field of the layout gives way to the field's default. Otherwise only a field that nothing feeds takes it."`
 	Phase         *int   `key:"phase" label:"Phase" help:"Phases run in ascending order, and each writes its files before the next starts. Left out, it is that of the objects that it reads, or else of those that read it, or else 0."`
+	Expected      []Pin  `key:"expected" label:"Pinned results" help:"The records that its outputs must have for sluice test to pass."`
 	Comments      string `key:"comments" label:"Comments" long:"true" help:"Notes for whoever reads the flow."`
+}
+
+// A Pin names the file with the records that an output is expected to have.
+type Pin struct {
+	File   Path   `key:"file" label:"File" required:"true" help:"The records, as sluice preview prints them in CSV."`
+	Output string `key:"output" label:"Output" help:"Left out, it is the main one."`
 }
 
 // GeneralSettings are those that every object has, besides LayoutSetting.
@@ -54,6 +61,8 @@ type Lowered struct {
 	Proposed dataflow.Value
 	// Offers lists the values that some text settings can have.
 	Offers map[string][]string
+	// Pins have their files' whole paths.
+	Pins []Pin
 	// Sampled says that the layout was proposed from the start of the file alone.
 	Sampled bool
 }
@@ -116,6 +125,9 @@ func (k *Kind) Lower(env *Environment, request Request) (lowered *Lowered) {
 	d := decoder{report: b.report, substitute: env.Substitute, fields: b.fieldNames}
 	d.record(settings, GeneralSettings, reflect.ValueOf(&b.general).Elem(), place{})
 	b.decodeLayout(d)
+	for _, pin := range b.general.Expected {
+		b.result.Pins = append(b.result.Pins, Pin{Path(env.locate(pin.File)), pin.Output})
+	}
 	b.divert = b.general.SkipErrors || request.ErrorsLinked
 	inherits := !b.divert && !b.general.KeepErrors
 	if inherits {

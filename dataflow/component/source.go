@@ -110,8 +110,9 @@ type fileSet struct {
 	b   *Builder
 	all column.Layout
 	// own has what was proposed for each file, by its label.
-	own  map[string]format.Proposal
-	size int64
+	own     map[string]format.Proposal
+	size    int64
+	version string
 }
 
 // list returns a path's files and their parts. Only a check hears of what is left out.
@@ -164,6 +165,7 @@ func (f *fileSet) settle(path string, settings definition) {
 	for _, file := range files {
 		f.size += file.Size
 	}
+	f.version = format.Version(files, f.companions)
 }
 
 // tagged is the fields of the files, and those that tell where a record was read.
@@ -212,7 +214,7 @@ func (f *fileSet) several(s format.Selection, part string) format.Source {
 
 func (f *fileSet) scan(path string) Stream {
 	layout := f.tagged()
-	f.b.result.File = f.b.Add(plan.Scan{Source: f.several(format.Selection{Path: path}, ""), Layout: layout, Path: path, Size: f.size})
+	f.b.result.File = f.b.Add(plan.Scan{Source: f.several(format.Selection{Path: path}, ""), Layout: layout, Path: path, Size: f.size, Version: f.version})
 	return Stream{Port: f.b.result.File.Port(0), Fields: fieldsFrom(0, layout)}
 }
 

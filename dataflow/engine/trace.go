@@ -130,6 +130,12 @@ func (r Rows) Len() (n int) {
 	return n
 }
 
+// First is the first of them.
+func (r Rows) First() int {
+	i := slices.IndexFunc(r, func(word uint64) bool { return word != 0 })
+	return 64*i + bits.TrailingZeros64(r[i])
+}
+
 // All lists them in order.
 func (r Rows) All() iter.Seq[int] {
 	return func(yield func(int) bool) {

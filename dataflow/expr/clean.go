@@ -64,6 +64,11 @@ func (c Cleaning) bind(e *Expr) error {
 // Fold applies Unicode case folding, for keys that ignore case.
 func Fold(text *Expr) *Expr { return Clean(text, Cleaning{Case: FoldedCase}) }
 
+// WithoutLeadingZeros takes the zeros off the start of a text, as far as a digit follows them.
+func WithoutLeadingZeros(text *Expr) *Expr {
+	return Must("RegexReplace", text, Text(`^0+(\d)`), Text("$1"))
+}
+
 func (c Cleaning) removes(r rune) bool {
 	return c.AllWhitespace && unicode.IsSpace(r) ||
 		c.TabsAndLineBreaks && strings.ContainsRune("\t\n\v\f\r\u0085\u2028\u2029", r) ||

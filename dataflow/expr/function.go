@@ -72,6 +72,15 @@ func Functions() []*Function {
 // Call applies a function or an operator, with the typing of the language.
 func Call(name string, args ...*Expr) (*Expr, error) { return Scope{}.Call(name, args...) }
 
+// Must is Call for arguments that are known to fit.
+func Must(name string, args ...*Expr) *Expr {
+	e, err := Call(name, args...)
+	if err != nil {
+		panic(err)
+	}
+	return e
+}
+
 // Call is like the function Call, with the scope's order of text and its moment.
 func (scope Scope) Call(name string, args ...*Expr) (*Expr, error) {
 	f := byName[strings.ToLower(name)]

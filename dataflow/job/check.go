@@ -30,7 +30,7 @@ type checker struct {
 func newChecker(flow *dataflow.Flow, options Options, all *shared, env *component.Environment) *checker {
 	c := &checker{
 		Job:     &Job{Flow: flow, options: options, env: env, shared: all, objects: map[string]*Object{}},
-		written: map[string]*dataflow.Object{}, diverted: map[string]bool{},
+		written: map[string]*dataflow.Object{}, diverted: divertedIn(flow),
 	}
 	env.Folder, env.Bindings, env.Subflows = options.Folder, options.Bindings, c
 	if options.Path != "" {
@@ -38,11 +38,18 @@ func newChecker(flow *dataflow.Flow, options Options, all *shared, env *componen
 	}
 	for _, object := range flow.Objects {
 		c.written[object.Name] = object
-		for _, port := range object.Sources() {
-			c.diverted[port.Object] = c.diverted[port.Object] || port.Output == component.ErrorsOutput
-		}
 	}
 	return c
+}
+
+func divertedIn(flow *dataflow.Flow) map[string]bool {
+	diverted := map[string]bool{}
+	for _, object := range flow.Objects {
+		for _, port := range object.Sources() {
+			diverted[port.Object] = diverted[port.Object] || port.Output == component.ErrorsOutput
+		}
+	}
+	return diverted
 }
 
 // checkObjects goes phase by phase, so that a source knows what an earlier phase writes.

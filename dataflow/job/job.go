@@ -33,6 +33,8 @@ type Options struct {
 	Sample bool
 	// Proposals, if set, remembers layouts from one check to the next.
 	Proposals *component.Proposals
+	// Results, if set, keeps the records of one preview for the next.
+	Results *Results
 	// Caller, if set, gives a subflow the records and parameters of one of its calls.
 	Caller *Caller
 	// Threads and BlockSize are the engine's. Zero is its default.

@@ -28,20 +28,66 @@ type View struct {
 // Preview runs only what one port needs, and has no effects. Records with errors
 // are marked, and stop nothing. There is always a report, and errors are as Run's.
 func (j *Job) Preview(ctx context.Context, port dataflow.Port, view View) (*Report, error) {
+	p, err := j.previewOf(ctx, port)
+	if err != nil {
+		return j.refused(ctx, err), err
+	}
+	return p.run(ctx, newRecall(p, view.Limit == 0), view.Progress, p.write(view.write(p.Layout())))
+}
+
+func (v View) write(layout column.Layout) plan.Write {
+	op := plan.Write{Target: v.Target(layout), Stream: v.Stream, Columns: firstColumns(len(layout))}
+	if v.Limit > 0 {
+		op.Target = limited{op.Target, v.Limit}
+	}
+	return op
+}
+
+// A preview is a port that can be shown, in the job that has it.
+type preview struct {
+	*Job
+	component.Stream
+	at dataflow.Port
+}
+
+// noOutput is that of a preview of what arrives at an object.
+const noOutput = "\x00"
+
+func (j *Job) previewing() engine.Options {
+	return engine.Options{Preview: true, Threads: j.options.Threads, BlockSize: j.options.BlockSize}
+}
+
+func (j *Job) previewOf(ctx context.Context, port dataflow.Port) (preview, error) {
 	if err := j.previewable(port); err != nil {
-		return j.refused(ctx, err), err
+		return preview{}, err
 	}
-	s, ok := j.objects[port.Object].lowerings[0].Outputs[port.Output]
-	if !ok && (port.Output != component.ErrorsOutput || j.diverts == port.Object) {
-		err := Problems{{Level: component.Invalid, Object: port.Object, Cause: "it has no records to show at this output"}}
-		return j.refused(ctx, err), err
-	} else if !ok { // the errors output, as it would be if it were linked
-		options := j.options
-		options.Only = port.Object
-		return check(ctx, withoutKeepErrors(j.Flow, port.Object), options, port.Object).Preview(ctx, port, view)
+	if s, ok := j.objects[port.Object].lowerings[0].Outputs[port.Output]; ok {
+		return preview{j, s, port}, nil
+	} else if port.Output != component.ErrorsOutput || j.diverts == port.Object {
+		return preview{}, Problems{{Level: component.Invalid, Object: port.Object, Cause: "it has no records to show at this output"}}
 	}
-	report, err := j.view(ctx, port.Object, s, view, j.checksOf(j.Flow.Upstream(port.Object))...)
-	j.each(func(owner *Job, o *Object) {
+	options := j.options // for the errors output, as it would be if it were linked
+	options.Only = port.Object
+	return check(ctx, withoutKeepErrors(j.Flow, port.Object), options, port.Object).previewOf(ctx, port)
+}
+
+// write sends the port's fields to a target.
+func (p preview) write(op plan.Write) *plan.Node {
+	op.Columns = p.Columns()
+	write := plan.New(op, p.Port)
+	write.Object = p.at.Object
+	return write
+}
+
+// ends lists what must run for the port's records and their messages.
+func (p preview) ends() []*plan.Node {
+	return append(p.checksOf(p.Flow.Upstream(p.at.Object)), p.Port.Node)
+}
+
+// run previews the port, and executes some nodes that read it.
+func (p preview) run(ctx context.Context, from *recall, progress func(*Report), readers ...*plan.Node) (*Report, error) {
+	report, err := p.execute(ctx, append(p.ends(), readers...), from.run, engine.Options{Preview: true}, progress)
+	p.each(func(owner *Job, o *Object) {
 		read := func(file File) bool { return file.Object == owner.env.Prefix+o.Name }
 		if o.lowerings[0].Awaits && slices.ContainsFunc(report.Inputs, read) {
 			report.warn(owner.env.Prefix+o.Name, "an earlier phase writes its file, and a preview shows it as the last run left it")
@@ -62,16 +108,6 @@ func (j *Job) checksOf(objects map[string]bool) (checks []*plan.Node) {
 
 func withoutKeepErrors(flow *dataflow.Flow, object string) *dataflow.Flow {
 	return flow.WithSettings(object, flow.Object(object).Settings.With("keep_errors", dataflow.Value{}))
-}
-
-func (j *Job) view(ctx context.Context, object string, s component.Stream, view View, checks ...*plan.Node) (*Report, error) {
-	target := view.Target(s.Layout())
-	if view.Limit > 0 {
-		target = limited{target, view.Limit}
-	}
-	write := plan.New(plan.Write{Target: target, Columns: s.Columns(), Stream: view.Stream}, s.Port)
-	write.Object = object
-	return j.execute(ctx, append(checks, write), engine.Options{Preview: true}, view.Progress)
 }
 
 // previewable returns the Problems of a port's object, of those that it reads, and of the flow as a whole.

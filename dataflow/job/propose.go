@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/engine"
@@ -36,7 +37,8 @@ func (j *Job) arriving(object string, fields ...string) (component.Stream, error
 }
 
 func (j *Job) watch(ctx context.Context, object string, s component.Stream, w watcher) error {
-	_, err := j.view(ctx, object, s, View{Target: func(column.Layout) format.Target { return w }})
+	p := preview{j, s, dataflow.Port{Object: object, Output: noOutput}}
+	_, err := newRecall(p, false).run(ctx, []*plan.Node{p.write(plan.Write{Target: w})}, j.previewing())
 	return err
 }
 

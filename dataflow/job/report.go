@@ -66,6 +66,8 @@ type File struct {
 	Path    string `json:"path"`
 	Records int64  `json:"records"`
 	Phase   int    `json:"phase"`
+	// Size is that of an input's files on disk.
+	Size int64 `json:"size,omitempty"`
 	// Written says that an output is in place.
 	Written *bool `json:"written,omitempty"`
 }
@@ -246,7 +248,8 @@ func (r reporter) listFile(report *Report, result *engine.Result, o *Object) {
 			file.Path, file.Records = part.Path, part.Records
 			report.Outputs = append(report.Outputs, file)
 		}
-	} else if used {
+	} else if scan, isScan := o.lowerings[0].File.Op.(plan.Scan); used && isScan {
+		file.Size = scan.Size
 		report.Inputs = append(report.Inputs, file)
 	}
 }

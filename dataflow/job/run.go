@@ -36,7 +36,7 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	stop, awaiting := j.firstAwaited()
 	if !options.DryRun || awaiting == "" {
 		j.forgetReads()
-		report, err := j.execute(ctx, ends, engine.Options{DryRun: options.DryRun, Weigh: options.Weigh}, options.Progress)
+		report, err := j.execute(ctx, ends, engine.Run, engine.Options{DryRun: options.DryRun, Weigh: options.Weigh}, options.Progress)
 		if err == nil && !options.DryRun {
 			err = j.archive(report)
 			report.end(context.WithoutCancel(ctx), err)
@@ -44,7 +44,7 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 		return report, err
 	}
 	ends = slices.DeleteFunc(ends, func(n *plan.Node) bool { return n.Phase >= stop })
-	report, err := j.execute(ctx, ends, engine.Options{DryRun: true, Weigh: options.Weigh}, options.Progress)
+	report, err := j.execute(ctx, ends, engine.Run, engine.Options{DryRun: true, Weigh: options.Weigh}, options.Progress)
 	report.warn(awaiting, fmt.Sprintf("it reads what an earlier phase writes, so the dry run ends before phase %d", stop))
 	return report, err
 }
@@ -87,13 +87,16 @@ func (j *Job) ends() []*plan.Node {
 	return ends
 }
 
-func (j *Job) execute(ctx context.Context, ends []*plan.Node, options engine.Options, progress func(*Report)) (*Report, error) {
+// A runner is engine.Run, or stands for it.
+type runner func(context.Context, []*plan.Node, engine.Options) (*engine.Result, error)
+
+func (j *Job) execute(ctx context.Context, ends []*plan.Node, run runner, options engine.Options, progress func(*Report)) (*Report, error) {
 	options.Threads, options.BlockSize = j.options.Threads, j.options.BlockSize
 	r := reporter{Job: j, nodes: plan.Order(ends...), began: time.Now(), dryRun: options.DryRun}
 	if progress != nil {
 		options.Progress = func(result *engine.Result) { progress(r.report(result)) }
 	}
-	result, err := engine.Run(ctx, ends, options)
+	result, err := run(ctx, ends, options)
 	report := r.report(result)
 	report.end(ctx, err)
 	return report, err

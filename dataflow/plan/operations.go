@@ -18,6 +18,8 @@ type Scan struct {
 	Path   string
 	// Size weighs it in the run's progress.
 	Size int64
+	// Version changes whenever what it reads does. It is empty where that is not known.
+	Version string
 }
 
 func (op Scan) outputs([]columns) []columns { return []columns{typesOf(op.Layout)} }

@@ -1,0 +1,193 @@
+// Package profile sums up the values of a field, over all records.
+package profile
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/expr"
+)
+
+// A Profile sums up one field.
+type Profile struct {
+	Records, Nulls int64
+	// Distinct does not count null. Past MostExact it is an estimate, within about 1%.
+	Distinct  int64
+	Estimated bool
+	// Least and Greatest are empty for nested and binary values, and for text whose distinct values are estimated.
+	Least, Greatest string
+	// Shortest and Longest count the characters of text.
+	Shortest, Longest int
+	// A field has either its Commonest values or, if they are many numbers or times, a Histogram.
+	Commonest []Value
+	Histogram []Bin
+	// Lookalikes are sets of texts that differ only in letter case, spaces or accents, the commonest first.
+	Lookalikes [][]Value
+}
+
+// A Value is one, as it is plainly written, and how many records have it.
+type Value struct {
+	Text    string
+	Records int64
+}
+
+// A Bin is one of a range's equal parts, with the least and the greatest value in it.
+type Bin struct {
+	Least, Greatest string
+	Records         int64
+}
+
+// The limits of a profile.
+const (
+	MostExact     = 1 << 18
+	MostCommonest = 10
+	Bins          = 20
+)
+
+// A Table has columns that can be read again and again.
+type Table interface {
+	Types() []column.Type
+	Column(ctx context.Context, c int, visit func(*column.Vector)) error
+}
+
+// Of profiles each column of a table of about so many records.
+func Of(ctx context.Context, table Table, records int) ([]Profile, error) {
+	profiles := make([]Profile, len(table.Types()))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for c, t := range table.Types() {
+		group.Go(func() error {
+			p := profiler{Profile: &profiles[c], kind: t.Kind, every: int64(records/samples + 1), least: extreme{sign: -1}, greatest: extreme{sign: 1}}
+			return p.run(func(visit func(*column.Vector)) error { return table.Column(ctx, c, visit) })
+		})
+	}
+	return profiles, group.Wait()
+}
+
+// samples is how many evenly spaced records name the candidates for the commonest of very many values.
+const samples = 1 << 16
+
+type profiler struct {
+	*Profile
+	kind            column.Kind
+	every           int64
+	hashes          []uint64
+	all, sampled    counter
+	least, greatest extreme
+}
+
+func (p *profiler) isMeasured() bool { return p.kind.IsNumber() || p.kind.IsTemporal() }
+
+func (p *profiler) run(read func(func(*column.Vector)) error) error {
+	if err := read(p.see); err != nil {
+		return err
+	}
+	p.Distinct, p.Estimated = min(p.all.distinct(), p.Records-p.Nulls), p.all.level > 0
+	p.Least, p.Greatest, p.Shortest = p.least.text(), p.greatest.text(), max(p.Shortest, 0)
+	switch {
+	case p.isMeasured() && p.Distinct > MostCommonest:
+		h := newHistogram(p.least, p.greatest)
+		err := read(h.see)
+		p.Histogram = h.finish()
+		return err
+	case p.Estimated:
+		return p.recount(read)
+	}
+	values := p.all.values()
+	if p.Commonest = slices.Clone(values[:min(len(values), MostCommonest)]); p.kind == column.Text {
+		p.compareTexts(values)
+	}
+	return nil
+}
+
+func (p *profiler) see(v *column.Vector) {
+	p.hashes = hashes(p.hashes[:0], v)
+	named := !p.isMeasured() || p.all.size <= MostCommonest
+	for i, hash := range p.hashes {
+		if v.IsNull(i) {
+			p.Nulls++
+		} else if p.all.takes(hash) && p.all.add(hash) {
+			p.all.name(hash, named && p.all.level == 0, v, i)
+		}
+	}
+	if p.isMeasured() {
+		p.least.see(v)
+		p.greatest.see(v)
+	} else {
+		for i := int((p.every - p.Records%p.every) % p.every); i < v.Len(); i += int(p.every) {
+			if !v.IsNull(i) && p.sampled.add(p.hashes[i]) {
+				p.sampled.name(p.hashes[i], true, v, i)
+			}
+		}
+	}
+	if p.kind == column.Text {
+		p.measureTexts(v)
+	}
+	p.Records += int64(v.Len())
+}
+
+// measureTexts counts the characters only of texts whose bytes leave it open.
+func (p *profiler) measureTexts(v *column.Vector) {
+	if p.Records == 0 {
+		p.Shortest = -1
+	}
+	for i := range v.Values {
+		text := v.Text(i)
+		if !v.IsNull(i) && (len(text) > p.Longest || p.Shortest < 0 || len(text) < p.Shortest*utf8.UTFMax) {
+			n := utf8.RuneCount(text)
+			if p.Longest = max(p.Longest, n); p.Shortest < 0 || n < p.Shortest {
+				p.Shortest = n
+			}
+		}
+	}
+}
+
+// recount counts, over all records, the values that were commonest in the sample.
+func (p *profiler) recount(read func(func(*column.Vector)) error) error {
+	exact := p.sampled.top(4 * MostCommonest)
+	err := read(func(v *column.Vector) {
+		p.hashes = hashes(p.hashes[:0], v)
+		for i, hash := range p.hashes {
+			if s := exact.slot(hash); s.hash == hash && !v.IsNull(i) {
+				s.count++
+			}
+		}
+	})
+	values := exact.values()
+	p.Commonest = values[:min(len(values), MostCommonest)]
+	return err
+}
+
+// compareTexts finds the range and the lookalikes among all distinct texts.
+func (p *profiler) compareTexts(values []Value) {
+	var a column.Arena
+	texts := a.Vector(column.Text.Type(), len(values))
+	for i, value := range values {
+		texts.SetText(i, []byte(value.Text))
+	}
+	p.least.see(texts)
+	p.greatest.see(texts)
+	p.Least, p.Greatest = p.least.text(), p.greatest.text()
+
+	cleaning := expr.Cleaning{LeadingWhitespace: true, TrailingWhitespace: true, DuplicateWhitespace: true, Accents: true, Case: expr.FoldedCase}
+	plain := expr.Clean(expr.Column(0, texts.Type), cleaning).Evaluator().Eval(&a, &column.Batch{Len: len(values), Columns: []*column.Vector{texts}}, nil)
+	first, sets := make(map[string]int, len(values)), map[int]int{}
+	for i, value := range values {
+		like, known := first[string(plain.Text(i))]
+		if !known {
+			first[string(plain.Text(i))] = i
+			continue
+		}
+		if _, listed := sets[like]; !listed && len(sets) < MostCommonest {
+			sets[like], p.Lookalikes = len(sets), append(p.Lookalikes, []Value{values[like]})
+		}
+		if set, listed := sets[like]; listed && len(p.Lookalikes[set]) < MostCommonest {
+			p.Lookalikes[set] = append(p.Lookalikes[set], value)
+		}
+	}
+}
