@@ -32,13 +32,22 @@ var (
 	}
 )
 
+// aliases are the names that Java, Python and Windows use and the registries lack, without their punctuation.
+var aliases = map[string]string{
+	"utf8": "utf-8", "utf8sig": "utf-8-bom", "utf8bom": "utf-8-bom", "utf16": "utf-16le", "utf16le": "utf-16le", "utf16be": "utf-16be",
+	"latin1": "latin1", "latin2": "latin2", "macroman": "macintosh", "maccyrillic": "x-mac-cyrillic", "koi8r": "koi8-r", "eucjp": "euc-jp", "euckr": "euc-kr",
+	"cp874": "windows-874", "cp932": "shift_jis", "cp936": "gbk", "ms936": "gbk", "cp949": "euc-kr", "ms949": "euc-kr", "cp950": "big5", "ms950": "big5",
+}
+
 // CharsetNamed finds an encoding by any of its usual names. "" is UTF-8.
 func CharsetNamed(name string) (Charset, error) {
-	switch name = strings.ToLower(name); name {
-	case "", "utf-8", "utf8":
+	name = strings.ToLower(name)
+	bare := strings.NewReplacer("-", "", "_", "").Replace(name)
+	if part, isISO := strings.CutPrefix(bare, "iso8859"); isISO && len(part) <= 2 && strings.Trim(part, "0123456789") == "" {
+		name = "iso-8859-" + part
+	}
+	if name = cmp.Or(aliases[bare], name); name == "" || name == plainUTF8.Name {
 		return plainUTF8, nil
-	case "utf-16":
-		name = "utf-16le"
 	}
 	for _, c := range marked {
 		if c.Name == name {

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/segmentio/asm/ascii"
+	"golang.org/x/text/encoding"
 
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/codepage"
@@ -58,8 +59,8 @@ func (s Source) namedCharset(h *header) (c format.Charset, found bool, err error
 	}
 	for page, marks := range marksOf {
 		if strings.IndexByte(marks, h.mark) >= 0 {
-			if c, err = codepage.Charset(page); err != nil {
-				return c, false, nil //nolint:nilerr // its text may well be ASCII
+			if c, err = codepage.Charset(page); err != nil { // its text may well be ASCII
+				c = format.Charset{Name: fmt.Sprint("code page ", page), Encoding: encoding.Replacement}
 			}
 			return c, true, nil
 		}
@@ -156,6 +157,8 @@ func (d *decoder) appendText(dst, raw []byte) ([]byte, error) {
 	switch {
 	case ascii.Valid(raw), d.text == nil && utf8.Valid(raw):
 		return append(dst, raw...), nil
+	case d.charset.Encoding == encoding.Replacement:
+		return dst, fmt.Errorf("the text is in %s, of which only ASCII is read; save the table in a code page of Windows or in UTF-8", d.charset.Name)
 	case d.text != nil:
 		start := len(dst)
 		dst = slices.Grow(dst, 4*len(raw))

@@ -107,6 +107,8 @@ func TestTables(t *testing.T) {
 		"Windows":     {table: text(0, "M\xFCnchen Gen\xE8ve"), want: "München Genève", warning: "windows-1252"},
 		"Russian":     {table: text(0, "\xCC\xEE\xF1\xEA\xE2\xE0"), want: "Москва", warning: "windows-1251"},
 		"Russian DOS": {table: text(0, "\x8C\xAE\xE1\xAA\xA2\xA0"), want: "Москва", warning: "ibm866"},
+		"Turkish DOS": {table: text(0x6B, "\x98zmir"), want: "∅", fault: "code page 857"},
+		"its ASCII":   {table: text(0x6B, "Ankara"), want: "Ankara"},
 		"bad bytes":   {table: text(0, "K\xC3"), beside: "t.cpg", content: "UTF-8", want: "∅", fault: "not utf-8"},
 
 		"cut off":    {table: strings.TrimSuffix(tableOf(3, 0, "A C 2", " ab", " cd"), "d\x1A"), want: "ab", err: "cut off after 1 of its 2 records"},
