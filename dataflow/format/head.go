@@ -52,6 +52,11 @@ type Head struct {
 	Warnings []column.Message
 	// UnitsLine is that of the row of units, or zero.
 	UnitsLine int64
+	// TotalsLine is that of a row which the file itself marks as totals, or zero.
+	TotalsLine int64
+
+	header      Row  // as the file has it
+	headsValues bool // it has words above numbers or dates
 
 	sample []Row  // the first records
 	doubt  error  // the table may as well start elsewhere
@@ -79,7 +84,8 @@ func (t Table) FindHead(rows []Row, pinned bool, startAt StartAt) Head {
 	top := rows[head.Top]
 	head.Line = top.Line
 	if head.Top > first {
-		head.Warnings = append(head.Warnings, t.Warningf(rows[first].Line, "%s is taken for a title, and all above line %d is left out", column.Quote(rows[first].first()), top.Line))
+		head.Warnings = append(head.Warnings, t.Warningf(rows[first].Line, "%s is taken for a title, and all above line %d is left out; if the table starts with it, set %s",
+			column.Quote(rows[first].first()), top.Line, startAt(rows[first].Line)))
 	}
 	if t.Header == nil && head.Matches == 0 {
 		names, values := votes(rows[head.Top:])
@@ -93,6 +99,7 @@ func (t Table) FindHead(rows []Row, pinned bool, startAt StartAt) Head {
 	if head.sample = rows[head.Body():]; head.HasHeader {
 		head.Names = columnNames(top.Cells, len(top.Cells))
 		t.findUnits(&head)
+		head.header, head.headsValues = top, headsValues(top, head.sample)
 		return head
 	}
 	head.Names = columnNames(nil, len(top.Cells))

@@ -50,10 +50,14 @@ func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, separato
 		}
 	}
 	p := Proposal{Sampled: extent == Sample && r.Progress() < 1}
+	var blank []string
 	for c, name := range b.Names {
 		g := &guesses[c]
-		if name == positionName(c) && !g.seen && g.placeholder == "" && (b.HasHeader || c < b.Indent) {
-			continue // neither heading nor values
+		if name == positionName(c) && b.header.cell(c) == "" && !g.seen && g.placeholder == "" && (b.HasHeader || c < b.Indent) {
+			if c >= b.Indent { // and not just left of the table
+				blank = append(blank, name)
+			}
+			continue
 		}
 		field, doubt := g.field(name, elsewhere)
 		field.Empty = !g.seen
@@ -61,6 +65,9 @@ func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, separato
 		if doubt != "" {
 			p.Doubts = append(p.Doubts, column.Message{Severity: column.Warning, File: b.Label(), Field: name, Cause: doubt})
 		}
+	}
+	if blank != nil {
+		p.Doubts = append(p.Doubts, b.Warningf(0, "a column with neither heading nor values is left out; to read it, add %s to the layout", List(blank)))
 	}
 	return p, nil
 }

@@ -198,20 +198,23 @@ func (b *Binding) Records(a *column.Arena, cells Cells) Records {
 	return records
 }
 
-// leaveOut drops the units and the footer.
+// leaveOut drops the rows that are no records.
 func (b *Binding) leaveOut(cells *Cells) []column.Message {
-	if i, found := slices.BinarySearch(cells.Lines.Values, b.UnitsLine); found {
-		cells.drop(i, i+1)
+	for _, line := range [...]int64{b.UnitsLine, b.TotalsLine} {
+		if i, found := slices.BinarySearch(cells.Lines.Values, line); found {
+			cells.drop(i, i+1)
+		}
 	}
+	warnings := b.dropRepeats(cells)
 	if b.tally != nil {
 		b.tally.add(*cells)
 		cells.drop(0, cells.Lines.Len())
 	} else if cells.Last {
-		count, warnings := b.cutFooter(cells)
+		count, more := b.cutFooter(cells)
 		b.footerRows.Store(int64(count))
-		return warnings
+		warnings = append(warnings, more...)
 	}
-	return nil
+	return warnings
 }
 
 // FooterFound is how many rows were left out below the table, once its last block is decoded.

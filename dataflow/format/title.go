@@ -73,7 +73,9 @@ func belowTitles(rows []Row, first int) int {
 		names, values := votes(rows[i:])
 		apart := filled >= 2*widest || rows[i-1].IsBlank()
 		lone := rows[top].breadth() == 1 && rows[top].cell(0) != "" && len(rows[top].Cells) < len(rows[i].Cells)
-		if lone || names > values || apart && values == 0 && rows[top].cell(len(rows[i].Cells)-1) == "" {
+		// A row of words that is no header does not make a title of a half-empty one.
+		record := 2*widest >= width && !rows[i-1].IsBlank() && (rows[i].repeatsAValue() || !lone && isLikeTheRest(rows[i:]))
+		if names > values || !record && (lone || apart && values == 0 && rows[top].cell(len(rows[i].Cells)-1) == "") {
 			top = i
 		}
 		widest = filled
@@ -100,6 +102,14 @@ func (r Row) breadth() int {
 		return 1
 	}
 	return r.filled()
+}
+
+func (r Row) repeatsAValue() bool {
+	distinct := map[string]bool{"": true}
+	for c := range r.Cells {
+		distinct[r.cell(c)] = true
+	}
+	return len(distinct)-1 < r.filled()
 }
 
 // fitsUnder reports whether a row has values only where another has.

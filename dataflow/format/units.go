@@ -43,9 +43,9 @@ func (t Table) findUnits(head *Head) {
 	head.UnitsLine, head.sample = row.Line, rows[1:]
 }
 
-// isDrawn reports whether a row has several values, and only dashes.
+// isDrawn reports whether a row has only dashes, in several values or joined by plus signs.
 func isDrawn(row Row) bool {
-	return row.filled() > 1 && strings.Trim(strings.Join(row.Cells, ""), "-=: ") == ""
+	return (row.filled() > 1 || strings.Contains(row.first(), "-+-")) && strings.Trim(strings.ReplaceAll(strings.Join(row.Cells, ""), "-+-", ""), "-=: ") == ""
 }
 
 // StartsWithNames reports whether the first row has only words, some of them above numbers or dates.

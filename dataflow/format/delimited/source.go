@@ -134,6 +134,9 @@ func (r *reader) fill(data []byte, size int) ([]byte, error) {
 	if r.ended = err == io.EOF || err == io.ErrUnexpectedEOF; !r.ended && err != nil {
 		return nil, r.source.ReadError(err)
 	}
+	if last := len(data) - 1; r.ended && last > 0 && data[last] == 0x1A && (data[last-1] == '\n' || data[last-1] == '\r') {
+		data = data[:last] // DOS ends a file with it
+	}
 	if r.ended && len(data) > 0 && !r.syntax.startsLine(data, len(data)) {
 		data = append(bytes.TrimSuffix(data, []byte{'\r'}), "\r\n"...)
 	}

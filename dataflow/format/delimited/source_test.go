@@ -41,6 +41,13 @@ func TestReading(t *testing.T) {
 		{name: "units", file: "a,b\n,kg\nx,1\ny,2\n", want: "x|1 / y|2", warning: "line 2: the row with \"kg\" is taken for units"},
 		{name: "units that are wanted", file: "a,b\n,kg\nx,1\n", source: Source{Table: format.Table{Units: new(false)}}, want: "∅|kg / x|1"},
 		{name: "a rule below the header", file: "a,b\n---,--\nx,y\n", want: "x|y", warning: "dashes"},
+		{name: "a rule with plus signs", file: "a|b\n---+---\n1|y\n", want: "1|y", warning: "dashes"},
+		{name: "the end mark of DOS", file: "a,b\r\n1,x\r\n\x1A", want: "1|x"},
+		{name: "joined files", file: "a,b\n1,x\n2,y\na,b\n3,z\n", layout: "a:integer, b", want: "1|x / 2|y / 3|z", warning: "line 4: the header stands here again"},
+		{name: "joined files with marks", file: "\uFEFF\"a\",b\nw,x\n\uFEFF\"a\",b\ny,z\n", want: "w|x / y|z", warning: "line 3: the header stands here again"},
+		{name: "joined files of words", file: "a,b\nw,x\na,b\n", want: "w|x / a|b", warning: "line 3: this looks like the header again"},
+		{name: "half a header", file: "kind,\nx,x\ny,y\n", want: "x|x / y|y"},
+		{name: "a title above words", file: "Staff,\nname,city\nAnn,Oslo\n", want: "Ann|Oslo", warning: "if the table starts with it, set skip_rows: 0"},
 		{name: "cut off below one record", file: "a,b,c\n1,2,3\nOnce upon a time", want: "1|2|3 / ∅|∅|∅", fault: "too few"},
 		{name: "pinned units", file: "a,b\nname,sort\nx,y\n", source: Source{Table: format.Table{Units: new(true)}}, want: "x|y"},
 		{name: "a word is no unit", file: "a,b\nx,pending\ny,1\nz,2\n", want: "x|pending / y|1 / z|2", warning: "units_row: true"},
@@ -153,7 +160,8 @@ func TestMissingFile(t *testing.T) {
 
 func TestProposing(t *testing.T) {
 	for _, c := range []struct{ file, want, doubt string }{
-		{file: "a,b,\n1,x,\n", want: "a:integer, b"},
+		{file: "a,b,\n1,x,\n", want: "a:integer, b", doubt: `neither heading nor values is left out; to read it, add "field_3"`},
+		{file: "a,field_2\n1,\n", want: "a:integer, field_2"},
 		{file: "1,x\n2,y\n", want: "field_1:integer, field_2"},
 		{file: "item,2023,2024\nx,1,2\n", want: "item, 2023:integer, 2024:integer"},
 		{file: "a;b\n1,5;1,234\n", want: "a:decimal(1):#.##0,##, b:decimal(3):#.##0,##"},

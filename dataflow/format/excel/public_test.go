@@ -20,6 +20,12 @@ func TestNotesAboveAPublicTableAreATitle(t *testing.T) {
 	}
 }
 
+func TestHalfAPublicHeaderIsNoTitle(t *testing.T) {
+	if found, err := (Source{Table: at(formattest.Public(t, "xlsx/shared_formulas.xlsx"))}).Inspect(t.Context(), 0); found.StartCell != "A1" || !found.Header {
+		t.Errorf("the table starts at %s, with %v", found.StartCell, err)
+	}
+}
+
 func TestPublicWorkbooksReadAsInExcelize(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(formattest.Public(t, "xlsx"), "*.xlsx"))
 	compared := 0

@@ -17,6 +17,7 @@ type namedRange struct {
 	Area       // less a table's totals
 	isTable    bool
 	hasHeading bool // of a table
+	hasTotals  bool
 }
 
 var referencePattern = lazily(`^=?(?:(?:'((?:[^']|'')+)'|([^'!(),]+))!)?([$\w:]+)$`)
@@ -45,30 +46,39 @@ func definedRange(name, scope, formula string) namedRange {
 func (w *workbook) ranges() ([]namedRange, error) {
 	all := slices.DeleteFunc(slices.Clone(w.names), func(r namedRange) bool { return strings.HasPrefix(r.name, "_xl") || r.name == "_FilterDatabase" })
 	for _, s := range w.sheets {
-		if s.part == nil {
-			continue
+		tables, err := w.tables(s)
+		if all = append(all, tables...); err != nil {
+			return nil, err
 		}
-		related, err := w.relationships(partName("", s.part.Name))
-		if err != nil {
+	}
+	return all, nil
+}
+
+// tables lists the Excel tables of a sheet.
+func (w *workbook) tables(s sheet) (all []namedRange, err error) {
+	if s.part == nil {
+		return nil, nil
+	}
+	related, err := w.relationships(partName("", s.part.Name))
+	if err != nil {
+		return nil, damaged(err)
+	}
+	for _, r := range related {
+		table := struct {
+			Name    string `xml:"name,attr"`
+			Shown   string `xml:"displayName,attr"`
+			Cells   string `xml:"ref,attr"`
+			Headers int    `xml:"headerRowCount,attr"`
+			Totals  int    `xml:"totalsRowCount,attr"`
+		}{Headers: 1}
+		if r.Type != "table" {
+			continue
+		} else if err := w.decode(r.Target, &table); err != nil {
 			return nil, damaged(err)
 		}
-		for _, r := range related {
-			table := struct {
-				Name    string `xml:"name,attr"`
-				Shown   string `xml:"displayName,attr"`
-				Cells   string `xml:"ref,attr"`
-				Headers int    `xml:"headerRowCount,attr"`
-				Totals  int    `xml:"totalsRowCount,attr"`
-			}{Headers: 1}
-			if r.Type != "table" {
-				continue
-			} else if err := w.decode(r.Target, &table); err != nil {
-				return nil, damaged(err)
-			}
-			if area, _ := ParseArea(table.Cells); area != (Area{}) {
-				area.Bottom -= min(max(table.Totals, 0), area.Bottom-area.Top)
-				all = append(all, namedRange{name: cmp.Or(table.Shown, table.Name), sheet: s.name, Area: area, isTable: true, hasHeading: table.Headers > 0})
-			}
+		if area, _ := ParseArea(table.Cells); area != (Area{}) {
+			area.Bottom -= min(max(table.Totals, 0), area.Bottom-area.Top)
+			all = append(all, namedRange{name: cmp.Or(table.Shown, table.Name), sheet: s.name, Area: area, isTable: true, hasHeading: table.Headers > 0, hasTotals: table.Totals > 0})
 		}
 	}
 	return all, nil

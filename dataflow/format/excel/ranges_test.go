@@ -48,6 +48,24 @@ func namedBook(t *testing.T) string {
 	})
 }
 
+func TestATableMarksItsTotals(t *testing.T) {
+	path := made(t, func(f *excelize.File) []error {
+		errs := []error{addSheet(f, "Sheet1", "B2", []any{"a", "b"}, []any{1, 2}, []any{3, 4}, []any{2, 3}), f.AddTable("Sheet1", &excelize.Table{Name: "T", Range: "B2:C5"})}
+		f.Pkg.Store("xl/tables/table1.xml", []byte(`<table name="T" ref="B2:C5" totalsRowCount="1"/>`))
+		return errs
+	})
+	source := Source{Table: at(path)}
+	source.Layout = formattest.Layout("a, b")
+	got := formattest.Read(t, source, 100)
+	if formattest.Mentions(t, "warnings", got.Warnings, "line 5: this is the row of totals"); got.String() != "1|2 / 3|4" {
+		t.Errorf("got %s, %v", got, got.Err)
+	}
+	source.FooterRows = new(0)
+	if got = formattest.Read(t, source, 100); got.String() != "1|2 / 3|4 / 2|3" {
+		t.Errorf("with footer_rows: 0, got %s, %v", got, got.Err)
+	}
+}
+
 func TestRanges(t *testing.T) {
 	paths := []string{namedBook(t)}
 	if legacy := converted(t, paths[0], "xls", false); legacy != "" {

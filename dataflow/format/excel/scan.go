@@ -29,9 +29,10 @@ type cell struct {
 type scanner struct {
 	markup
 	calendar
-	styles []style
-	shared *sharedStrings
-	known  stringTable
+	styles     []style
+	shared     *sharedStrings
+	known      stringTable
+	uncomputed bool
 
 	text  []byte
 	row   int    // the number of the last row read, from 1
@@ -41,7 +42,7 @@ type scanner struct {
 
 // scan starts on some whole rows, which follow the row of that number.
 func (o *openSheet) scan(rows []byte, after int, text []byte) *scanner {
-	s := &scanner{markup: markup{data: rows}, styles: o.book.styles, shared: o.strings, text: text, row: after}
+	s := &scanner{markup: markup{data: rows}, styles: o.book.styles, shared: o.strings, uncomputed: o.book.uncomputed, text: text, row: after}
 	s.date1904 = o.book.date1904
 	if !utf8.Valid(rows) {
 		s.stop(damaged(errNotUTF8))
@@ -195,7 +196,7 @@ func (s *scanner) readContent(kind []byte, look style) (typed bool, fault error)
 			s.text, valued = s.appendText(s.text), true
 			continue
 		}
-		if raw := s.raw(); len(raw) > 0 {
+		if raw := s.raw(); len(raw) > 0 && (!formula || !s.uncomputed || string(raw) != "0") {
 			typed, fault = s.appendValue(raw, kind, look)
 			valued = true
 		}

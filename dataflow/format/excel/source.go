@@ -254,6 +254,20 @@ func (r *reader) findHead(rows []format.Row) format.Head {
 	} else if !head.HasHeader {
 		width = max(width, len(s.Layout))
 	}
-	head.Widen(width)
+	if head.Widen(width); s.FooterRows == nil {
+		r.findTotals(&head)
+	}
 	return head
+}
+
+// findTotals leaves out the row of totals, if the table that was found is an Excel table with one.
+func (r *reader) findTotals(head *format.Head) {
+	tables, _ := r.book.tables(r.sheet) // without them, totals are found as in any table
+	for _, table := range tables {
+		if table.hasTotals && int64(table.Top) == head.Line && table.Left <= r.area.Left+head.Indent && table.Right >= r.area.Left+len(head.Names)-1 {
+			head.TotalsLine = int64(table.Bottom) + 1
+			head.Warnings = append(head.Warnings, r.source.Warningf(head.TotalsLine,
+				"this is the row of totals of the Excel table %s, and is left out; to read it, set footer_rows: 0", column.Quote(table.name)))
+		}
+	}
 }

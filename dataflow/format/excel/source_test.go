@@ -88,6 +88,9 @@ func TestCells(t *testing.T) {
 		{cell: `<c t="e"><f>1/0</f><v>#DIV/0!</v></c>`, want: "∅", fault: "2|v|#DIV/0!|"},
 		{cell: `<c t="e"><v>#N/A</v></c>`, want: "∅"},
 		{cell: `<c><f>1+1</f><v/></c>`, want: "∅", fault: "no saved result"},
+		{cell: `<c><f>1-1</f><v>0</v></c>`, want: "0"},
+		{cell: `<c><f>1+1</f><v>0</v></c>`, properties: `/><calcPr calcId="124519" fullCalcOnLoad="1"`, want: "∅", fault: "no saved result"},
+		{cell: `<c><f>1+1</f><v>2</v></c>`, properties: `/><calcPr calcId="124519" fullCalcOnLoad="1"`, want: "2"},
 		{cell: `<c t="str"><f>""</f><v></v></c>`, want: "∅"},
 		{cell: "<!-- c --><c\n t = 's' >\n<v>1</v>\n</c >", want: "bc"},
 		{cell: `<c t="s"><v>2</v></c>`, want: "∅"},
@@ -145,6 +148,7 @@ func TestTables(t *testing.T) {
 func TestProposalsReadColumnsOfTextAndNumbers(t *testing.T) {
 	for cells, want := range map[[2]string]string{
 		{"1.234,5", "2.125"}: "1234.500 / 2.125", {"2,5", "1.5"}: "2.5 / 1.5", {"1,234", "1000.125"}: "1,234 / 1000.125", {"1.5", "0.25"}: "1.50 / 0.25",
+		{"0.50", "1E+20"}: "0.5 / 100000000000000000000",
 	} {
 		rows := rowsOf("amount") + `<row><c t="str"><v>` + cells[0] + `</v></c></row><row><c><v>` + cells[1] + `</v></c></row>`
 		source := Source{Table: at(formattest.File(t, bookOf(t, rows, "")))}

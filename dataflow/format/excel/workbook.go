@@ -36,6 +36,8 @@ type workbook struct {
 	allStrings atomic.Pointer[stringTable]
 	styles     []style
 	date1904   bool
+	// uncomputed says that a library wrote the workbook which saves 0 for every formula's result.
+	uncomputed bool
 	tabs       []string // the names of sheets of any kind
 	names      []namedRange
 	main       string     // the part that lists them
@@ -196,6 +198,10 @@ func (w *workbook) readStructure() error {
 		Properties []struct {
 			Date1904 string `xml:"date1904,attr"`
 		} `xml:"workbookPr"`
+		Computing struct {
+			Version string `xml:"calcId,attr"`
+			OnLoad  string `xml:"fullCalcOnLoad,attr"`
+		} `xml:"calcPr"`
 		Sheets []struct {
 			Name  string `xml:"name,attr"`
 			State string `xml:"state,attr"`
@@ -213,6 +219,7 @@ func (w *workbook) readStructure() error {
 	if related, err = w.relationships(w.main); err != nil {
 		return err
 	}
+	w.uncomputed = book.Computing.Version == "124519" && book.Computing.OnLoad == "1" // XlsxWriter, and so pandas and Polars
 	for _, p := range book.Properties {
 		w.date1904 = w.date1904 || p.Date1904 == "1" || p.Date1904 == "true"
 	}
