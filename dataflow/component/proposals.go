@@ -65,7 +65,11 @@ func (b *Builder) noticeDifferences(files []format.File, own map[string]format.P
 		for i, field := range format.Adopt(proposal.Layout, all) {
 			if was := proposal.Layout[i]; field.Type.Kind == column.Text && was.Type.Kind != column.Text && !retyped[field.Name] {
 				retyped[field.Name] = true
-				causes = append(causes, fmt.Sprintf("%s stays text, as it is %s in %s, but not in every file", field.Name, was.Type.Kind.Phrase(), file.Label()))
+				what := was.Type.Kind.Phrase()
+				if was.Format != "" && was.Type.Kind.IsNumber() {
+					what += " in the format " + was.Format
+				}
+				causes = append(causes, fmt.Sprintf("%s stays text, as it is %s in %s, but not in every file", field.Name, what, file.Label()))
 			}
 		}
 	}

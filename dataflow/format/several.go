@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"sluice/dataflow/column"
@@ -176,14 +177,28 @@ func mergeField(a, b column.Field) column.Field {
 		return b
 	case a.Type.Kind == b.Type.Kind && a.Type.Kind.IsNested():
 		a.Type = a.Type.WithFields(Merge(a.Type.Fields(), b.Type.Fields()))
-	case !ok:
+	case !ok || !signsAgree(a, b):
 		a.Type, a.Format = column.Text.Type(), ""
 	default:
-		if a.Type = common; a.Format == "" {
+		if a.Type = common; a.Format == "" || signOf(b) != "" {
 			a.Format = b.Format
 		}
 	}
 	return a
+}
+
+// signOf is the currency or the percent sign in a number's format.
+func signOf(f column.Field) string {
+	if !f.Type.Kind.IsNumber() {
+		return ""
+	}
+	return strings.Trim(f.Format, "#0.,'’ ")
+}
+
+// signsAgree holds for the numbers that one column could have: no two currencies, and no percentages among others.
+func signsAgree(a, b column.Field) bool {
+	x, y := signOf(a), signOf(b)
+	return x == y || x+y != "%" && (x == "" || y == "")
 }
 
 // Adopt returns one file's fields, in its own spelling, with the types that Merge gave them.

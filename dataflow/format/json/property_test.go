@@ -24,13 +24,13 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	nesttest.Seed()
+	formattest.Seed()
 	m.Run()
 }
 
 func TestRoundTrip(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
-		d := nesttest.Drawing{T: r, Text: rapid.String()}
+		d := formattest.Drawing{T: r, Text: rapid.String()}
 		layout := d.Layout(3)
 		rows, style := d.Rows(layout), json.Style(rapid.IntRange(0, 3).Draw(r, "style"))
 		written, err := formattest.Write(json.Target{Layout: layout, Style: style}, layout, rows, nil)

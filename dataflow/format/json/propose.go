@@ -46,10 +46,7 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 		return format.Proposal{}, err
 	}
 	defer r.Close()
-	root, err := nest.Explore(ctx, s.File, extent, s.NullWords, func(a *column.Arena) (nest.Look, error) {
-		b, err := r.cut(a)
-		return func(survey *nest.Survey) error { return b.survey(survey) }, err
-	})
+	root, err := r.Explore(ctx, extent, s.NullWords)
 	if err != nil {
 		return format.Proposal{}, err
 	}
@@ -58,8 +55,8 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 		p.Add("", "the records are those at "+column.Quote(r.records())+"; "+keepAll)
 	}
 	layout := p.recordFields(root)
-	s.proposed = &form{r.lines, r.path}
-	return format.Proposal{Layout: layout, Doubts: p.Messages, Sampled: !r.done, Source: func(layout column.Layout) format.Source {
+	s.proposed = new(r.form)
+	return format.Proposal{Layout: layout, Doubts: p.Messages, Sampled: !r.Done, Source: func(layout column.Layout) format.Source {
 		pinned := s
 		pinned.Layout = layout
 		return pinned
@@ -72,7 +69,7 @@ type surveyor struct {
 	content []byte
 }
 
-func (b *block) survey(survey *nest.Survey) error {
+func (b *block) Survey(survey *nest.Survey) error {
 	s := surveyor{Survey: survey}
 	return b.each(&s.scanner, func(_ int64, start int) int { return s.value(&s.Root, start) }, func([]byte, string, bool) {})
 }

@@ -13,6 +13,8 @@ import (
 type form struct {
 	// lines says that no record has more than one line, so that a mistake spoils only that.
 	lines bool
+	// pages says the same of the values that hold the records.
+	pages bool
 	path  []string
 }
 
@@ -56,15 +58,17 @@ func (s Source) settle(w *nest.Window) (f form, err error) {
 	if first != '{' && first != '[' && broken && !hasObjectLine(w.Data) {
 		return f, s.Errorf(w.After(w.Data[:sample.wrong]).Line, "this is not JSON: %s", sample.cause)
 	}
+	byLine := !tall && (named || followed && bytes.IndexByte(w.Data[start:], '\n') >= 0 || broken && hasObjectLine(w.Data))
 	if f.path = steps(s.Records); f.path != nil {
+		f.pages = byLine
 		return f, nil
 	}
 	if first == '[' { // a line that is an array of objects is a page of records, and any other a row
 		f.lines = !tall && (followed || named) && !slices.Contains([]byte("{]"), sample.at(sample.space(start+1)))
+		f.pages = byLine && !f.lines
 		return f, nil
 	}
-	f.lines = !tall && (named || followed && bytes.IndexByte(w.Data[start:], '\n') >= 0 || broken && hasObjectLine(w.Data))
-	if !f.lines && !followed && first == '{' && s.Records == "" {
+	if f.lines = byLine; !f.lines && !followed && first == '{' && s.Records == "" {
 		f.path = s.unwrap(entriesOf(w.Data, start, 0))
 	}
 	return f, nil

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 
 	"github.com/segmentio/asm/utf8"
 
@@ -29,34 +28,23 @@ type Source struct {
 
 // Open settles the file's form, from its first bytes.
 func (s Source) Open(_ context.Context, blockSize int) (format.Reader, error) {
-	r, err := s.open(blockSize)
-	if err != nil {
-		return nil, err
-	}
-	return r, nil
+	return nest.Open(s.open(blockSize))
 }
 
 // Inspect returns the path to the records, or why the file cannot be read, from its first bytes.
 func (s Source) Inspect() (records string, err error) {
-	r, err := s.open(format.BlockSize)
-	if err != nil {
-		return "", err
-	}
-	return r.records(), r.Close()
+	return nest.Inspect(s.open(format.BlockSize))
 }
 
 type reader struct {
-	*nest.Window
+	*nest.Reader
 	form
-	source    Source
-	blockSize int
-	omissions nest.Omissions
-	warnings  []column.Message // for the next block
-	done      bool
+	source Source
 
-	within []frame
-	found  bool     // the path has led somewhere
-	others []string // some keys beside it
+	within  []frame
+	checked int64    // the last of the pages' lines that was looked at
+	found   bool     // the path has led somewhere
+	others  []string // some keys beside it
 }
 
 func (s Source) open(blockSize int) (*reader, error) {
@@ -68,13 +56,15 @@ func (s Source) open(blockSize int) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Window: w, source: s, blockSize: nest.BlockSize(blockSize, s.Layout), warnings: text.Warnings}
+	r := &reader{source: s}
+	r.Reader = nest.NewReader(w, blockSize, s.Layout, r.cut)
 	if s.proposed != nil {
 		r.form = *s.proposed
 	} else if r.form, err = s.settle(w); err != nil {
 		w.Close()
 		return nil, err
 	}
+	r.Records = r.records()
 	return r, nil
 }
 
@@ -85,52 +75,38 @@ type block struct {
 	// pieces are its records. With lines there is only one, which has them all.
 	pieces   []piece
 	warnings []column.Message
-	// damage is the error that follows the records.
-	damage error
-	blank  int
+	blank    int
 }
 
 // A piece ends where the next starts.
 type piece struct {
 	nest.Place
 	end int
+	// cause says why it is malformed, if that is known already.
+	cause string
 }
 
-func (r *reader) Next(a *column.Arena) (format.Block, error) {
-	b, err := r.cut(a)
-	if err != nil {
-		return nil, err
-	}
-	return func() (format.Records, error) { return b.decode(a) }, nil
-}
-
-func (r *reader) cut(a *column.Arena) (*block, error) {
-	if r.done {
-		return nil, io.EOF
-	}
-	b := &block{reader: r, text: a.Buffer()}
+func (r *reader) cut(text *[]byte) (nest.Block, error) {
+	b := &block{reader: r, text: text}
 	if r.lines {
-		b.damage = r.cutLines(b)
-	} else {
-		b.damage = r.cutValues(b)
+		return b, r.cutLines(b)
 	}
-	b.warnings, r.warnings, r.done = r.warnings, nil, r.done || b.damage != nil
-	return b, nil
+	return b, r.cutValues(b)
 }
 
 // take moves the next n bytes into a block.
 func (r *reader) take(b *block, n int) {
 	*b.text = append(*b.text, r.Data[:n]...)
-	b.pieces = append(b.pieces, piece{r.Place, len(*b.text)})
+	b.pieces = append(b.pieces, piece{Place: r.Place, end: len(*b.text)})
 	r.Skip(n)
 }
 
 func (r *reader) cutLines(b *block) error {
-	if err := r.Fill(r.blockSize); err != nil {
+	if err := r.Fill(r.BlockSize); err != nil {
 		return err
 	}
 	n, err := r.Measure(func(data []byte) int {
-		if last := bytes.LastIndexByte(data[:min(r.blockSize, len(data))], '\n'); last >= 0 {
+		if last := bytes.LastIndexByte(data[:min(r.BlockSize, len(data))], '\n'); last >= 0 {
 			return last
 		}
 		return bytes.IndexByte(data, '\n')
@@ -145,7 +121,7 @@ func (r *reader) cutLines(b *block) error {
 	default:
 		r.take(b, len(r.Data))
 	}
-	r.done = r.Ended && len(r.Data) == 0
+	r.Done = r.Ended && len(r.Data) == 0
 	return nil
 }
 
@@ -168,6 +144,13 @@ func (b *block) each(s *scanner, read func(line int64, start int) int, mistaken 
 			if end > valid {
 				return b.Text.Invalid(place.After(data[start:valid]).Line)
 			}
+			if p.cause != "" {
+				s.reset(nil)
+				read(place.Line, 0) // which starts a record, and finds nothing for it
+				mistaken(bytes.TrimSpace(data[start:end]), p.cause, false)
+				start = end
+				break
+			}
 			s.reset(data[:end])
 			i := s.space(start)
 			b.blank += int(column.Bool(i == end))
@@ -185,20 +168,20 @@ func (b *block) each(s *scanner, read func(line int64, start int) int, mistaken 
 			start = min(end+1, p.end)
 		}
 	}
-	return b.damage
+	return nil
 }
 
 func malformed(at nest.Place, cause string) string {
 	return fmt.Sprintf("the JSON is malformed at column %d: %s", at.Column, cause)
 }
 
-func (b *block) decode(a *column.Arena) (format.Records, error) {
+func (b *block) Decode(a *column.Arena) (format.Records, error) {
 	d := &decoder{Builder: nest.NewBuilder(a, b.source.Layout, b.text)}
 	d.NullWords = b.source.NullWords
 	d.root.add(d.Fields)
 	var current int64
 	d.leftOut = func(path string) {
-		b.warnings = b.omissions.Note(b.warnings, b.File, current, "the key "+column.Quote(path)+" is not in the layout, and is left out")
+		b.warnings = b.Omissions.Note(b.warnings, b.File, current, "the key "+column.Quote(path)+" is not in the layout, and is left out")
 	}
 	err := b.each(&d.scanner, func(line int64, start int) int {
 		current, d.spoiled = line, ""

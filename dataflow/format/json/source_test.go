@@ -97,6 +97,9 @@ func TestBadInput(t *testing.T) {
 		{Name: "bad lines", Content: "{\"a\":1\n{\"a\":2}\n{\"a\":NaN}\n{\"a\":4} x\n{\"a\":5}\n{\"a\":\"", Proposed: "a:integer", Rows: "∅ / 2 / ∅ / ∅ / 5 / ∅", Faults: say{
 			`1||{"a":1|the JSON is malformed at column 7: it is cut off`, `column 6: "NaN" stands where a value should be`, `"x" stands where the end`, "a closing quote",
 		}},
+		{Name: "bad pages", Content: "{\"d\":[{\"a\":1},{\"a\":2}]}\n{\"d\":[{\"a\":3},\r\n{\"d\":[{\"a\":4}]} x\n{\"d\":[{\"a\":5}]}\n{\"d\":[", Records: "d", Proposed: "a:integer",
+			Rows: "1 / 2 / ∅ / ∅ / 5 / ∅", Lines: []int64{1, 1, 2, 3, 4, 5}, Faults: say{`2||{"d":[{"a":3},|the JSON is malformed`, `column 17: "x" stands`, "cut off"}},
+		{Name: "a bad array of a line", Content: "[{\"a\":1}]\n[{\"a\":2}\n[{\"a\":3}]\n", Proposed: "a:integer", Rows: "1 / ∅ / 3", Faults: say{"cut off where a comma or ]"}},
 		{Name: "no comma", Content: "[{\"a\":1},\n {\"é\":1 \"b\":2}]", Layout: "a", Rows: "1", Warnings: say{"é"}, Err: `line 2: the JSON is malformed at column 9: "\"" stands where a comma or } should be`},
 		{Name: "no comma between", Content: "[{\"a\":1}\n{\"a\":2}]", Err: "line 2: the JSON is malformed at column 1"},
 		{Name: "last comma", Content: `[{"a":1},]`, Err: `column 10: "]" stands where a value`},

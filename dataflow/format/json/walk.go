@@ -3,6 +3,7 @@ package json
 // This file finds the records of a file that is not cut by lines.
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ type frame struct {
 const aside = -1
 
 func (r *reader) cutValues(b *block) error {
-	for len(*b.text) < r.blockSize && !r.done {
+	for len(*b.text) < r.BlockSize && !r.Done {
 		if err := r.advance(b); err != nil {
 			return err
 		}
@@ -55,10 +56,12 @@ func (r *reader) advance(b *block) error {
 	case err != nil:
 		return err
 	case len(r.within) > 0:
+	case len(r.Data) > 0 && r.pages && r.Line > r.checked:
+		return r.checkLine(b)
 	case len(r.Data) > 0:
 		return r.enter(b, 0, false)
 	default:
-		if r.done = true; !r.found && r.others != nil {
+		if r.Done = true; !r.found && r.others != nil {
 			return r.Errorf(0, "there is nothing at %s, where the records should be; some keys are %s", column.Quote(r.records()), format.List(r.others))
 		}
 		return nil
@@ -97,12 +100,36 @@ func (r *reader) advance(b *block) error {
 	return r.enter(b, f.step+1, false)
 }
 
+// checkLine takes a malformed line as one spoiled record. A line past a record's limit is read unchecked.
+func (r *reader) checkLine(b *block) error {
+	r.checked = r.Line
+	n, err := r.Measure(func(data []byte) int { return bytes.IndexByte(data, '\n') })
+	if n < 0 && r.Ended {
+		n = len(r.Data)
+	}
+	if err != nil || n < 0 {
+		return err
+	}
+	s := scanner{data: r.Data[:n]}
+	for i := 0; i < n; {
+		if i = s.space(s.skip(i)); i < n && s.at(i) != '{' && s.at(i) != '[' {
+			i = s.expected(i, "the end of the line")
+		}
+	}
+	if s.cause != "" {
+		cause := malformed(r.After(r.Data[:s.wrong]), s.cause)
+		r.take(b, n)
+		b.pieces[len(b.pieces)-1].cause = cause
+	}
+	return nil
+}
+
 func (r *reader) leaveOut(key string) {
 	if len(r.others) < 20 && !slices.Contains(r.others, key) {
 		r.others = append(r.others, key)
 	}
 	if r.source.Records == "" {
-		r.warnings = r.omissions.Note(r.warnings, r.File, r.Line, "the key "+column.Quote(key)+" stands beside the records, and is left out; "+keepAll)
+		r.Warnings = r.Omissions.Note(r.Warnings, r.File, r.Line, "the key "+column.Quote(key)+" stands beside the records, and is left out; "+keepAll)
 	}
 }
 

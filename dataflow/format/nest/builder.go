@@ -77,11 +77,6 @@ func (b *Builder) node(field column.Field, dotted string) *Node {
 	return n
 }
 
-// BlockSize lessens a block's bytes for a wide layout, as each record takes a value in every field however short it is.
-func BlockSize(size int, layout column.Layout) int {
-	return max(min(size, 1<<25/max(countFields(layout), 1)), 1)
-}
-
 func countFields(layout column.Layout) int {
 	count := len(layout)
 	for _, field := range layout {

@@ -165,11 +165,8 @@ func (s *Survey) merge(h, other *Shape) {
 	}
 }
 
-// A Look surveys the records of one block.
-type Look func(*Survey) error
-
 // Explore surveys a file's blocks on every core. Its error is the earliest in the file.
-func Explore(ctx context.Context, file format.File, extent format.Extent, nullWords []string, next func(*column.Arena) (Look, error)) (*Shape, error) {
+func (r *Reader) Explore(ctx context.Context, extent format.Extent, nullWords []string) (*Shape, error) {
 	const sampleBlocks = 4
 	var (
 		all             Survey
@@ -178,27 +175,28 @@ func Explore(ctx context.Context, file format.File, extent format.Extent, nullWo
 		taken, failedAt int
 		failure         error
 	)
-	take := func(a *column.Arena, s *Survey) (Look, error) {
+	take := func(a *column.Arena, s *Survey) (func() error, error) {
 		turn.Lock()
 		defer turn.Unlock()
-		if taken++; failure != nil || extent == format.Sample && taken > sampleBlocks {
+		if taken++; failure != nil || r.Done || extent == format.Sample && taken > sampleBlocks {
 			return nil, io.EOF
 		}
 		s.block = taken
-		return next(a)
+		block, damage := r.next(a)
+		return func() error { return cmp.Or(block.Survey(s), damage) }, nil
 	}
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			var (
 				a    column.Arena
-				look Look
+				look func() error
 				err  error
 			)
 			own := &Survey{nullWords: nullWords}
 			for err == nil && ctx.Err() == nil && !own.Root.Crowded {
 				a.Release(column.Level{})
 				if look, err = take(&a, own); err == nil {
-					err = look(own)
+					err = look()
 				}
 			}
 			turn.Lock()
@@ -211,7 +209,7 @@ func Explore(ctx context.Context, file format.File, extent format.Extent, nullWo
 	}
 	workers.Wait()
 	if failure == nil && (all.Root.Crowded || all.Root.count() > MaxFields) {
-		failure = file.Errorf(0, "%v", ErrFields)
+		failure = r.Errorf(0, "%v", ErrFields)
 	}
 	return &all.Root, cmp.Or(ctx.Err(), failure)
 }

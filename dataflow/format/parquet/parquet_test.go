@@ -3,20 +3,25 @@ package parquet
 import (
 	"bytes"
 	"math"
-	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/parquet-go/parquet-go"
 	"go.uber.org/goleak"
+	"pgregory.net/rapid"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/formattest"
+	"sluice/dataflow/format/nest/nesttest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	formattest.Seed()
+	goleak.VerifyTestMain(m)
+}
 
 func sourceOf(t testing.TB, file []byte, o Options) (Source, error) {
 	source := Source{File: format.File{Path: formattest.File(t, file)}, Options: o}
@@ -26,21 +31,54 @@ func sourceOf(t testing.TB, file []byte, o Options) (Source, error) {
 }
 
 func TestEveryTypeComesBack(t *testing.T) {
-	for seed := range uint64(200) {
-		r := rand.New(rand.NewPCG(seed, 4))
-		layout := formattest.RandomLayout(r, 3)
-		rows := formattest.RandomRows(r, layout, 1+r.IntN(40))
-		file, err := formattest.Write(Target{Layout: layout, Compression: []string{"snappy", "zstd", "gzip", "none"}[seed%4]}, layout, rows, nil)
+	rapid.Check(t, func(r *rapid.T) {
+		d := formattest.Drawing{T: r, Parquet: true, Text: rapid.String()}
+		layout := d.Layout(3)
+		rows := d.Rows(layout)
+		file, err := formattest.Write(Target{Layout: layout, Compression: rapid.SampledFrom([]string{"snappy", "zstd", "gzip", "none"}).Draw(r, "compression")}, layout, rows, nil)
 		if err != nil {
-			t.Fatal(seed, err)
+			r.Fatal(err)
 		}
 		source, err := sourceOf(t, file, Options{})
 		if err != nil || !slices.Equal(source.Layout, layout) {
-			t.Fatalf("seed %d: the layout %v comes back as %v, %v", seed, layout, source.Layout, err)
+			r.Fatalf("the layout %v comes back as %v, %v", layout, source.Layout, err)
 		}
-		got := formattest.Read(t, source, []int{1, 300, format.BlockSize}[seed%3])
+		got := formattest.Read(t, source, rapid.SampledFrom([]int{1, 300, format.BlockSize}).Draw(r, "block"))
 		if difference := cmp.Diff(rows, got.Rows); difference != "" || got.Err != nil || got.Faults != nil {
-			t.Fatalf("seed %d: %v %v %s", seed, got.Err, got.Faults, difference)
+			r.Fatalf("%v %v %s", got.Err, got.Faults, difference)
+		}
+	})
+}
+
+func TestFilesOfSeveralShapesMerge(t *testing.T) {
+	for _, c := range [][5]string{
+		{"a:integer", "1", "a[value:integer<.]", "[2,3]", "[1] / ∅ / [2,3] / ∅"},
+		{"a", "s", "a[value:integer<.]", "[2]", `["s"] / ∅ / ["2"] / ∅`},
+		{"a{x:integer}", `{"x":1}`, "a[x:integer]", `[{"x":2}]`, `[{"x":1}] / ∅ / [{"x":2}] / ∅`},
+		{"a{x:integer}", `{"x":1}`, "a{x[value:integer<.]}", `{"x":[2]}`, `{"x":[1]} / ∅ / {"x":[2]} / ∅`},
+		{"a{x:integer}", `{"x":1}`, "a{X:decimal(1), y}", `{"X":2.5,"y":"q"}`, `{"x":1.0,"y":null} / ∅ / {"x":2.5,"y":"q"} / ∅`},
+		{"a[value:integer<.]", "[1]", "a[value[value:integer<.]<.]", "[[2,3]]", "[[1]] / ∅ / [[2,3]] / ∅"},
+	} {
+		var (
+			proposals []format.Proposal
+			all       column.Layout
+			rows      []string
+		)
+		for i := 0; i < 4; i += 2 {
+			layout := nesttest.Tree(c[i])
+			file, _ := formattest.Write(Target{Layout: layout, Compression: "none"}, layout, [][]string{{c[i+1]}, {formattest.Null}}, nil)
+			p, err := Source{File: format.File{Path: formattest.File(t, file)}}.Propose()
+			formattest.Fails(t, err, "")
+			proposals, all = append(proposals, p), format.Merge(all, p.Layout)
+		}
+		for _, p := range proposals {
+			own := format.Adopt(p.Layout, all)
+			got := formattest.Read(t, format.Widened(p.Source(own), own, all), format.BlockSize)
+			formattest.Fails(t, got.Err, "")
+			rows = append(rows, got.String())
+		}
+		if got := strings.Join(rows, " / "); got != c[4] {
+			t.Errorf("%s with %s is %s, want %s", c[0], c[2], got, c[4])
 		}
 	}
 }

@@ -105,7 +105,8 @@ func (s Source) Propose() (format.Proposal, error) {
 	if err != nil {
 		return format.Proposal{}, err
 	}
-	return format.Proposal{Layout: r.fileLayout()}, r.Close()
+	s.Layout = r.fileLayout()
+	return format.Proposal{Layout: s.Layout, Source: func(adopted column.Layout) format.Source { return format.Fitted(s, adopted) }}, r.Close()
 }
 
 // Inspect says why the file cannot be read with the layout, if there is one.

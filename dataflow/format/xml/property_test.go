@@ -23,14 +23,14 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	nesttest.Seed()
+	formattest.Seed()
 	m.Run()
 }
 
 func TestRoundTrip(t *testing.T) {
 	var files []string
 	rapid.Check(t, func(r *rapid.T) {
-		d := nesttest.Drawing{T: r, XML: true, Text: rapid.StringOf(rapid.SampledFrom([]rune("ab <>&\"'\r\n\t]é名😀;#")))}
+		d := formattest.Drawing{T: r, XML: true, Text: rapid.StringOf(rapid.SampledFrom([]rune("ab <>&\"'\r\n\t]é名😀;#")))}
 		target := xml.Target{Layout: d.Layout(3), Indent: rapid.Bool().Draw(r, "indent"), Nil: rapid.Bool().Draw(r, "nil"), Namespaces: xml.Namespaces{"p": "urn:p&q"}}
 		target.Charset, _ = format.CharsetNamed(rapid.SampledFrom([]string{"", "utf-16le", "utf-8-bom", "gb18030"}).Draw(r, "encoding"))
 		rows := d.Rows(target.Layout)

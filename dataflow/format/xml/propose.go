@@ -34,16 +34,7 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 	if s.Schema != nil {
 		extent = format.Sample
 	}
-	root, err := nest.Explore(ctx, s.File, extent, s.NullWords, func(a *column.Arena) (nest.Look, error) {
-		b, err := r.cut(a)
-		return func(survey *nest.Survey) error {
-			s := surveyor{Survey: survey}
-			return b.each(func(d *document, record int32, _ int64) {
-				s.document = d
-				s.element(&s.Root, record)
-			})
-		}, err
-	})
+	root, err := r.Explore(ctx, extent, s.NullWords)
 	if err != nil {
 		return format.Proposal{}, err
 	}
@@ -55,13 +46,13 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 		if layout, err = s.Schema.layout(r.pattern, layout, &p); err != nil {
 			return format.Proposal{}, err
 		}
-	case root.Seen == 0 && r.done && r.passed > 1:
-		return format.Proposal{}, s.Errorf(0, "no element is at %s, so there is nothing to propose a layout from", r.records)
+	case root.Seen == 0 && r.Done && r.passed > 1:
+		return format.Proposal{}, s.Errorf(0, "no element is at %s, so there is nothing to propose a layout from", r.Records)
 	case root.Seen&sawMixture != 0:
 		p.Add("", "the records mix text and elements; "+column.BareName+" has their texts joined, without the order among the elements")
 	}
-	s.proposed = r.records
-	return format.Proposal{Layout: layout, Doubts: p.Messages, Sampled: !r.done && s.Schema == nil, Source: func(layout column.Layout) format.Source {
+	s.proposed = r.Records
+	return format.Proposal{Layout: layout, Doubts: p.Messages, Sampled: !r.Done && s.Schema == nil, Source: func(layout column.Layout) format.Source {
 		pinned := s
 		pinned.Layout = layout
 		return pinned
@@ -72,6 +63,14 @@ type surveyor struct {
 	*document
 	*nest.Survey
 	key []byte
+}
+
+func (b *block) Survey(survey *nest.Survey) error {
+	s := surveyor{Survey: survey}
+	return b.each(func(d *document, record int32, _ int64) {
+		s.document = d
+		s.element(&s.Root, record)
+	})
 }
 
 // A shape's key is an @ for an attribute, the local name, a space and the namespace.

@@ -15,12 +15,12 @@ import (
 // settle finds the path to the records, and prepares the others.
 func (r *reader) settle() (err error) {
 	s := &r.source
-	if r.records = cmp.Or(s.Records, s.proposed); r.records == "" {
-		if r.records, err = r.propose(); err != nil {
+	if r.Records = cmp.Or(s.Records, s.proposed); r.Records == "" {
+		if r.Records, err = r.propose(); err != nil {
 			return err
 		}
 	}
-	if r.pattern, err = s.Namespaces.pattern(r.records); err == nil {
+	if r.pattern, err = s.Namespaces.pattern(r.Records); err == nil {
 		err = r.reach.addLayout(s.Namespaces, s.Layout)
 	}
 	if err != nil {

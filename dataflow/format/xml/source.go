@@ -3,7 +3,6 @@ package xml
 
 import (
 	"context"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,20 +43,12 @@ func (ns Namespaces) CheckLayout(layout column.Layout) error { return new(reach)
 
 // Open settles where the records are, from the file's first bytes.
 func (s Source) Open(_ context.Context, blockSize int) (format.Reader, error) {
-	r, err := s.open(blockSize)
-	if err != nil {
-		return nil, err
-	}
-	return r, nil
+	return nest.Open(s.open(blockSize))
 }
 
 // Inspect returns the path to the records, or why the file cannot be read, from its first bytes.
 func (s Source) Inspect() (records string, err error) {
-	r, err := s.open(format.BlockSize)
-	if err != nil {
-		return "", err
-	}
-	return r.records, r.Close()
+	return nest.Inspect(s.open(format.BlockSize))
 }
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
@@ -103,7 +94,8 @@ func (s Source) open(blockSize int) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Window: w, source: s, blockSize: nest.BlockSize(blockSize, s.Layout), warnings: w.Text.Warnings, around: newDocument(), frames: []frame{{}}}
+	r := &reader{source: s, around: newDocument(), frames: []frame{{}}}
+	r.Reader = nest.NewReader(w, blockSize, s.Layout, r.cut)
 	if err := r.settle(); err != nil {
 		w.Close()
 		return nil, err
@@ -118,8 +110,6 @@ type block struct {
 	pieces   []piece
 	size     int // with what stands around the records
 	warnings []column.Message
-	// damage is the error that follows the records.
-	damage error
 }
 
 // A piece is one record, which ends where the next starts.
@@ -129,25 +119,13 @@ type piece struct {
 	around *document
 }
 
-func (r *reader) Next(a *column.Arena) (format.Block, error) {
-	b, err := r.cut(a)
-	if err != nil {
-		return nil, err
+func (r *reader) cut(text *[]byte) (_ nest.Block, err error) {
+	b := &block{reader: r, text: text}
+	r.around.allowance = allowance(r.BlockSize)
+	for b.size < r.BlockSize && !r.Done && err == nil {
+		err = r.advance(b)
 	}
-	return func() (format.Records, error) { return b.decode(a) }, nil
-}
-
-func (r *reader) cut(a *column.Arena) (*block, error) {
-	if r.done {
-		return nil, io.EOF
-	}
-	b := &block{reader: r, text: a.Buffer()}
-	r.around.allowance = allowance(r.blockSize)
-	for b.size < r.blockSize && !r.done && b.damage == nil {
-		b.damage = r.advance(b)
-	}
-	b.warnings, r.warnings, r.done = r.warnings, nil, r.done || b.damage != nil
-	return b, nil
+	return b, err
 }
 
 // check words what is wrong with a text that starts at a place, if anything is.
@@ -196,10 +174,10 @@ func (b *block) each(read func(d *document, record int32, line int64)) error {
 		}
 		read(&d, record, p.Line)
 	}
-	return b.damage
+	return nil
 }
 
-func (b *block) decode(a *column.Arena) (format.Records, error) {
+func (b *block) Decode(a *column.Arena) (format.Records, error) {
 	s := &b.source
 	d := &decoder{Builder: nest.NewBuilder(a, s.Layout, a.Buffer()), namespaces: s.Namespaces, reach: &b.reach, told: map[*route]map[string]bool{}}
 	d.NullWords, d.NoNullCollections = s.NullWords, true
@@ -209,7 +187,7 @@ func (b *block) decode(a *column.Arena) (format.Records, error) {
 	)
 	d.place(&root, s.Layout, d.Fields)
 	d.leftOut = func(what string) {
-		b.warnings = b.omissions.Note(b.warnings, b.File, current, what+" is not in the layout, and is left out")
+		b.warnings = b.Omissions.Note(b.warnings, b.File, current, what+" is not in the layout, and is left out")
 	}
 	err := b.each(func(document *document, record int32, line int64) {
 		d.document, current = document, line

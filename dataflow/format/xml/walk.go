@@ -8,23 +8,17 @@ import (
 
 	"github.com/antchfx/xpath"
 
-	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/nest"
 )
 
 type reader struct {
-	*nest.Window
-	source    Source
-	records   string
-	pattern   pattern
-	reach     reach
-	blockSize int
-	omissions nest.Omissions
-	warnings  []column.Message // for the next block
-	done      bool
-	found     bool
-	passed    int // elements that are no records
+	*nest.Reader
+	source  Source
+	pattern pattern
+	reach   reach
+	found   bool
+	passed  int // elements that are no records
 
 	// around has the open elements, and their earlier children that some path may want.
 	around *document
@@ -130,7 +124,7 @@ func (r *reader) other(kind token, text []byte) error {
 	case kind == endToken:
 		r.closed(element)
 	case kind == doctypeToken && attributeDefault.Match(text):
-		r.warnings = append(r.warnings, r.Warningf(r.Line, "the DOCTYPE gives attributes default values, which are not filled in"))
+		r.Warnings = append(r.Warnings, r.Warningf(r.Line, "the DOCTYPE gives attributes default values, which are not filled in"))
 	case slices.ContainsFunc(d.nodes[before:], func(n node) bool { return n.kind == xpath.ElementNode }):
 		return r.Errorf(r.Line, "an entity has elements outside the records, where they are not read; set records to an element around it")
 	case len(d.nodes) > before && (!kept || f.hasRecords):
@@ -150,7 +144,7 @@ func (r *reader) closed(element int32) {
 	r.frames, r.shared, r.known = r.frames[:len(r.frames)-1], nil, nil
 	parent, name := &r.frames[len(r.frames)-1], d.nodes[element].name
 	if f.late != "" {
-		r.warnings = r.omissions.Note(r.warnings, r.File, r.Line, "<"+f.late+"> follows the records, and a path that leaves a record finds only what stands before it")
+		r.Warnings = r.Omissions.Note(r.Warnings, r.File, r.Line, "<"+f.late+"> follows the records, and a path that leaves a record finds only what stands before it")
 	}
 	if f.hasRecords {
 		parent.hasRecords, parent.stale, parent.late = true, element, ""
@@ -178,7 +172,7 @@ func (r *reader) closed(element int32) {
 // leaveOut warns of something beside records that were not chosen by the user.
 func (r *reader) leaveOut(what string) {
 	if r.source.Records == "" {
-		r.warnings = r.omissions.Note(r.warnings, r.File, r.Line, what+" is not within the records at "+r.records+", and is left out; set records to choose them")
+		r.Warnings = r.Omissions.Note(r.Warnings, r.File, r.Line, what+" is not within the records at "+r.Records+", and is left out; set records to choose them")
 	}
 }
 
@@ -215,8 +209,8 @@ func (r *reader) finish() error {
 	}
 	err := check(r.Window, r.Place, r.Data, m)
 	if r.Skip(len(r.Data)); !r.found && r.source.Records != "" {
-		r.warnings = append(r.warnings, r.Warningf(0, "no element is at %s, so there are no records", r.records))
+		r.Warnings = append(r.Warnings, r.Warningf(0, "no element is at %s, so there are no records", r.Records))
 	}
-	r.done = true
+	r.Done = true
 	return err
 }

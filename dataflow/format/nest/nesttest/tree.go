@@ -1,4 +1,4 @@
-// Package nesttest spells and draws nested layouts and values, for tests.
+// Package nesttest spells nested layouts and runs cases of nested files, for tests.
 package nesttest
 
 import (

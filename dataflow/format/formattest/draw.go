@@ -1,4 +1,4 @@
-package nesttest
+package formattest
 
 import (
 	"encoding/hex"
@@ -13,7 +13,6 @@ import (
 	"pgregory.net/rapid"
 
 	"sluice/dataflow/column"
-	"sluice/dataflow/format/formattest"
 )
 
 // Seed makes property tests repeat themselves, unless the command line gives another seed.
@@ -29,6 +28,8 @@ type Drawing struct {
 	Text *rapid.Generator[string]
 	// XML adds attributes, and leaves out null collections, which XML cannot tell from empty ones.
 	XML bool
+	// Parquet keeps decimals without a scale to the 20 whole digits that it has room for.
+	Parquet bool
 }
 
 var names = []string{"a", "b", "A", "Unit Price", "Unit_Price", "größe", "1st", `q"\`, "x/y", "p:q", "名", "xmlns"}
@@ -65,7 +66,7 @@ func (d Drawing) typeOf(depth int) column.Type {
 	return rapid.SampledFrom(types).Draw(d.T, "type")
 }
 
-// Rows draws records as formattest spells them.
+// Rows draws records as Write takes them and Read gives them.
 func (d Drawing) Rows(layout column.Layout) [][]string {
 	rows := make([][]string, rapid.IntRange(1, 12).Draw(d.T, "rows"))
 	for i := range rows {
@@ -79,7 +80,7 @@ func (d Drawing) Rows(layout column.Layout) [][]string {
 func (d Drawing) nested(t column.Type, nullable bool) string {
 	value := d.value(t, nullable, false)
 	switch {
-	case value == formattest.Null:
+	case value == Null:
 		return "null"
 	case t.Kind.IsNested() || t.Kind.IsNumber() || t.Kind == column.Boolean:
 		return value
@@ -97,7 +98,7 @@ func quote(text string) string {
 
 func (d Drawing) value(t column.Type, nullable, top bool) string {
 	if nullable && (!d.XML || t.Kind != column.Collection) && rapid.IntRange(0, 5).Draw(d.T, "null") == 5 {
-		return formattest.Null
+		return Null
 	}
 	var parts []string
 	switch t.Kind {
@@ -117,13 +118,28 @@ func (d Drawing) value(t column.Type, nullable, top bool) string {
 		return "[" + strings.Join(parts, ",") + "]"
 	case column.Text:
 		return d.Text.Filter(func(text string) bool {
-			return text != formattest.Null && (top || !strings.ContainsAny(text, "\b\f\u2028\u2029")) // which have two spellings
+			return text != Null && (top || !strings.ContainsAny(text, "\b\f\u2028\u2029")) // which have two spellings
 		}).Draw(d.T, "text")
 	}
 	return d.flat(t)
 }
 
+// extremes are values at the ends of each type.
+var extremes = map[column.Type][]string{
+	column.Integer.Type():  {"9223372036854775807", "-9223372036854775808"},
+	column.DecimalType(3):  {"0.000", "-0.005", "9223372036854775.808", "-99999999999999999999999999999999999.999"},
+	column.Decimal.Type():  {"0", "-0.333333333333", "12345678901234567890.123456789012345678"},
+	column.Float.Type():    {"0", "1.7976931348623157E+308", "5E-324"},
+	column.Date.Type():     {"0001-01-01", "1969-12-31", "2024-02-29", "9999-12-31"},
+	column.Time.Type():     {"00:00:00", "23:59:59.999999"},
+	column.DateTime.Type(): {"0001-01-01 00:00:00", "1969-12-31 23:59:59.999999", "9999-12-31 23:59:59"},
+	column.Instant.Type():  {"1970-01-01T00:00:00Z"},
+}
+
 func (d Drawing) flat(t column.Type) string {
+	if extremes[t] != nil && rapid.IntRange(0, 3).Draw(d.T, "extreme") == 3 {
+		return rapid.SampledFrom(extremes[t]).Draw(d.T, "value")
+	}
 	moment := time.UnixMicro(rapid.Int64Range(-5e16, 2e17).Draw(d.T, "moment")).UTC()
 	if moment.Nanosecond()%10_000 == 0 {
 		moment = moment.Truncate(time.Second)
@@ -132,7 +148,11 @@ func (d Drawing) flat(t column.Type) string {
 	case column.Integer:
 		return strconv.FormatInt(rapid.Int64().Draw(d.T, "integer"), 10)
 	case column.Decimal:
-		return rapid.StringMatching(`-?[1-9]\d{0,29}`+map[int]string{3: `\.\d{3}`, column.AnyScale: `(\.\d{0,6}[1-9])?`}[t.Scale]).Draw(d.T, "decimal")
+		whole := `-?[1-9]\d{0,29}`
+		if d.Parquet && t.Scale == column.AnyScale {
+			whole = `-?[1-9]\d{0,19}`
+		}
+		return rapid.StringMatching(whole+map[int]string{3: `\.\d{3}`, column.AnyScale: `(\.\d{0,6}[1-9])?`}[t.Scale]).Draw(d.T, "decimal")
 	case column.Float:
 		return string(column.AppendFloat(nil, rapid.Float64Range(-math.MaxFloat64, math.MaxFloat64).Filter(func(f float64) bool { return f != 0 }).Draw(d.T, "float")))
 	case column.Boolean:
