@@ -47,12 +47,16 @@ func (f frame) diagram(shown things) {
 	for _, w := range shown.wires {
 		f.wire(w)
 	}
+	counted, labelled := partition(shown.wires, func(w wire) bool { return f.board.light.label(w.Link) != "" })
+	for _, w := range counted {
+		f.label(w)
+	}
 	for _, s := range shown.shapes {
 		if s.reach().Overlaps(f.visible) {
 			f.box(s)
 		}
 	}
-	for _, w := range shown.wires {
+	for _, w := range labelled { // which may be wider than the gap between two boxes
 		f.label(w)
 	}
 }
@@ -78,8 +82,8 @@ func (f frame) wire(w wire) {
 // label writes on a link what the highlight says of it, or else its count.
 func (f frame) label(w wire) {
 	text, look, fill, stroke := f.counts[w.From], countStyle, assets.Surface, assets.Border
-	if l := f.board.light; l != nil && l.links[w.Link] != "" {
-		text, look.tone, look.bold, fill, stroke = l.links[w.Link], assets.OnFill, true, assets.Accent, assets.Accent
+	if said := f.board.light.label(w.Link); said != "" {
+		text, look.tone, look.bold, fill, stroke = said, assets.OnFill, true, assets.Accent, assets.Accent
 	} else if w.IsMapping() || text == "" {
 		return
 	}

@@ -67,6 +67,13 @@ func (l *light) hasLink(link Link) bool {
 	return listed || l.fields[FieldAt{link.From, false}] && l.fields[FieldAt{link.To, true}]
 }
 
+func (l *light) label(link Link) string {
+	if l == nil {
+		return ""
+	}
+	return l.links[link]
+}
+
 func (l *light) hasRow(s *shape, row Field) bool {
 	return l != nil && slices.ContainsFunc(row.places(s.Name), func(at FieldAt) bool { return l.fields[at] })
 }

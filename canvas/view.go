@@ -43,7 +43,8 @@ func (v *View) focus(target fyne.Focusable) {
 
 // Edit lays an entry over an area of the diagram. Enter or leaving it hands its text to
 // done. If that refuses Enter, it stays. In one of several lines, Shift+Enter starts a new line.
-func (v *View) Edit(area func() Rect, text string, severalLines bool, done func(string) (accepted bool)) {
+// typed tells what the entry holds meanwhile.
+func (v *View) Edit(area func() Rect, text string, severalLines bool, done func(string) (accepted bool)) (typed func() (text string, isOpen bool)) {
 	editor := kit.NewEntry("")
 	if editor.MultiLine = severalLines; severalLines {
 		editor.Wrapping = fyne.TextWrapWord
@@ -69,6 +70,7 @@ func (v *View) Edit(area func() Rect, text string, severalLines bool, done func(
 	v.Refresh()
 	v.focus(editor)
 	editor.TypedShortcut(&fyne.ShortcutSelectAll{})
+	return func() (string, bool) { return editor.Text, v.editor == editor }
 }
 
 // MouseDown implements desktop.Mouseable.

@@ -27,10 +27,11 @@ func Show(win fyne.Window, flow *dataflow.Flow, options job.Options, object stri
 }
 
 // ShowAt is Show on the page of a setting, with the keys going to its editor.
-func ShowAt(win fyne.Window, flow *dataflow.Flow, options job.Options, object, setting string, done func(edited *dataflow.Flow)) {
+// pending returns what OK would give now, or nil once the wizard has closed.
+func ShowAt(win fyne.Window, flow *dataflow.Flow, options job.Options, object, setting string, done func(edited *dataflow.Flow)) (pending func() *dataflow.Flow) {
 	o := flow.Object(object)
 	if o == nil || component.Find(o.Kind) == nil {
-		return
+		return func() *dataflow.Flow { return nil }
 	}
 	w := open(win, newDraft(flow, o, component.Find(o.Kind), options.Folder), options, done)
 	if page := slices.IndexFunc(w.pages, func(p *wizardPage) bool { return indexOf(p.settings, setting) >= 0 }); page >= 0 {
@@ -38,6 +39,15 @@ func ShowAt(win fyne.Window, flow *dataflow.Flow, options job.Options, object, s
 		if editor := w.pages[page].form.editors[setting]; editor != nil {
 			w.focus(editor)
 		}
+	}
+	last := flow
+	return func() *dataflow.Flow {
+		if !slices.Contains(win.Canvas().Overlays().List(), fyne.CanvasObject(w.modal)) {
+			return nil
+		} else if edited, err := w.draft.result(); err == nil {
+			last = edited
+		}
+		return last
 	}
 }
 

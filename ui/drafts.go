@@ -29,13 +29,32 @@ func (d *designer) keepDrafts(folder string) {
 
 // keepDraft follows a change of the document.
 func (e *editor) keepDraft() {
+	if e.doc.Unsaved() {
+		e.keep(e.flow())
+	} else {
+		e.dropDraft()
+	}
+}
+
+// keepPending keeps the edits of an open wizard or note too, whenever they differ from the last, until pending returns nil.
+func (e *editor) keepPending(pending func() *dataflow.Flow, last *dataflow.Flow) {
+	after(&e.keeper, time.Second, func() {
+		flow := pending()
+		if flow == nil {
+			e.keepDraft()
+			return
+		} else if !flow.Equal(last) {
+			e.keep(flow)
+		}
+		e.keepPending(pending, flow)
+	})
+}
+
+func (e *editor) keep(flow *dataflow.Flow) {
 	if e.designer.drafts == nil {
 		return
-	} else if !e.doc.Unsaved() {
-		e.dropDraft()
-		return
 	}
-	flow, saved, path, folder, now := e.flow(), e.onDisk, e.doc.Path(), e.folder, time.Now()
+	saved, path, folder, now := e.onDisk, e.doc.Path(), e.folder, time.Now()
 	e.designer.drafts.Keep(e.number, func() recovery.Draft {
 		if path == "" { // the next start may have another working directory
 			flow = withPaths(flow, absoluteFrom(folder))

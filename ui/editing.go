@@ -128,7 +128,7 @@ func (e *editor) editProperties(object string) { e.editSetting(object, "") }
 
 // editSetting opens an object's wizard, at a setting if it names one.
 func (e *editor) editSetting(object, setting string) {
-	properties.ShowAt(e.designer.window, e.placed(), e.options(), object, setting, func(edited *dataflow.Flow) {
+	pending := properties.ShowAt(e.designer.window, e.placed(), e.options(), object, setting, func(edited *dataflow.Flow) {
 		edited, name := e.namedAfterFile(edited, object)
 		if !edited.SameWork(e.flow()) { // OK without a change is no step, and places nothing
 			e.commitAndFollow("Properties", edited, object)
@@ -137,6 +137,7 @@ func (e *editor) editSetting(object, setting string) {
 			e.view.Board.Select(name)
 		}
 	})
+	e.keepPending(pending, e.placed())
 }
 
 // namedAfterFile renames an object that has just got a file to read, unless the user has named it.

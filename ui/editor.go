@@ -25,6 +25,7 @@ type editor struct {
 	panels   *panels
 	callBar  *callBar
 	diskBar  *diskBar
+	keeper   kit.Latest
 	number   int // of its draft
 
 	shown  *dataflow.Flow // what the canvas shows
@@ -81,6 +82,7 @@ func (e *editor) dispose() {
 	e.watcher.Cancel()
 	e.rereader.Cancel()
 	e.worker.Cancel()
+	e.keeper.Cancel()
 	e.dropDraft()
 	e.panels.preview.Cancel()
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,6 +71,28 @@ func TestDraftsArePrivateAndEndWithASave(t *testing.T) {
 	}
 	u.saveTo("test.flow")
 	u.app.WaitFor("the draft to go", func() bool { return len(draftsIn(folder)) == 0 })
+}
+
+func TestADraftHasWhatAnOpenWizardOrNoteHolds(t *testing.T) {
+	u, folder := newUser(t), t.TempDir()
+	u.keepDrafts(folder)
+	defer u.drafts.Close()
+	e := u.openFlow(peopleFlow)
+	kept := func(words string) {
+		u.typeText(words)
+		u.app.WaitFor(words, func() bool {
+			return slices.ContainsFunc(draftsIn(folder), func(path string) bool {
+				data, _ := os.ReadFile(path)
+				return strings.Contains(string(data), words)
+			})
+		})
+	}
+	e.EditComments("Later")
+	kept("Half a comment")
+	u.tap("Cancel")
+	u.app.WaitFor("the cancelled edit to go", func() bool { return len(draftsIn(folder)) == 0 })
+	e.addNote()
+	kept("Half a note")
 }
 
 func TestWorkIsOfferedBackAfterTwoWindowsAreKilled(t *testing.T) {

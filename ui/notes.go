@@ -55,23 +55,31 @@ func (e *editor) EditNote(index int) { e.editText(e.flow().Notes[index], "Edit N
 
 // editText edits a note, which need not be in the flow. Without text, it goes.
 func (e *editor) editText(note dataflow.Note, edit string) {
-	e.view.Edit(func() canvas.Rect { return areaOf(note) }, note.Text, true, func(text string) bool {
-		if text == note.Text {
-			return true
-		}
+	withText := func(text string) (*dataflow.Flow, []int) {
 		notes := slices.Clone(e.flow().Notes)
 		at := slices.Index(notes, note)
 		if at < 0 {
 			at, notes = len(notes), append(notes, note)
 		}
-		selected := []int{at}
 		if notes[at].Text = strings.TrimSpace(text); notes[at].Text == "" {
-			notes, selected = slices.Delete(notes, at, at+1), nil
+			return e.placed().WithNotes(slices.Delete(notes, at, at+1)), nil
 		}
-		e.commit(edit, e.placed().WithNotes(notes))
-		e.view.Board.SelectWithNotes(nil, selected)
+		return e.placed().WithNotes(notes), []int{at}
+	}
+	typed := e.view.Edit(func() canvas.Rect { return areaOf(note) }, note.Text, true, func(text string) bool {
+		if text != note.Text {
+			flow, selected := withText(text)
+			e.commit(edit, flow)
+			e.view.Board.SelectWithNotes(nil, selected)
+		}
 		return true
 	})
+	e.keepPending(func() (flow *dataflow.Flow) {
+		if text, isOpen := typed(); isOpen {
+			flow, _ = withText(text)
+		}
+		return flow
+	}, e.placed())
 }
 
 // selectedGroup returns the group of the first selected object that is in one, or -1.

@@ -101,6 +101,9 @@ func (d *designer) remove(e *editor) {
 
 // show brings an editor to the front, or the start page for nil.
 func (d *designer) show(e *editor) {
+	if e != d.current {
+		d.floating.hideNotice()
+	}
 	d.current = e
 	if e == nil {
 		d.start.refresh()
