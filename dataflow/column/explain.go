@@ -11,6 +11,7 @@ import (
 )
 
 var (
+	thousandLike   = regexp.MustCompile(`^\s*-?[1-9]\d{0,2}\.\d{3}\s*$`)
 	localDate      = regexp.MustCompile(`^\s*(\d{1,2}[-/. ]\w{1,9}[-/. ]|\d{4}[/.]|\d{8}\b|[A-Za-z]{3,9},? )`)
 	plainSpellings = map[Kind]string{
 		Time: "08:05:00", DateTime: "2024-01-31 08:05:00", Instant: "2024-01-31T08:05:00Z",
@@ -27,6 +28,8 @@ func (c Conversion) explain(text string, from Kind, err error) string {
 		return fmt.Sprintf("%s has more than the %d digits of a decimal", quoted, MaxDigits)
 	case errors.Is(err, errTooLarge):
 		return fmt.Sprintf("%s is out of range for %s", quoted, kind.Phrase())
+	case errors.Is(err, errInexact) && kind == Decimal && from == Text && c.Spelling.pattern == "" && thousandLike.MatchString(text):
+		return fmt.Sprintf("%s does not fit scale %d; raise the scale, or convert it with round: true; if its point marks thousands, set the field's format to #.##0,00", quoted, c.To.Scale)
 	case errors.Is(err, errInexact) && kind == Decimal:
 		return fmt.Sprintf("%s does not fit scale %d; raise the scale, or convert it with round: true", quoted, c.To.Scale)
 	case errors.Is(err, errInexact) && kind == Date:

@@ -1,10 +1,19 @@
 package column_test
 
 import (
+	"strings"
 	"testing"
 
 	"sluice/dataflow/column"
 )
+
+func TestThreePlacesMayBeThousands(t *testing.T) {
+	for text, want := range map[string]bool{"1.234": true, "0.234": false, "1234.567": false} {
+		if _, err := (column.Conversion{To: column.DecimalType(2)}).Read(text); err == nil || strings.Contains(err.Error(), "marks thousands") != want {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
 
 func TestAFaultNamesTheFormatThatReadsIt(t *testing.T) {
 	for _, c := range []struct{ text, saved, advice, advised, value string }{

@@ -16,6 +16,7 @@ type Guess struct {
 	notCompact  bool // some value is no date such as 20240131
 	numbers     numberGuess
 	moments     momentGuess
+	elsewhere   marks  // what the file's other columns show
 	placeholder string // a word such as NA, which might have been meant as null
 }
 
@@ -95,13 +96,22 @@ func (g *Guess) Merge(other *Guess) {
 	g.moments.merge(&other.moments)
 }
 
+// Confer lets the columns of a file whose numbers usually have points see each other's
+// marks, so that 1.234 beside a decimal comma is in doubt.
+func Confer(guesses []*Guess) { confer(guesses, marks{pointsUsual: true}) }
+
+func confer(guesses []*Guess, known marks) {
+	for _, g := range guesses {
+		g.numbers.prove(&known)
+	}
+	for _, g := range guesses {
+		g.elsewhere = known
+	}
+}
+
 // Field returns the type and format as a field of that name. A doubt says why a
 // column that looks like numbers or dates stays text, or what was assumed.
 func (g *Guess) Field(name string) (field column.Field, doubt string) {
-	return g.field(name, marks{})
-}
-
-func (g *Guess) field(name string, elsewhere marks) (field column.Field, doubt string) {
 	text := column.Field{Name: name, Type: column.Text.Type()}
 	switch {
 	case !g.seen || g.IsText():
@@ -111,7 +121,7 @@ func (g *Guess) field(name string, elsewhere marks) (field column.Field, doubt s
 	case !g.notCompact && namesDate(name):
 		field, doubt = column.Field{Type: column.Date.Type(), Format: "yyyyMMdd"}, "has numbers such as 20240131, which are read as dates because of its name"
 	case !g.numbers.words:
-		field, doubt = g.numbers.field(elsewhere)
+		field, doubt = g.numbers.field(g.elsewhere)
 	default:
 		field, doubt = g.moments.field()
 	}

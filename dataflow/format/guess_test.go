@@ -74,6 +74,8 @@ func TestGuess(t *testing.T) {
 		{"5 USD|6 CAD", "", "two currencies"},
 		{"TOP 10|TOP 20", ""},
 		{"$007", ""},
+		{"1.200 €|340 €", "", "for thousands the format #.##0,## €"},
+		{"$3.459|$3.999", "decimal(3):$0.##"},
 		{" $1,234.50 | $(12.00)| $-   ", "decimal(2):$#,##0.##", "dash is read as zero"},
 		{"7,50 €|-   €", "decimal(2):#.##0,## €", "dash is read as zero"},
 		{"2024-01-31 08:05:00 UTC|2024-01-31 09:05:00.123 UTC", "instant"},

@@ -88,6 +88,11 @@ func (d *dress) isCurrency(text []byte) bool {
 
 func (d *dress) isPercent() bool { return d.suffix == "%" }
 
+// isContinental reports whether the currency is written as it is where points mark thousands.
+func (d *dress) isContinental() bool {
+	return d.suffix != "" && !d.isPercent() || d.prefix != "" && d.prefix != "$" && d.prefix != "£"
+}
+
 // refusal says why numbers of that shape stay text, if they do.
 func (d *dress) refusal(shape numberShape) string {
 	switch {

@@ -175,6 +175,7 @@ func (g *numberGuess) merge(other *numberGuess) {
 // marks is what a file's columns prove about its commas and points.
 type marks struct {
 	decimalComma, decimalPoint, groupingComma bool
+	pointsUsual                               bool // in its format, whatever some fields have
 	shortAmongPoints                          bool // a column has such as 379 beside 2.590, as counts would
 	semicolons                                bool // stand between its fields, as they do where the comma marks decimals
 }
@@ -211,7 +212,7 @@ func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) 
 	}
 	point, comma := g.styles()
 	style := point
-	commas := elsewhere.decimalComma && !elsewhere.decimalPoint
+	commas := elsewhere.decimalComma && !elsewhere.decimalPoint && !elsewhere.pointsUsual
 	switch {
 	case point < 0:
 		style = comma
@@ -220,6 +221,8 @@ func (g *numberGuess) field(elsewhere marks) (field column.Field, doubt string) 
 		style, doubt = comma, "has points before three digits, which are read as thousands because the file has decimal commas"
 	case point == plainStyle && (elsewhere.decimalComma || elsewhere.semicolons && !elsewhere.decimalPoint && elsewhere.shortAmongPoints):
 		return field, "stays text, as in this file a point before three digits (1.234) may mark decimals or thousands; give it a type, and for thousands the format #.##0,##"
+	case point == plainStyle && !elsewhere.decimalPoint && g.dress.isContinental():
+		return field, "stays text, as in such amounts a point before three digits (1.234) may mark decimals or thousands; give it a type, and for thousands the format " + g.dress.around(numberStyles[pointGroups].format)
 	case point == plainStyle, elsewhere.groupingComma && !elsewhere.decimalComma:
 	case commas:
 		style = comma

@@ -39,27 +39,27 @@ const (
 // r reads. A text file gives its separator: there one column's decimal mark
 // speaks for the others, which is not so where cells have types of their own.
 func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, separator string) (Proposal, error) {
-	guesses := make([]Guess, len(b.Layout))
+	guesses := make([]*Guess, len(b.Layout))
+	for c := range guesses {
+		guesses[c] = new(Guess)
+	}
 	if err := guess(ctx, r, extent, guesses); err != nil {
 		return Proposal{}, err
 	}
-	elsewhere := marks{semicolons: separator == ";"}
-	for c := range guesses {
-		if separator != "" {
-			guesses[c].numbers.prove(&elsewhere)
-		}
+	if separator != "" {
+		confer(guesses, marks{semicolons: separator == ";"})
 	}
 	p := Proposal{Sampled: extent == Sample && r.Progress() < 1}
 	var blank []string
 	for c, name := range b.Names {
-		g := &guesses[c]
+		g := guesses[c]
 		if name == positionName(c) && b.header.cell(c) == "" && !g.seen && g.placeholder == "" && (b.HasHeader || c < b.Indent) {
 			if c >= b.Indent { // and not just left of the table
 				blank = append(blank, name)
 			}
 			continue
 		}
-		field, doubt := g.field(name, elsewhere)
+		field, doubt := g.Field(name)
 		field.Empty = !g.seen
 		p.Layout = append(p.Layout, field)
 		if doubt != "" {
@@ -73,7 +73,7 @@ func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, separato
 }
 
 // guess reads blocks of text on every core. Its error is the earliest in the file.
-func guess(ctx context.Context, r Reader, extent Extent, guesses []Guess) error {
+func guess(ctx context.Context, r Reader, extent Extent, guesses []*Guess) error {
 	const sampleBlocks = 4
 	var (
 		turn            sync.Mutex

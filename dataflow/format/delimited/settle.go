@@ -28,6 +28,9 @@ func (r *reader) settle() error {
 		return err
 	}
 	s, skip := r.source, 0
+	if err := s.checkIsTable(r.pending); err != nil {
+		return err
+	}
 	if found := separatorLine.FindSubmatch(r.pending); found != nil {
 		if skip = 1; s.Delimiter == "" && int(found[1][0]) != r.syntax.quote {
 			s.Delimiter = string(found[1])
@@ -52,7 +55,7 @@ func (r *reader) settle() error {
 		return s.Errorf(best.head.Line, "a name in the header has text after its closing quote; a quote inside quotes is written twice")
 	}
 	r.syntax, r.pending, r.line = best.syntax, r.pending[len(passed):], r.line+int64(countLines(&a, passed))
-	r.widths = best.widths()
+	r.widths, r.unsplit = best.widths(), best.unsplit()
 	r.table, err = s.Bind(best.head)
 	return err
 }

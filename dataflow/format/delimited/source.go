@@ -67,6 +67,9 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 	defer r.Close()
 	s.Delimiter = string(r.syntax.separator)
 	proposal, err := r.table.Propose(ctx, r, extent, s.Delimiter)
+	if r.unsplit != "" {
+		proposal.Doubts = append(proposal.Doubts, s.Warningf(0, "this is read as one column, though %s", r.unsplit))
+	}
 	proposal.Source = func(layout column.Layout) format.Source { // so that the names cannot lead to another reading
 		pinned := s
 		pinned.Layout = layout
@@ -81,6 +84,8 @@ type reader struct {
 	syntax *syntax
 	table  *format.Binding
 	widths widths
+	// unsplit is for a proposal to say; see reading.unsplit.
+	unsplit string
 
 	blockSize int
 	pending   []byte // read, and not yet in a block

@@ -46,6 +46,9 @@ func TestReading(t *testing.T) {
 		{name: "joined files", file: "a,b\n1,x\n2,y\na,b\n3,z\n", layout: "a:integer, b", want: "1|x / 2|y / 3|z", warning: "line 4: the header stands here again"},
 		{name: "joined files with marks", file: "\uFEFF\"a\",b\nw,x\n\uFEFF\"a\",b\ny,z\n", want: "w|x / y|z", warning: "line 3: the header stands here again"},
 		{name: "joined files of words", file: "a,b\nw,x\na,b\n", want: "w|x / a|b", warning: "line 3: this looks like the header again"},
+		{name: "a page in its place", file: "<!DOCTYPE html>\n<p>Please log in</p>\n", err: "this is a web page"},
+		{name: "JSON in its place", file: `{"error":"no such report"}`, err: "this is JSON"},
+		{name: "JSON as lines", file: "{\"a\":1}\n", source: Source{Table: format.Table{Header: new(false)}, Dialect: Dialect{Delimiter: "\t"}}, want: `{"a":1}`},
 		{name: "half a header", file: "kind,\nx,x\ny,y\n", want: "x|x / y|y"},
 		{name: "a title above words", file: "Staff,\nname,city\nAnn,Oslo\n", want: "Ann|Oslo", warning: "if the table starts with it, set skip_rows: 0"},
 		{name: "cut off below one record", file: "a,b,c\n1,2,3\nOnce upon a time", want: "1|2|3 / ∅|∅|∅", fault: "too few"},
@@ -161,6 +164,10 @@ func TestMissingFile(t *testing.T) {
 func TestProposing(t *testing.T) {
 	for _, c := range []struct{ file, want, doubt string }{
 		{file: "a,b,\n1,x,\n", want: "a:integer, b", doubt: `neither heading nor values is left out; to read it, add "field_3"`},
+		{file: "\"id,n\"\n\"1,x\"\n", want: "id,n", doubt: "whole lines stand in quotes"},
+		{file: "id  n\n1   2\n", want: "id  n", doubt: "fixed-length"},
+		{file: "a b c\n1 x 2\n", want: "a b c", doubt: `set delimiter: " "`},
+		{file: "full name\nAnn Lee\n", want: "full name"},
 		{file: "a,field_2\n1,\n", want: "a:integer, field_2"},
 		{file: "1,x\n2,y\n", want: "field_1:integer, field_2"},
 		{file: "item,2023,2024\nx,1,2\n", want: "item, 2023:integer, 2024:integer"},

@@ -141,6 +141,17 @@ func (s *Survey) flush(h *Shape) {
 // Guess returns the field that holds the texts; see format.Guess.
 func (h *Shape) Guess(name string) (field column.Field, doubt string) { return h.guess.Field(name) }
 
+// Confer lets all the texts within a shape see each other's decimal marks; see format.Confer.
+func (h *Shape) Confer() { format.Confer(h.guesses(nil)) }
+
+func (h *Shape) guesses(all []*format.Guess) []*format.Guess {
+	all = append(all, &h.guess)
+	for _, child := range h.Children {
+		all = child.guesses(all)
+	}
+	return all
+}
+
 // merge takes another survey's shape into one of this survey.
 func (s *Survey) merge(h, other *Shape) {
 	s.flush(other)

@@ -41,6 +41,8 @@ func (s schema) leafOf(c *parquet.Column, at slot) *leaf {
 		l.t, l.decode = column.Text.Type(), texts
 	case *format.UUIDType:
 		l.t, l.decode = column.Text.Type(), uuids
+	case *format.Float16Type:
+		l.t, l.decode = column.Float.Type(), floats
 	case *format.DecimalType:
 		if l.t, l.decode = column.DecimalType(int(annotation.Scale)), decimals(int(annotation.Scale)); s.notes[noteKey(c.Path())].AnyScale || annotation.Scale > column.MaxDigits {
 			l.t = column.Decimal.Type()
@@ -116,9 +118,12 @@ func floats(to *column.Vector, at int, page encoding.Values, from int, fail colu
 	var digits []byte
 	for i := at; i < to.Len(); i, from = i+1, from+1 {
 		var f float64
-		if page.Kind() == encoding.Double {
+		switch page.Kind() {
+		case encoding.Double:
 			f = page.Double()[from]
-		} else {
+		case encoding.FixedLenByteArray:
+			f = halfFloat(binary.LittleEndian.Uint16(bytesAt(&page, from)))
+		default:
 			digits = strconv.AppendFloat(digits[:0], float64(page.Float()[from]), 'g', -1, 32)
 			f, _ = strconv.ParseFloat(string(digits), 64)
 		}
@@ -126,6 +131,20 @@ func floats(to *column.Vector, at int, page encoding.Values, from int, fail colu
 			fail(i, fmt.Sprint(f), fmt.Sprint(f)+" is no number that a float holds; if NaN means no value, set nan_as_null: true")
 		}
 	}
+}
+
+// halfFloat reads a sign, five bits of exponent and ten of fraction.
+func halfFloat(bits uint16) float64 {
+	sign, exponent, fraction := 1-2*int(bits>>15), int(bits>>10&31), int(bits&1023)
+	switch {
+	case exponent == 31 && fraction != 0:
+		return math.NaN()
+	case exponent == 31:
+		return math.Inf(sign)
+	case exponent == 0:
+		return math.Ldexp(float64(sign*fraction), -24)
+	}
+	return math.Ldexp(float64(sign*(1024+fraction)), exponent-25)
 }
 
 func (o Options) inUnit(unit format.TimeUnit) decoder {

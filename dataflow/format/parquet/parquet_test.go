@@ -83,6 +83,14 @@ func TestFilesOfSeveralShapesMerge(t *testing.T) {
 	}
 }
 
+func TestHalfFloats(t *testing.T) {
+	for bits, want := range map[uint16]float64{0x3E00: 1.5, 0xC000: -2, 0x7BFF: 65504, 0x0001: 0x1p-24, 0xFC00: math.Inf(-1)} {
+		if got := halfFloat(bits); got != want {
+			t.Errorf("%04x is %v, want %v", bits, got, want)
+		}
+	}
+}
+
 type odd struct {
 	Ratio float32   `parquet:"ratio,dict"`
 	When  int64     `parquet:"when,timestamp(nanosecond)"`

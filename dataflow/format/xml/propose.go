@@ -38,6 +38,7 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 	if err != nil {
 		return format.Proposal{}, err
 	}
+	root.Confer()
 	p := proposer{nest.Doubts{File: s.File}, s.Namespaces}
 	layout := p.fields(root, "")
 	switch {

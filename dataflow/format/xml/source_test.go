@@ -35,6 +35,7 @@ func TestRecords(t *testing.T) {
 	const groups = `<r day="Mon"><head><by>Ann</by></head><g n="x"><t>T1</t><o k="y"><a>1</a></o><t>T2</t><o><a>2</a></o></g><g n="z"><o k="y"><a>3</a></o><t>late</t></g></r>`
 	run(t, xml.Source{}, cases{
 		{Name: "repeated", Content: "<?xml version='1.0'?>\n<r>\n<o><a>1</a></o>\n<!-- <o> -->\n<o\n><a>2</a></o ></r>\n", Proposed: a, Rows: two, Lines: []int64{3, 5}},
+		{Name: "a point beside decimal commas", Content: "<r><o><a>1,50</a><b>1.200</b></o></r>", Proposed: "a:decimal(2):#.##0,##, b", Rows: "1.50|1.200", Doubts: say{"decimals or thousands"}},
 		{Name: "one", Content: "<r><o><a>1</a></o></r>", Proposed: a, Rows: "1"},
 		{Name: "none", Content: "<r>\n</r>", Layout: a},
 		{Name: "the root", Content: "<r><a>1</a><b>x</b></r>", Proposed: "a:integer, b", Rows: "1|x"},
