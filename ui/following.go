@@ -56,7 +56,8 @@ func (e *editor) workOut(edit func(context.Context, *dataflow.Flow, job.Options)
 				if flow != e.flow() {
 					try()
 					return
-				} else if err != nil {
+				}
+				if err != nil {
 					e.Refused(err)
 				} else {
 					done(edited)

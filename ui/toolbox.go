@@ -200,7 +200,7 @@ func (t *tool) Dragged(event *fyne.DragEvent) {
 				corner.Y -= aboveLink
 			}
 		} else {
-			e.view.Board.EndAim()
+			_, _, _ = e.view.Board.EndAim() // nothing is dropped yet
 		}
 		e.view.Refresh()
 	}
