@@ -73,6 +73,9 @@ func (g *generator) addScan(t *testing.T) {
 	}
 	node := plan.New(scanOf(t, layout, content))
 	node.Object, node.KeepErrors = object, true
+	for i := range rows {
+		rows[i].sources = []place{{node.Port(0), i}}
+	}
 	g.results[node.Port(0)], g.vague[node.Port(0)] = rows, make([]bool, len(layout))
 	g.ports = append(g.ports, node.Port(0))
 }

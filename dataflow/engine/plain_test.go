@@ -25,6 +25,13 @@ type row struct {
 	values []value
 	marks  []mark
 	line   int64
+	// sources are the scans' rows that it was made of.
+	sources []place
+}
+
+type place struct {
+	port plan.Port
+	row  int
 }
 
 type mark struct {
@@ -128,7 +135,8 @@ func (p *plain) run(n *plan.Node) {
 		}
 	case plan.Unmark:
 		for _, r := range in[0] {
-			out[0] = append(out[0], row{r.values, slices.DeleteFunc(slices.Clone(r.marks), func(m mark) bool { return !slices.Contains(op.Except, m.object) }), r.line})
+			r.marks = slices.DeleteFunc(slices.Clone(r.marks), func(m mark) bool { return !slices.Contains(op.Except, m.object) })
+			out[0] = append(out[0], r)
 		}
 	case plan.Running:
 		out[0] = plainRunning(n, op, in[0])
@@ -140,7 +148,7 @@ func (p *plain) run(n *plan.Node) {
 	case plan.Union:
 		for i, rows := range in {
 			for _, r := range rows {
-				out[0] = append(out[0], row{picked(r, op.Columns[i]), r.marks, r.line})
+				out[0] = append(out[0], row{picked(r, op.Columns[i]), r.marks, r.line, r.sources})
 			}
 		}
 	case plan.Join:
@@ -308,7 +316,7 @@ func plainJoin(op plan.Join, left, right []row, leftWidth int) [][]row {
 		for i, r := range right {
 			if sameKeys(l, op.LeftKeys, r, op.RightKeys, op.NullsEqual) && inRanges(op.Ranges, l, r) {
 				matched[i] = true
-				pairs = append(pairs, row{slices.Concat(l.values, picked(r, op.Carried)), slices.Concat(l.marks, r.marks), l.line})
+				pairs = append(pairs, row{slices.Concat(l.values, picked(r, op.Carried)), slices.Concat(l.marks, r.marks), l.line, slices.Concat(l.sources, r.sources)})
 			}
 		}
 		switch {
@@ -326,7 +334,7 @@ func plainJoin(op plan.Join, left, right []row, leftWidth int) [][]row {
 	for i, r := range right {
 		if !matched[i] && (op.Unmatched || op.KeepRight) {
 			if out[2] = append(out[2], r); op.KeepRight {
-				out[0] = append(out[0], row{slices.Concat(make([]value, leftWidth), picked(r, op.Carried)), r.marks, r.line})
+				out[0] = append(out[0], row{slices.Concat(make([]value, leftWidth), picked(r, op.Carried)), r.marks, r.line, r.sources})
 			}
 		}
 	}
@@ -347,6 +355,9 @@ func plainAggregate(n *plan.Node, op plan.Aggregate, in []row) (out []row) {
 	}
 	for _, group := range groups {
 		var r row
+		for _, member := range group {
+			r.sources = append(r.sources, member.sources...)
+		}
 		if slices.ContainsFunc(group, func(r row) bool { return len(r.marks) > 0 }) {
 			r = r.marked(column.Warning, n.Object)
 		}

@@ -57,6 +57,9 @@ func (c *checker) feed(o *Object, input string, first bool) {
 			o.inputs[group] = t.mapped(o, group, t.root, nil)
 		}
 	}
+	if slices.ContainsFunc(o.Ports.Inputs, func(other string) bool { return o.inputs[other].Port == t.port }) {
+		t.port = plan.New(plan.Compute{}, t.port).Port(0) // so that an account can tell the two inputs apart
+	}
 	if s.Known() {
 		o.inputs[input] = s.At(t.port)
 	}
