@@ -264,8 +264,9 @@ func DecOf(high int64, low uint64, scale int) (Dec, bool) {
 
 // Words is the reverse of DecOf.
 func (d Dec) Words() (high int64, low uint64) {
+	words := d.digits
 	if d.negative {
-		d.digits = uint128{}.sub(d.digits)
+		words = uint128{}.sub(words)
 	}
-	return int64(d.digits.hi), d.digits.lo
+	return int64(words.hi), words.lo
 }
