@@ -168,6 +168,7 @@ var errNoResult = errors.New("the cell's formula has no saved result; open the w
 
 func (s *scanner) readContent(kind []byte, look style) (typed bool, fault error) {
 	var formula, valued bool
+	start := len(s.text)
 	for {
 		if !s.skip("<v>") {
 			name := s.child()
@@ -184,10 +185,10 @@ func (s *scanner) readContent(kind []byte, look style) (typed bool, fault error)
 				continue
 			}
 			if string(name) == "is" {
-				if valued {
+				if valued && string(kind) != "inlineStr" {
 					s.appendRuns(nil)
-				} else {
-					s.text, valued = s.appendRuns(s.text), true
+				} else { // in place of any <v> before it
+					s.text, valued = s.appendRuns(s.text[:start]), true
 				}
 				continue
 			}

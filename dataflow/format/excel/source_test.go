@@ -88,6 +88,7 @@ func TestCells(t *testing.T) {
 		{cell: `<c t="e"><f>1/0</f><v>#DIV/0!</v></c>`, want: "∅", fault: "2|v|#DIV/0!|"},
 		{cell: `<c t="e"><v>#N/A</v></c>`, want: "∅"},
 		{cell: `<c><f>1+1</f><v/></c>`, want: "∅", fault: "no saved result"},
+		{cell: `<c t="inlineStr"><v>1.0</v><is><t>1.</t></is></c>`, want: "1."},
 		{cell: `<c><f>1-1</f><v>0</v></c>`, want: "0"},
 		{cell: `<c><f>1+1</f><v>0</v></c>`, properties: `/><calcPr calcId="124519" fullCalcOnLoad="1"`, want: "∅", fault: "no saved result"},
 		{cell: `<c><f>1+1</f><v>2</v></c>`, properties: `/><calcPr calcId="124519" fullCalcOnLoad="1"`, want: "2"},
