@@ -5,7 +5,6 @@ package job_test
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"testing"
 
 	"sluice/dataflow"
@@ -88,8 +87,14 @@ func BenchmarkRegional(b *testing.B) {
 		}
 	})
 	b.Run("after an edit to Ranked", func(b *testing.B) {
-		for n := 1000; b.Loop(); n++ {
-			tableOf(b, flow.WithSettings("Ranked", flow.Object("Ranked").Settings.With("limit", dataflow.Text(strconv.Itoa(n)))), options, "Final")
+		byRegion := dataflow.ListOf(dataflow.Value{}.With("field", dataflow.Text("region")))
+		edited := flow.WithSettings("Ranked", flow.Object("Ranked").Settings.With("keys", byRegion))
+		for b.Loop() {
+			b.StopTimer()
+			options.Results = new(job.Results)
+			tableOf(b, flow, options, "Final")
+			b.StartTimer()
+			tableOf(b, edited, options, "Final")
 		}
 	})
 }

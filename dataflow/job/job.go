@@ -291,6 +291,17 @@ func (j *Job) Files() []string {
 	return paths
 }
 
+// Inputs lists the paths that the job reads, which may have wildcards.
+func (j *Job) Inputs() []string {
+	paths := slices.Sorted(maps.Keys(j.shared.loaded))
+	j.each(func(_ *Job, o *Object) {
+		if path, ok := o.file(); ok && o.Kind.Group != component.Destinations {
+			paths = append(paths, path)
+		}
+	})
+	return paths
+}
+
 // Overwritten lists the files that a run would read, and then change.
 func (j *Job) Overwritten() (paths []string) {
 	firstRead := map[string]int{}

@@ -140,7 +140,7 @@ func (k *keyring) object(name string) *[sha256.Size]byte {
 	if o == nil || !k.describe(sum, o) {
 		return nil
 	}
-	fmt.Fprintln(sum, k.diverted[name], o.Phase)
+	fmt.Fprintln(sum, k.diverted[name])
 	for _, port := range k.Flow.Object(name).Sources() {
 		before := k.object(port.Object)
 		if before == nil {

@@ -13,8 +13,10 @@ import (
 // hashes appends one for each value. None is zero.
 func hashes(to []uint64, v *column.Vector) []uint64 {
 	var key []byte
+	spans := v.HasSpans()
 	for i, value := range v.Values {
 		switch {
+		case !spans:
 		case v.Wide && !v.IsNull(i):
 			// It must hash as it does in a batch in which all values have 64 bits.
 			small, fits := v.Dec(i).Int64()
@@ -22,7 +24,7 @@ func hashes(to []uint64, v *column.Vector) []uint64 {
 				key = v.Dec(i).AppendKey(key[:0])
 				value = int64(xxh3.Hash(key))
 			}
-		case v.HasSpans():
+		default:
 			value = int64(xxh3.Hash(v.Text(i)))
 		}
 		to = append(to, max(mix(uint64(value)), 1))
@@ -44,7 +46,10 @@ type counter struct {
 	slots []slot
 	size  int
 	level uint
-	texts map[uint64]string
+	// names has the text of some values.
+	names []name
+	// touched keeps the compiler from leaving out the reads that fetch slots.
+	touched uint64
 }
 
 type slot struct {
@@ -52,8 +57,26 @@ type slot struct {
 	count int64
 }
 
-func (c *counter) takes(hash uint64) bool { return c.level == 0 || hash>>(64-c.level) == 0 }
+type name struct {
+	hash uint64
+	text string
+}
+
+func (c *counter) takes(hash uint64) bool { return hash>>(63-c.level)>>1 == 0 }
 func (c *counter) distinct() int64        { return int64(c.size) << c.level }
+
+// fetch brings some hashes' slots into the processor's cache, many at a time.
+func (c *counter) fetch(hashes []uint64) {
+	const cached = 1 << 13
+	if len(c.slots) <= cached || c.level > 0 {
+		return
+	}
+	var sum uint64
+	for _, hash := range hashes {
+		sum += c.slots[hash&uint64(len(c.slots)-1)].hash
+	}
+	c.touched = sum
+}
 
 // slot returns that of a hash, or the empty one that it would get.
 func (c *counter) slot(hash uint64) *slot {
@@ -66,16 +89,23 @@ func (c *counter) slot(hash uint64) *slot {
 
 // add reports whether the hash is new.
 func (c *counter) add(hash uint64) bool {
-	if 2*c.size >= len(c.slots) {
-		c.refill(max(2*len(c.slots), 1024))
+	if c.slots == nil {
+		c.refill(1 << 10)
 	}
 	s := c.slot(hash)
 	if s.count++; s.hash != 0 {
 		return false
 	}
-	if s.hash, c.size = hash, c.size+1; c.size > MostExact {
-		c.level, c.texts = c.level+1, nil
-		c.refill(len(c.slots))
+	const sampleSlots = 1 << 18 // enough for an estimate within 1%
+	switch s.hash, c.size = hash, c.size+1; {
+	case c.size > MostExact:
+		c.level, c.names = 2, nil
+		c.refill(sampleSlots)
+	case 2*c.size > len(c.slots) && c.level > 0:
+		c.level++
+		c.refill(sampleSlots)
+	case 2*c.size > len(c.slots):
+		c.refill(2 * len(c.slots))
 	}
 	return true
 }
@@ -90,49 +120,47 @@ func (c *counter) refill(slots int) {
 	}
 }
 
-// name notes the text of a value, if that is wanted. A long one is cut.
-func (c *counter) name(hash uint64, wanted bool, v *column.Vector, row int) {
+// name notes the text of a value. A long one is cut.
+func (c *counter) name(hash uint64, v *column.Vector, row int) {
 	const longest = 200
-	if !wanted {
-		return
-	} else if c.texts == nil {
-		c.texts = map[uint64]string{}
-	}
 	text := v.String(row)
 	if len(text) > longest {
 		text = strings.ToValidUTF8(text[:longest], "") + "…"
 	}
-	c.texts[hash] = text
+	c.names = append(c.names, name{hash, text})
 }
 
-func (c *counter) ranked() []slot {
-	slots := slices.DeleteFunc(slices.Clone(c.slots), func(s slot) bool { return s.hash == 0 })
-	slices.SortFunc(slots, func(a, b slot) int { return cmp.Or(cmp.Compare(b.count, a.count), cmp.Compare(a.hash, b.hash)) })
-	return slots
-}
-
-// values lists them, the commonest first.
-func (c *counter) values() []Value {
-	values := make([]Value, 0, c.size)
-	for _, s := range c.slots {
-		if s.hash != 0 {
-			values = append(values, Value{c.texts[s.hash], s.count})
+// commonest lists some of the named values, the commonest first.
+func (c *counter) commonest(most int) []name {
+	order := func(a, b name) int {
+		return cmp.Or(cmp.Compare(c.slot(b.hash).count, c.slot(a.hash).count), strings.Compare(a.text, b.text))
+	}
+	if len(c.names) <= most {
+		return slices.SortedFunc(slices.Values(c.names), order)
+	}
+	var best []name
+	for _, n := range c.names {
+		if len(best) < most || order(n, best[most-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(best, n, order)
+			best = slices.Insert(best, at, n)[:min(len(best)+1, most)]
 		}
 	}
-	slices.SortFunc(values, func(a, b Value) int {
-		if a.Records != b.Records {
-			return cmp.Compare(b.Records, a.Records)
-		}
-		return strings.Compare(a.Text, b.Text)
-	})
+	return best
+}
+
+func (c *counter) values(most int) []Value {
+	values := []Value{}
+	for _, n := range c.commonest(most) {
+		values = append(values, Value{n.text, c.slot(n.hash).count})
+	}
 	return values
 }
 
-// top returns a counter of the commonest values alone, with their counts at zero.
-func (c *counter) top(n int) *counter {
-	top := &counter{texts: c.texts, slots: make([]slot, 1024)}
-	for _, s := range c.ranked()[:min(n, c.size)] {
-		top.slot(s.hash).hash, top.size = s.hash, top.size+1
+// top returns a counter of the commonest few values alone, with their counts at zero.
+func (c *counter) top(most int) *counter {
+	top := &counter{names: c.commonest(most), slots: make([]slot, 1<<12)}
+	for _, n := range top.names {
+		top.slot(n.hash).hash = n.hash
 	}
 	return top
 }

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"math"
+	"slices"
 
 	"sluice/dataflow/column"
 )
@@ -14,12 +15,17 @@ type extreme struct {
 }
 
 func (e *extreme) see(v *column.Vector) {
+	if v.Nulls == nil && !v.HasSpans() && v.Type.Kind != column.Float {
+		best := slices.Max[[]int64]
+		if e.sign < 0 {
+			best = slices.Min
+		}
+		e.offer(v, slices.Index(v.Values, best(v.Values)))
+		return
+	}
 	best := -1
-	whole := !v.HasSpans() && v.Type.Kind != column.Float
-	for i, value := range v.Values {
-		switch {
-		case v.IsNull(i):
-		case best < 0, whole && (e.sign > 0) == (value > v.Values[best]), !whole && e.order.Compare(v, i, v, best) == e.sign:
+	for i := range v.Values {
+		if !v.IsNull(i) && (best < 0 || e.order.Compare(v, i, v, best) == e.sign) {
 			best = i
 		}
 	}

@@ -3,8 +3,8 @@ package profile
 
 import (
 	"context"
+	"math"
 	"runtime"
-	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
@@ -19,7 +19,7 @@ type Profile struct {
 	// Distinct does not count null. Past MostExact it is an estimate, within about 1%.
 	Distinct  int64
 	Estimated bool
-	// Least and Greatest are empty for nested and binary values, and for text whose distinct values are estimated.
+	// Least and Greatest are empty for nested and binary values, and for more than MostCompared distinct texts.
 	Least, Greatest string
 	// Shortest and Longest count the characters of text.
 	Shortest, Longest int
@@ -27,6 +27,7 @@ type Profile struct {
 	Commonest []Value
 	Histogram []Bin
 	// Lookalikes are sets of texts that differ only in letter case, spaces or accents, the commonest first.
+	// They are sought among at most MostCompared.
 	Lookalikes [][]Value
 }
 
@@ -45,6 +46,7 @@ type Bin struct {
 // The limits of a profile.
 const (
 	MostExact     = 1 << 18
+	MostCompared  = 10_000
 	MostCommonest = 10
 	Bins          = 20
 )
@@ -84,11 +86,12 @@ type profiler struct {
 func (p *profiler) isMeasured() bool { return p.kind.IsNumber() || p.kind.IsTemporal() }
 
 func (p *profiler) run(read func(func(*column.Vector)) error) error {
+	p.Shortest = math.MaxInt
 	if err := read(p.see); err != nil {
 		return err
 	}
 	p.Distinct, p.Estimated = min(p.all.distinct(), p.Records-p.Nulls), p.all.level > 0
-	p.Least, p.Greatest, p.Shortest = p.least.text(), p.greatest.text(), max(p.Shortest, 0)
+	p.Least, p.Greatest, p.Shortest = p.least.text(), p.greatest.text(), min(p.Shortest, p.Longest)
 	switch {
 	case p.isMeasured() && p.Distinct > MostCommonest:
 		h := newHistogram(p.least, p.greatest)
@@ -98,53 +101,53 @@ func (p *profiler) run(read func(func(*column.Vector)) error) error {
 	case p.Estimated:
 		return p.recount(read)
 	}
-	values := p.all.values()
-	if p.Commonest = slices.Clone(values[:min(len(values), MostCommonest)]); p.kind == column.Text {
-		p.compareTexts(values)
+	if p.Commonest = p.all.values(MostCommonest); p.kind == column.Text && p.Distinct <= MostCompared {
+		p.compareTexts(p.all.values(MostCompared))
 	}
 	return nil
 }
 
 func (p *profiler) see(v *column.Vector) {
 	p.hashes = hashes(p.hashes[:0], v)
-	named := !p.isMeasured() || p.all.size <= MostCommonest
+	p.all.fetch(p.hashes)
+	measured := p.isMeasured()
 	for i, hash := range p.hashes {
-		if v.IsNull(i) {
+		switch exact := p.all.level == 0; {
+		case v.IsNull(i):
 			p.Nulls++
-		} else if p.all.takes(hash) && p.all.add(hash) {
-			p.all.name(hash, named && p.all.level == 0, v, i)
+			continue
+		case p.all.takes(hash) && !p.all.add(hash):
+			continue
+		case exact && (!measured || p.all.size <= MostCommonest):
+			p.all.name(hash, v, i)
+		}
+		if p.kind == column.Text {
+			p.measure(v.Text(i))
 		}
 	}
-	if p.isMeasured() {
+	if measured {
 		p.least.see(v)
 		p.greatest.see(v)
 	} else {
-		for i := int((p.every - p.Records%p.every) % p.every); i < v.Len(); i += int(p.every) {
-			if !v.IsNull(i) && p.sampled.add(p.hashes[i]) {
-				p.sampled.name(p.hashes[i], true, v, i)
-			}
-		}
-	}
-	if p.kind == column.Text {
-		p.measureTexts(v)
+		p.sample(v)
 	}
 	p.Records += int64(v.Len())
 }
 
-// measureTexts counts the characters only of texts whose bytes leave it open.
-func (p *profiler) measureTexts(v *column.Vector) {
-	if p.Records == 0 {
-		p.Shortest = -1
-	}
-	for i := range v.Values {
-		text := v.Text(i)
-		if !v.IsNull(i) && (len(text) > p.Longest || p.Shortest < 0 || len(text) < p.Shortest*utf8.UTFMax) {
-			n := utf8.RuneCount(text)
-			if p.Longest = max(p.Longest, n); p.Shortest < 0 || n < p.Shortest {
-				p.Shortest = n
-			}
+func (p *profiler) sample(v *column.Vector) {
+	for i := int((p.every - p.Records%p.every) % p.every); i < v.Len(); i += int(p.every) {
+		if !v.IsNull(i) && p.sampled.add(p.hashes[i]) {
+			p.sampled.name(p.hashes[i], v, i)
 		}
 	}
+}
+
+func (p *profiler) measure(text []byte) {
+	n := 0
+	for _, b := range text {
+		n += int(column.Bool(utf8.RuneStart(b)))
+	}
+	p.Shortest, p.Longest = min(p.Shortest, n), max(p.Longest, n)
 }
 
 // recount counts, over all records, the values that were commonest in the sample.
@@ -158,8 +161,7 @@ func (p *profiler) recount(read func(func(*column.Vector)) error) error {
 			}
 		}
 	})
-	values := exact.values()
-	p.Commonest = values[:min(len(values), MostCommonest)]
+	p.Commonest = exact.values(MostCommonest)
 	return err
 }
 
