@@ -29,6 +29,16 @@ func (e *Environment) locate(path Path) string {
 	return filepath.Join(e.Folder, filepath.FromSlash(string(path)))
 }
 
+// OtherFiles lists those that settings name besides the object's own path.
+func (k *Kind) OtherFiles(env *Environment, settings dataflow.Value) (paths []string) {
+	for _, s := range k.Settings {
+		if path, _ := env.Substitute(settings.Get(s.Key).Text); s.Editor == PathEditor && s.Key != "path" && path != "" {
+			paths = append(paths, env.locate(Path(path)))
+		}
+	}
+	return paths
+}
+
 // await notes what a source reads, and whether an earlier phase writes that.
 func (b *Builder) await(path string) {
 	b.result.Reads = path

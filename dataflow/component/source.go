@@ -229,8 +229,9 @@ func (f *fileSet) readNamed(in Stream) Stream {
 	}
 	path := in.Field(cmp.Or(f.PathFrom, FieldName(names[max(usual, 0)])))
 	b.Propose("path_from", dataflow.Text(path.Name))
-	op := plan.Read{Names: []int{path.Column}, Layout: f.tagged(), Source: func(names []string) format.Source {
-		return f.several(format.Selection{Path: b.env.locate(Path(names[0])), Literal: true}, strings.Join(names[1:], ""))
+	locate := func(path string) string { return b.env.locate(Path(path)) }
+	op := plan.Read{Names: []int{path.Column}, Layout: f.tagged(), Locate: locate, Source: func(names []string) format.Source {
+		return f.several(format.Selection{Path: locate(names[0]), Literal: true}, strings.Join(names[1:], ""))
 	}}
 	if f.partFrom != "" {
 		op.Names = append(op.Names, in.Field(f.partFrom).Column)

@@ -29,6 +29,8 @@ type Options struct {
 	// Trace fills in Result.Trace. It takes one thread, and 8 to 16 bytes for each record of most ports.
 	// Only the records of ports that are read are traced.
 	Trace bool
+	// Spared has files that no value may give its name to, each with who needs it.
+	Spared map[string]string
 	// Weigh counts each port's bytes, which costs a little time.
 	Weigh bool
 	// Progress is told of the state a few times a second, on another goroutine.
@@ -53,6 +55,7 @@ type run struct {
 	outputs outputs
 	trace   *Trace
 	users   map[string]*step // see userOf
+	spared  sync.Map         // see fileSplitter.vet
 }
 
 // Run executes the given nodes and all that they read. A phase's files are put
@@ -69,6 +72,9 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 	}
 	r := &run{Options: options, ctx: ctx}
 	r.tally.numbers, r.tally.split, r.tally.counts = map[string]int{}, map[*plan.Node][]File{}, map[counted]int64{}
+	for path, owner := range options.Spared {
+		r.spared.Store(fileKey(path), owner)
+	}
 	nodes := plan.Order(ends...)
 	r.prepare(nodes)
 	r.tally.planPhases(nodes, options.Preview)

@@ -43,6 +43,7 @@ func (r *read) produce() (feed, error) {
 		if file, line := r.run.place(named.Origin(0)); names[0] == "" {
 			return nil, column.Message{File: file, Line: line, Cause: "a record names no file to read; filter it out first"}
 		}
+		r.run.spared.Store(fileKey(r.op.Locate(names[0])), r.Object)
 		return format.Changed{Source: r.op.Source(names), Change: func(a *column.Arena, records *format.Records) {
 			same := a.Rows(records.Batch.Len)
 			clear(same)

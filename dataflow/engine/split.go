@@ -57,7 +57,25 @@ func newFileSplitter(x *write) *fileSplitter {
 	return s
 }
 
+// push takes a chunk in parts that each fill only a few files, as those are open at once.
 func (s *fileSplitter) push(w *worker, c chunk) error {
+	const mostFilled = 32
+	if c.Len/mostFilled <= s.Records {
+		return s.pushPart(w, c)
+	}
+	for from := 0; from < c.Len; from += mostFilled * s.Records {
+		level, to := w.arena.Level(), min(from+mostFilled*s.Records, c.Len)
+		part := w.gather(c, rowsFrom(&w.arena, from, to), s.inputs[0].need)
+		part.last = c.last && to == c.Len
+		if err := s.pushPart(w, part); err != nil {
+			return err
+		}
+		w.arena.Release(level)
+	}
+	return nil
+}
+
+func (s *fileSplitter) pushPart(w *worker, c chunk) error {
 	a := &w.arena
 	ks := makeKeys(a, pick(c.Columns, s.By), c.Len)
 	var shares []*share
@@ -136,12 +154,29 @@ func (s *fileSplitter) start(group *splitGroup) (*splitFile, error) {
 	folder, pattern := filepath.Split(s.op.Path)
 	path := folder + strings.Replace(pattern, "*", name, 1)
 	if owner := s.run.userOf(path, s.step); owner != "" {
-		return nil, s.fail(fmt.Errorf("one of its files would be %s, which %s uses; write them to a folder of their own", path, owner))
+		return nil, s.clash(path, owner)
 	}
 	output, err := s.create(path)
 	s.made = append(s.made, &splitFile{Output: output})
 	return s.made[len(s.made)-1], err
 }
+
+func (s *fileSplitter) clash(path, owner string) error {
+	return s.fail(fmt.Errorf("one of its files would be %s, which %s uses; write them to a folder of their own", path, owner))
+}
+
+// vet refuses files that the flow needs besides its sources' own: those that records named, and Options.Spared.
+func (s *fileSplitter) vet() error {
+	for _, file := range s.made {
+		if owner, used := s.run.spared.Load(fileKey(file.Path)); used {
+			return s.clash(file.Path, owner.(string))
+		}
+	}
+	return nil
+}
+
+// fileKey is the same for all names that a file may have on any file system.
+func fileKey(path string) string { return strings.ToLower(staged.Resolve(path)) }
 
 // userOf names the object, if there is one, that reads a file by its name or writes it, and claims it for a step.
 func (r *run) userOf(path string, claimant *step) string {
@@ -152,13 +187,13 @@ func (r *run) userOf(path string, claimant *step) string {
 		for _, s := range r.steps {
 			switch op := s.Op.(type) {
 			case plan.Scan:
-				r.users[strings.ToLower(staged.Resolve(op.Path))] = s
+				r.users[fileKey(op.Path)] = s
 			case plan.Write:
-				r.users[strings.ToLower(staged.Resolve(op.Path))] = s
+				r.users[fileKey(op.Path)] = s
 			}
 		}
 	}
-	key := strings.ToLower(staged.Resolve(path))
+	key := fileKey(path)
 	user := r.users[key]
 	if user == nil || user.Phase > claimant.Phase {
 		r.users[key] = claimant

@@ -108,6 +108,11 @@ func (o outputs) commit(ctx context.Context) error {
 	var files []*staged.File
 	var failures []func(error) error
 	for _, x := range slices.Backward(o) {
+		if x.splitter != nil {
+			if err := x.splitter.vet(); err != nil {
+				return err
+			}
+		}
 		for _, file := range x.files {
 			if err := file.Finish(); err != nil {
 				return x.failed(x.pathOf(file), err)

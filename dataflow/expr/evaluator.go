@@ -30,6 +30,7 @@ type step struct {
 	*Expr
 	*shared
 	args   []*step
+	given  bool
 	out    *column.Vector
 	faults []fault // in row order, one for a row
 	report column.Fail
@@ -44,32 +45,42 @@ type fault struct {
 }
 
 // Evaluator returns a new evaluator of e.
-func (e *Expr) Evaluator() *Evaluator {
+func (e *Expr) Evaluator() *Evaluator { return e.evaluator(nil) }
+
+// evaluator is given the values of some nodes, as it is those of columns and items.
+func (e *Expr) evaluator(given []*Expr) *Evaluator {
 	v := new(Evaluator)
 	steps := map[*Expr]*step{}
-	e.walk(map[*Expr]bool{}, func(node *Expr) {
+	var stepOf func(*Expr) *step
+	stepOf = func(node *Expr) *step {
+		if steps[node] != nil {
+			return steps[node]
+		}
 		s := &step{Expr: node, shared: &v.shared, order: column.Order{ByCodePoint: node.ByCodePoint}}
 		s.report = func(row int, text, cause string) { s.faults = append(s.faults, fault{row, text, cause}) }
-		for _, arg := range node.Args {
-			s.args = append(s.args, steps[arg])
+		s.given = node.Op == OpColumn || node.Op == OpItem || slices.Contains(given, node)
+		for i := 0; !s.given && i < len(node.Args); i++ {
+			s.args = append(s.args, stepOf(node.Args[i]))
 		}
 		steps[node], v.steps = s, append(v.steps, s)
-	})
+		return s
+	}
+	stepOf(e)
 	return v
 }
 
 // Eval returns a value for each record of b, which it does not change. Where a
 // value cannot be computed it is null, and fail hears of it once, in row order.
 func (v *Evaluator) Eval(a *column.Arena, b *column.Batch, fail column.Fail) *column.Vector {
-	return v.eval(a, b.Len, func(leaf *Expr) *column.Vector { return b.Columns[leaf.Index] }, fail)
+	return v.eval(a, b.Len, func(leaf *step) { leaf.out = b.Columns[leaf.Index] }, fail)
 }
 
-func (v *Evaluator) eval(a *column.Arena, rows int, given func(leaf *Expr) *column.Vector, fail column.Fail) *column.Vector {
+func (v *Evaluator) eval(a *column.Arena, rows int, give func(leaf *step), fail column.Fail) *column.Vector {
 	v.arena, v.rows = a, rows
 	for _, s := range v.steps {
 		s.out, s.faults = nil, s.faults[:0]
-		if s.Op == OpColumn || s.Op == OpItem {
-			s.out = given(s.Expr)
+		if s.given {
+			give(s)
 		} else if s.Op != OpLiteral {
 			s.run()
 		}
@@ -90,6 +101,9 @@ func (v *Evaluator) eval(a *column.Arena, rows int, given func(leaf *Expr) *colu
 
 func (s *step) run() {
 	for i, arg := range s.args {
+		if s.Op == OpItems && i > 0 {
+			break // these count only where a body takes them
+		}
 		for _, f := range arg.faults {
 			if s.Function == nil || s.Function.taken == nil || s.Function.taken(s, i, f.row) {
 				s.faults = append(s.faults, f)

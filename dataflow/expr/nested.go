@@ -108,36 +108,66 @@ func (t traversal) keep(wanted func(item, position int) bool) *column.Vector {
 }
 
 // traverse evaluates some bodies for each item of a collection. An error in one is its record's.
-// The columns and outer items that they read become arguments, which are spread over the items.
+// Their parts that do not depend on the item become arguments: worked out once for a record, and spread over its items.
 func traverse(name string, gives column.Type, collection, item *Expr, bodies []*Expr, finish func(traversal) *column.Vector) *Expr {
 	e := &Expr{Type: gives, Op: OpItems, Traversal: name, Item: item, Bodies: bodies, Args: []*Expr{collection}}
-	seen := map[*Expr]bool{item: true}
 	for _, body := range bodies {
 		e.canFail = e.canFail || body.canFail
-		body.walk(seen, func(node *Expr) {
-			if node.Op == OpColumn || node.Op == OpItem {
-				e.Args = append(e.Args, node)
-			}
-		})
 	}
+	e.Args = append(e.Args, outerParts(bodies, item)...)
 	e.kernel = func(s *step) *column.Vector {
 		evaluators := cached[[]*Evaluator](s)
 		for _, body := range bodies[len(*evaluators):] {
-			*evaluators = append(*evaluators, body.Evaluator())
+			*evaluators = append(*evaluators, body.evaluator(e.Args[1:]))
 		}
 		t := traversal{step: s}
 		t.items, t.ends = column.Items(s.arena, s.arg(0))
-		given, owners := map[*Expr]*column.Vector{item: t.items}, column.Owners(s.arena, t.ends)
-		for i, outer := range s.Args[1:] {
-			given[outer] = s.arena.Gather(s.arg(i+1), owners)
-		}
+		owners := column.Owners(s.arena, t.ends)
 		for _, evaluator := range *evaluators {
-			t.values = append(t.values, evaluator.eval(s.arena, len(owners), func(leaf *Expr) *column.Vector { return given[leaf] },
+			t.values = append(t.values, evaluator.eval(s.arena, len(owners), func(leaf *step) { t.give(leaf, owners) },
 				func(i int, text, cause string) { s.report(int(owners[i]), text, cause) }))
 		}
 		return finish(t)
 	}
 	return settle(e)
+}
+
+// outerParts lists the largest parts of some trees, other than literals, that do not depend on an item.
+func outerParts(bodies []*Expr, item *Expr) (parts []*Expr) {
+	seen, inner := map[*Expr]bool{}, map[*Expr]bool{item: true}
+	add := func(part *Expr) {
+		if !inner[part] && part.Op != OpLiteral && !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	for _, body := range bodies {
+		body.walk(seen, func(node *Expr) {
+			if slices.ContainsFunc(node.Args, func(arg *Expr) bool { return inner[arg] }) {
+				inner[node] = true
+				for _, arg := range node.Args {
+					add(arg)
+				}
+			}
+		})
+		add(body)
+	}
+	return parts
+}
+
+// give hands a body the items, or an outer part's value and failure for each of them.
+func (t traversal) give(leaf *step, owners []int32) {
+	if leaf.Expr == t.Item {
+		leaf.out = t.items
+		return
+	}
+	outer := t.args[1+slices.Index(t.Args[1:], leaf.Expr)]
+	leaf.out = t.arena.Gather(outer.vector(), owners)
+	for _, f := range outer.faults {
+		from, _ := slices.BinarySearch(owners, int32(f.row))
+		for item := from; item < int(t.ends[f.row]); item++ {
+			leaf.faults = append(leaf.faults, fault{item, f.text, f.cause})
+		}
+	}
 }
 
 // Each is the collection of a member that is made of each item.

@@ -82,13 +82,13 @@ func (o *Output) Finish() error {
 }
 
 func (o *Output) release() {
-	if o.Writer != nil && !o.finished {
+	if o.Writer != nil {
 		o.Writer.Close()
 	}
-	if o.old != nil && !o.finished { // some systems cannot replace an open file
+	if o.old != nil { // some systems cannot replace an open file
 		o.old.Close()
 	}
-	o.finished = true
+	o.finished, o.Writer, o.packer, o.old = true, nil, nil, nil
 }
 
 // Close drops the content, unless it has been put in place.

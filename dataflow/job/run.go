@@ -36,7 +36,7 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	stop, awaiting := j.firstAwaited()
 	if !options.DryRun || awaiting == "" {
 		j.forgetReads()
-		report, err := j.execute(ctx, ends, engine.Run, engine.Options{DryRun: options.DryRun, Weigh: options.Weigh}, options.Progress)
+		report, err := j.execute(ctx, ends, engine.Run, engine.Options{DryRun: options.DryRun, Weigh: options.Weigh, Spared: j.spared()}, options.Progress)
 		if err == nil && !options.DryRun {
 			err = j.archive(report)
 			report.end(context.WithoutCancel(ctx), err)
@@ -47,6 +47,20 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	report, err := j.execute(ctx, ends, engine.Run, engine.Options{DryRun: true, Weigh: options.Weigh}, options.Progress)
 	report.warn(awaiting, fmt.Sprintf("it reads what an earlier phase writes, so the dry run ends before phase %d", stop))
 	return report, err
+}
+
+// spared lists the flows' own files, and those that settings name besides an object's path, such as templates.
+func (j *Job) spared() map[string]string {
+	files := map[string]string{j.options.Path: "the flow"}
+	for path := range j.shared.loaded {
+		files[path] = "the flow"
+	}
+	j.each(func(owner *Job, o *Object) {
+		for _, path := range o.Kind.OtherFiles(owner.env, owner.Flow.Object(o.Name).Settings) {
+			files[path] = owner.env.Prefix + o.Name
+		}
+	})
+	return files
 }
 
 // firstAwaited returns the first phase in which an object reads what an earlier one writes.

@@ -29,6 +29,8 @@ type Read struct {
 	// Names are the columns that say what to read, a file's path first.
 	Names  []int
 	Source func(names []string) format.Source
+	// Locate says where the file of such a path is.
+	Locate func(path string) string
 	Layout column.Layout
 }
 
