@@ -141,6 +141,14 @@ func QuoteField(name string) string {
 	return "[" + strings.ReplaceAll(name, "]", "]]") + "]"
 }
 
+// QuoteText spells a text as an expression must, whatever it holds.
+func QuoteText(text string) string {
+	for _, quote := range doubleQuotes {
+		text = strings.ReplaceAll(text, string(quote), string(quote)+string(quote))
+	}
+	return `"` + text + `"`
+}
+
 // Nearest returns the one among some names that name is most likely a slip for,
 // or "" if none is near. Letter case, spaces, hyphens and underscores do not count.
 func Nearest(name string, among []string) string {
