@@ -4,6 +4,7 @@ Each kind stands between a CSV source and a CSV destination, so the row `delimit
 """
 
 import argparse
+import struct
 import subprocess
 import tempfile
 import time
@@ -24,6 +25,10 @@ objects:
   - {name: Dear, kind: filter, from: In, condition: price > 100}
   - {name: Out, kind: subflow-output, from: Dear}
 """
+WIDTHS = {"id": 9, "customer": 7, "name": 22, "country": 7, "day": 11, "price": 7}
+COLUMNS = "columns: [" + ", ".join(f"{{name: {name}, width: {width}}}" for name, width in WIDTHS.items()) + "]"
+LEVEL = "levels: [{name: All, delimiter: ','}], fields: [" + ", ".join(f"{{level: All, name: {n}}}" for n in WIDTHS) + "]"
+REPORT = ", ".join(f"{{line: All, name: {name}, width: {width}}}" for name, width in WIDTHS.items())
 COUNTRIES = "[Brazil, France, India, Japan]"
 BY_ID = "keys: [{left: id, right: id}]"
 IN_TABLE = "keys: [{field: id, table_field: id}]"
@@ -32,6 +37,13 @@ IN_TABLE = "keys: [{field: id, table_field: id}]"
 KINDS: dict[str, tuple[str, str]] = {
     "delimited-source": ("path: in.csv, layout: *layout", ""),
     "excel-source": ("path: in.xlsx, layout: *layout", ""),
+    "fixed-length-source": (f"path: in.fwf, {COLUMNS}", ""),
+    "json-source": ("path: in.jsonl, layout: *layout", ""),
+    "xml-source": ("path: in.xml, layout: *layout", ""),
+    "parquet-source": ("path: in.parquet", ""),
+    "dbf-source": ("path: in.dbf, encoding: windows-1252", ""),
+    "multi-level-source": (f"path: in.csv, {LEVEL}", "All"),
+    "report-source": (f"path: in.fwf, lines: [{{name: All, pattern: '.'}}], fields: [{REPORT}]", ""),
     "data-generator": ("records: '${rows}', fields: [{name: a}, {name: b, method: random, to: 9}]", ""),
     "aggregate": ("from: A, fields: [{field: name, function: group-by}, {field: price, function: median}]", ""),
     "approximate-join": (
@@ -71,16 +83,32 @@ KINDS: dict[str, tuple[str, str]] = {
     "sorted-merge": ("from: {a: A, b: B}, keys: [{field: id}]", ""),
     "subflow": ("from: A, path: sub.flow", ""),
     "switch": ("from: A, field: country, cases: [{case: India, output: IN}, {default: true, output: XX}]", ""),
+    "tree-join": ("from: {parent: A, child: B}, nodes: [{input: child, name: same, keys: [id]}]", ""),
+    "tree-transform": ("from: A, fields: [{name: dear, expression: price > 100}]", ""),
     "union": ("from: {a: A, b: B}", ""),
     "unpivot": ("from: A, fields: [id, customer], name_as: what", ""),
     "variables": ("from: A, variables: [{name: rate, type: decimal, value: 0.2}]", ""),
     "window": ("from: A, group_by: [customer], order_by: [{field: day}], fields: [{function: next, field: price}]", ""),
     "delimited-destination": ("from: A, path: out.csv, delimiter: tab, encoding: windows-1252", ""),
     "excel-destination": ("from: A, path: out.xlsx", ""),
+    "fixed-length-destination": (f"from: A, path: out.fwf, {COLUMNS}", ""),
+    "json-destination": ("from: A, path: out.json", ""),
+    "xml-destination": ("from: A, path: out.xml", ""),
+    "parquet-destination": ("from: A, path: out.parquet", ""),
+    "template-destination": ("from: A, path: out.html, record: '<li>{{name}}: {{price}}</li>'", ""),
     "record-log": ("from: A, path: out.csv", ""),
     "trash": ("from: A", ""),
 }
-DESTINATIONS = {"delimited-destination", "excel-destination", "record-log", "trash"}
+DESTINATIONS = {kind for kind in KINDS if kind.endswith("-destination")} | {"record-log", "trash"}
+# The destination and the settings that make each input.
+MAKERS = {
+    "in.csv": "delimited-destination",
+    "in.xlsx": "excel-destination",
+    "in.fwf": f"fixed-length-destination, {COLUMNS}",
+    "in.jsonl": "json-destination",
+    "in.xml": "xml-destination",
+    "in.parquet": "parquet-destination",
+}
 
 
 def flow(kind: str, rows: int) -> str:
@@ -98,28 +126,45 @@ def port(kind: str) -> str:
     return f"It/{KINDS[kind][1]}".rstrip("/")
 
 
-def seconds(folder: Path, *command: str) -> float:
+def measure(folder: Path, *command: str) -> tuple[float, int]:
+    """Returns a command's seconds, and its peak memory in MB."""
     for old in folder.glob("out.*"):
         old.unlink()
     start = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    timed = ["/usr/bin/time", "-f", "%M", *command]
+    done = subprocess.run(timed, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         raise SystemExit(f"{' '.join(command)} failed in {folder}: {done.stderr}")
-    return time.perf_counter() - start
+    return time.perf_counter() - start, int(done.stderr.split()[-1]) // 1000
+
+
+def write_dbase(folder: Path, rows: int) -> None:
+    """Makes a table of the fixed-length records, as Sluice writes none."""
+    types = {"id": (b"N", 0), "customer": (b"N", 0), "price": (b"N", 2)}
+    with (folder / "in.dbf").open("wb") as table, (folder / "in.fwf").open(encoding="utf-8") as lines:
+        table.write(struct.pack("<4BIHH20x", 3, 24, 1, 1, rows, 33 + 32 * len(WIDTHS), 1 + sum(WIDTHS.values())))
+        for name, width in WIDTHS.items():
+            letter, places = types.get(name, (b"C", 0))
+            table.write(struct.pack("<11sc4xBB14x", name.encode(), letter, width, places))
+        table.write(b"\r")
+        table.writelines(b" " + line.rstrip("\n").encode("cp1252") for line in lines)
 
 
 def prepare(sluice: str, rows: int) -> Path:
-    """Returns a folder with that many records as CSV, and a tenth as many in a workbook."""
+    """Returns a folder with that many records in each format, and a tenth as many in a workbook."""
     folder = Path(tempfile.gettempdir()) / f"sluice-kinds-{rows}"
     folder.mkdir(exist_ok=True)
     (folder / "sub.flow").write_text(SUBFLOW)
-    for kind, name, count in [("delimited", "in.csv", rows), ("excel", "in.xlsx", rows // 10)]:
+    for name, maker in MAKERS.items():
+        count = rows // 10 if name == "in.xlsx" else rows
         if not (folder / name).exists():
             (folder / "make.flow").write_text(
                 f"sluice: 1\nobjects:\n  - name: A\n    kind: data-generator\n    records: {count}\n    fields:{FIELDS}\n"
-                f"  - {{name: B, kind: {kind}-destination, from: A, path: {name}}}\n"
+                f"  - {{name: B, kind: {maker}, from: A, path: {name}}}\n"
             )
-            seconds(folder, sluice, "run", "make.flow")
+            measure(folder, sluice, "run", "make.flow")
+    if not (folder / "in.dbf").exists():
+        write_dbase(folder, rows)
     return folder
 
 
@@ -131,17 +176,19 @@ def main() -> None:
     args = parser.parse_args()
     sluice = str(args.sluice.resolve())
 
-    print("| Kind | `run`, small | `run`, large | Growth | `preview`, small | `preview`, large |\n" + "|---" * 6 + "|")
+    print("| Kind | `run`, small | `run`, large | Growth | `preview`, small | `preview`, large | MB, small | MB, large |")
+    print("|---" * 8 + "|")
     for kind in args.kinds:
         runs, previews = [], []
         for rows in (args.rows, 10 * args.rows):
             size = rows // 10 if kind == "excel-destination" else rows
             folder = prepare(sluice, size)
             (folder / "it.flow").write_text(flow(kind, size))
-            runs.append(min(seconds(folder, sluice, "run", "it.flow") for _ in range(2)))
-            previews.append(seconds(folder, sluice, "preview", "it.flow", port(kind)))
-        cells = [f"{runs[0]:.2f}", f"{runs[1]:.2f}", f"{runs[1] / runs[0]:.1f}", *(f"{each:.2f}" for each in previews)]
-        print(f"| `{kind}` | {' | '.join(cells)} |", flush=True)
+            runs.append(min(measure(folder, sluice, "run", "it.flow") for _ in range(2)))
+            previews.append(measure(folder, sluice, "preview", "it.flow", port(kind))[0])
+        (small, small_memory), (large, large_memory) = runs
+        cells = [f"{small:.2f}", f"{large:.2f}", f"{large / small:.1f}", *(f"{each:.2f}" for each in previews)]
+        print(f"| `{kind}` | {' | '.join(cells)} | {small_memory} | {large_memory} |", flush=True)
 
 
 if __name__ == "__main__":
