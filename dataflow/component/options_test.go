@@ -139,6 +139,8 @@ func TestCoreOptions(t *testing.T) {
 		{"sort", "keys: [{field: w}]|nulls_lowest: true|distinct: true", words, "w,n|,4|a,3|A,2|b,1|B,5"},
 		{"sort", "keys: [{field: w, order: descending}, {field: n, order: descending}]|nulls_lowest: true", words, "w,n|B,5|b,1|A,2|a,6|a,3|,4"},
 
+		{"cleanse", "remove: [outer-whitespace, leading-zeros]", "c| 007|000|0.5|00A|100", "c|7|0|0.5|0A|100"},
+
 		{"distinct", "", "a,b|1,x|1,y|1,x", "a,b|1,x|1,y"},
 		{"distinct", "keys: [w]|case_sensitive: false", words, "w,n|b,1|A,2|,4"},
 		{"distinct", "keys: [w]|case_sensitive: false|count: 2", words, "w,n|b,1|A,2|a,3|,4|B,5"},

@@ -207,9 +207,12 @@ func extremeOf(name string, sign int) *overItems {
 func JoinOf(collection, item, value, separator *Expr) *Expr {
 	bodies := []*Expr{Convert(value, column.Conversion{To: column.Text.Type()}), separator}
 	return reduce("join", column.Text.Type(), collection, item, bodies, func(r *row, values []*column.Vector, items []int) {
-		text := append(r.to.Bytes, values[0].Text(items[0])...)
-		for _, i := range items[1:] {
-			text = append(append(text, values[1].Text(i)...), values[0].Text(i)...)
+		text := r.to.Bytes
+		for n, i := range items {
+			if n > 0 {
+				text = append(text, values[1].Text(i)...)
+			}
+			text = append(text, values[0].Text(i)...)
 		}
 		r.setAppended(text)
 	})
