@@ -110,7 +110,9 @@ type fileSet struct {
 	b   *Builder
 	all column.Layout
 	// own has what was proposed for each file, by its label.
-	own     map[string]format.Proposal
+	own map[string]format.Proposal
+	// sampled says that all is the proposal for a sample, and records name the files.
+	sampled bool
 	size    int64
 	version string
 }
@@ -182,7 +184,9 @@ func (f *fileSet) tagged() column.Layout {
 // sourceOf reads one file, with the fields of tagged.
 func (f *fileSet) sourceOf(file format.File) format.Source {
 	source := f.source(file, f.all)
-	if proposal, proposed := f.own[file.Label()]; proposed {
+	if f.sampled {
+		source = f.likeSample(file)
+	} else if proposal, proposed := f.own[file.Label()]; proposed {
 		own := format.Adopt(proposal.Layout, f.all)
 		if source = f.source(file, own); proposal.Source != nil {
 			source = proposal.Source(own)
@@ -200,6 +204,21 @@ func (f *fileSet) sourceOf(file format.File) format.Source {
 			b.Columns = append(b.Columns, a.Copy(b.Origins))
 		}
 	}}
+}
+
+// likeSample reads a file with the sample's types, and its own spellings.
+func (f *fileSet) likeSample(file format.File) format.SourceFunc {
+	return func(ctx context.Context, blockSize int) (format.Reader, error) {
+		own, err := f.propose(ctx, file, format.Extent(!f.b.env.Sample))
+		if err != nil {
+			return nil, err
+		}
+		layout, err := format.Respell(f.all, file, own)
+		if err != nil {
+			return nil, err
+		}
+		return f.source(file, layout).Open(ctx, blockSize)
+	}
 }
 
 // several lists its files only when the run gets to it, as an earlier phase may write them.
@@ -236,7 +255,7 @@ func (f *fileSet) readNamed(in Stream) Stream {
 	if f.partFrom != "" {
 		op.Names = append(op.Names, in.Field(f.partFrom).Column)
 	}
-	f.own = nil // the sample stands for them all
+	f.sampled = f.own != nil
 	s := Stream{Port: b.Add(op, in.Port).Port(0), Fields: fieldsFrom(len(in.Port.Types()), op.Layout)}
 	return s.Adding(in.Named(f.Keep)...)
 }

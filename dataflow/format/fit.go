@@ -1,6 +1,10 @@
 package format
 
-import "sluice/dataflow/column"
+import (
+	"slices"
+
+	"sluice/dataflow/column"
+)
 
 // Fitted gives the records of a file that has its own types those that Adopt gave its fields.
 func Fitted(source Source, adopted column.Layout) Source {
@@ -48,4 +52,54 @@ func fit(a *column.Arena, from *column.Vector, to column.Type, fail column.Fail)
 	}
 	fitted.SetNullsOf(from)
 	return fitted
+}
+
+// Respell returns a sample's layout with the formats that were proposed for
+// another file, or an error if a field of that file needs another type.
+func Respell(sample column.Layout, file File, own Proposal) (column.Layout, error) {
+	layout, name, cause := respell(sample, own.Layout, "")
+	if cause == "" {
+		return layout, nil
+	}
+	if i := slices.IndexFunc(own.Doubts, func(doubt column.Message) bool { return doubt.Field == name }); i >= 0 {
+		cause += " (" + own.Doubts[i].Cause + ")"
+	}
+	return nil, column.Message{File: file.Label(), Field: name, Cause: cause + "; save a layout that says how to read it, or read the files by a wildcard"}
+}
+
+func respell(sample, own column.Layout, within string) (layout column.Layout, name, cause string) {
+	layout, columns := slices.Clone(sample), MatchNames(sample, own.Names())
+	byPosition := within == "" && len(own) == len(sample) && !slices.ContainsFunc(columns, func(c int) bool { return c >= 0 }) // as without a header
+	for i, c := range columns {
+		if byPosition {
+			c = i
+		}
+		field := &layout[i]
+		if c < 0 || own[c].Empty || field.Type.Kind == column.Text {
+			continue
+		}
+		found := lift(own[c], field.Type)
+		merged := mergeField(*field, found).Type
+		switch {
+		case field.Type.Kind.IsNested() && found.Type.Kind == field.Type.Kind:
+			fields, name, cause := respell(field.Type.Fields(), found.Type.Fields(), within+field.Name+".")
+			if cause != "" {
+				return nil, name, cause
+			}
+			field.Type = field.Type.WithFields(fields)
+		case merged == field.Type || merged.Kind == column.Decimal: // where a value with too many places is a record error
+			field.Format = found.Format
+		default:
+			return nil, within + field.Name, "it is " + phrase(own[c]) + " here, but " + phrase(*field) + " in the sample"
+		}
+	}
+	return layout, "", ""
+}
+
+// phrase names a field's type, and for a number its format.
+func phrase(f column.Field) string {
+	if f.Format != "" && f.Type.Kind.IsNumber() {
+		return f.Type.Kind.Phrase() + " in the format " + f.Format
+	}
+	return f.Type.Kind.Phrase()
 }

@@ -20,6 +20,14 @@ type Source interface {
 	Open(ctx context.Context, blockSize int) (Reader, error)
 }
 
+// A SourceFunc is a source that is only its Open.
+type SourceFunc func(ctx context.Context, blockSize int) (Reader, error)
+
+// Open calls the function.
+func (open SourceFunc) Open(ctx context.Context, blockSize int) (Reader, error) {
+	return open(ctx, blockSize)
+}
+
 // A Reader cuts a source into blocks.
 type Reader interface {
 	// Next returns the next block, or io.EOF. Workers call it in turn, so it
