@@ -194,5 +194,10 @@ func (s Selection) inArchive(disk File, pattern string) (files []File, left []st
 			break
 		}
 	}
+	for i := 1; i < len(files); i++ {
+		if name := files[i].member.Name; name == files[i-1].member.Name {
+			return nil, nil, disk.Errorf(0, "the archive has several files called %s, and nothing tells whether one replaces another; pack it again with each name once", column.Quote(name))
+		}
+	}
 	return files, left, nil
 }
