@@ -55,6 +55,26 @@ func (w *workbook) checkReplaceable(s sheet, area Area) error {
 	return err
 }
 
+// checkOwn refuses to let a value of SheetBy replace a sheet that is no earlier run's. The header tells
+// which is. Without one, only a name that the flow has a part in will do.
+func (w *writer) checkOwn(s sheet, key sheetKey, area Area) error {
+	if w.by < 0 || w.NoHeader && strings.Trim(w.Sheet, "*") != "" || w.draft.isEmpty(s) {
+		return nil
+	}
+	var header []string
+	_, err := w.draft.findCell(s, area.Top, func(_, row int, text []byte) bool {
+		if row == area.Top {
+			header = append(header, string(text))
+		}
+		return false
+	})
+	if err != nil || !w.NoHeader && slices.Equal(header, w.Layout.Names()) {
+		return err
+	}
+	return fmt.Errorf("the value %s of %s would replace the sheet %q, which does not start with this table's header; remove or rename that sheet, or set sheet to a name such as \"Data *\"",
+		column.Quote(key.text), w.SheetBy, s.name)
+}
+
 // withoutResults returns a sheet's part less its formulas' results, or nil if they stay true.
 // Unless some of its own cells change, they do if no formula looks beyond the sheet.
 func (w *workbook) withoutResults(s sheet, changes bool) ([]byte, error) {

@@ -141,7 +141,7 @@ func (w *writer) addTable(key sheetKey, sheet string) error {
 			return err
 		}
 	} else if old, exists := w.draft.sheetNamed(t.sheet); exists {
-		if err := w.draft.checkReplaceable(old, t.room); err != nil {
+		if err := cmp.Or(w.checkOwn(old, key, t.room), w.draft.checkReplaceable(old, t.room)); err != nil {
 			return err
 		}
 		t.sheet = old.name
