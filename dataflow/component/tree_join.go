@@ -157,15 +157,21 @@ func (t treeJoin) attach(b *Builder, parent, child Stream, node treeNode) Stream
 		return parent
 	}
 	p := t.pair(b, parent, child, parentKeys, child.Named(node.Keys))
-	p.KeepLeft, p.Unmatched = true, true
+	p.KeepLeft = true
 	if node.As == "member" {
 		p.right = b.project(p.right, plan.Formula{Field: name, Value: Stream{Fields: fields}.values().member(b)})
-		p.Repeats, p.Right = plan.WarnOfRepeats, "the input "+node.Input
+		p.Unmatched, p.Repeats, p.Right = true, plan.WarnOfRepeats, "the input "+node.Input
 		j := b.join(p)
 		b.Output("unmatched-"+node.Input, child.At(j.unmatchedRight.Port))
 		return j.left.With(j.right.Fields[0])
 	}
-	items, one := b.value(p.right, name, expr.Collection(child.values().member(b)))
+	// The records without a parent are found apart from the groups, which would lose their order and their marks.
+	orphans := b.join(pairing{
+		left: p.right, right: Stream{Port: p.left.Port},
+		Join: plan.Join{LeftKeys: p.RightKeys, RightKeys: p.LeftKeys, NullsEqual: p.NullsEqual, Pick: plan.FirstMatch, Informs: true},
+	})
+	b.Output("unmatched-"+node.Input, child.At(orphans.unmatchedLeft.Port))
+	items, one := b.value(p.right, name, expr.Collection(Stream{Fields: fields}.values().member(b)))
 	op := plan.Aggregate{Keys: p.RightKeys, Measures: []plan.Measure{{Field: name, Function: plan.Concatenate, Column: one.Column}}}
 	for i, key := range op.Keys {
 		op.Measures = append(op.Measures, plan.Measure{Function: plan.First, Column: key})
@@ -174,10 +180,6 @@ func (t treeJoin) attach(b *Builder, parent, child Stream, node treeNode) Stream
 	p.right = b.aggregate(items, op)
 	p.right.Fields = p.right.Fields[:1]
 	j := b.join(p)
-	// The records without a parent are taken out of their collections again.
-	orphans := j.unmatchedRight
-	b.Output("unmatched-"+node.Input, Stream{Port: b.Add(plan.Unnest{}, orphans.Port).Port(0), Fields: fieldsFrom(len(orphans.Port.Types()), one.Type.Fields())})
-	all := call("Coalesce", j.right.Fields[0].Value(), expr.Collection(expr.Null(one.Type.Item())))
-	s, collection := b.value(j.left, name, expr.Convert(all, column.Conversion{To: column.CollectionType(Stream{Fields: fields}.Layout())}))
+	s, collection := b.value(j.left, name, call("Coalesce", j.right.Fields[0].Value(), expr.Collection(expr.Null(one.Type.Item()))))
 	return s.With(collection)
 }
