@@ -7,8 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
+	"regexp"
 	"slices"
+	"strings"
+	"unicode/utf8"
 )
 
 // JSON returns each value as JSON, in which numbers keep their digits and a null is null.
@@ -164,28 +166,49 @@ func readJSON(a *Arena, field Field, text []byte) (*Vector, error) {
 		return readJSONArray(a, t, text)
 	}
 	value := string(text)
-	if text[0] == '"' && json.Unmarshal(text, &value) != nil {
+	switch {
+	case text[0] != '"':
+		if field.Type.Kind.IsNumber() { // a JSON number has its plain meaning
+			field.Format = ""
+		}
+	case json.Unmarshal(text, &value) != nil:
 		return nil, errSpelling
+	case strings.ContainsRune(value, utf8.RuneError) && bytes.Contains(wholeEscapes.ReplaceAll(text, nil), []byte(`\u`)):
+		return nil, errors.New("the string has half of a surrogate pair, which is no character")
 	}
 	c, _ := FieldConversion(Text.Type(), field)
 	return c.Read(value)
 }
 
+// wholeEscapes are those that stand for a character.
+var wholeEscapes = regexp.MustCompile(`\\(?:[^u]|u(?i:d[89ab]..\\ud[c-f]..|d[0-7]..|[^d]...))`)
+
 func readJSONObject(a *Arena, t Type, text []byte) (*Vector, error) {
-	var values map[string]json.RawMessage
-	if json.Unmarshal(text, &values) != nil {
+	if text[0] != '{' || !json.Valid(text) {
 		return nil, errors.New(Quote(string(text)) + " is not a JSON object")
 	}
-	fields := make([]*Vector, len(t.Fields()))
-	for i, field := range t.Fields() {
+	layout, entries := t.Fields(), json.NewDecoder(bytes.NewReader(text))
+	values := make([]json.RawMessage, len(layout))
+	for _, _ = entries.Token(); entries.More(); { // it has been checked
+		token, _ := entries.Token()
+		key, _ := token.(string)
+		i := layout.Index(key)
+		if i < 0 {
+			i = slices.IndexFunc(layout, func(f Field) bool { return strings.EqualFold(f.Name, key) })
+		}
+		if i < 0 {
+			return nil, fmt.Errorf("the layout has no field %s", Quote(key))
+		} else if values[i] != nil {
+			return nil, fmt.Errorf("the key %s stands twice in one object", Quote(key))
+		}
+		_ = entries.Decode(&values[i])
+	}
+	fields := make([]*Vector, len(layout))
+	for i, field := range layout {
 		var err error
-		if fields[i], err = readJSON(a, field, values[field.Name]); err != nil {
+		if fields[i], err = readJSON(a, field, values[i]); err != nil {
 			return nil, fmt.Errorf("%s: %w", field.Name, err)
 		}
-		delete(values, field.Name)
-	}
-	if len(values) > 0 {
-		return nil, fmt.Errorf("the layout has no field %s", Quote(slices.Min(slices.Collect(maps.Keys(values)))))
 	}
 	return Pack(a, t, fields, 1), nil
 }
