@@ -27,9 +27,9 @@ const (
 // EscapeFor returns the language that a file's name says.
 func EscapeFor(path string) Escape {
 	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
-	case ".xml", ".xhtml", ".svg", ".kml", ".gpx", ".rss", ".atom":
+	case ".xml", ".kml", ".gpx", ".rss", ".atom":
 		return XML
-	case ".html", ".htm":
+	case ".html", ".htm", ".shtml", ".xhtml", ".xht", ".svg": // all of which a browser runs
 		return HTML
 	case ".json", ".jsonl", ".ndjson", ".geojson":
 		return JSON
@@ -82,7 +82,7 @@ var (
 	openTag     = regexp.MustCompile(`<(?:[\pL/?](?:[^<>"']|"[^"]*"|'[^']*')*)?$`)
 	rawMarkup   = regexp.MustCompile(`(?is)<!\[CDATA\[.*?(?:\]\]>|()$)|<(?:script|style)\b.*?(?:</(?:script|style)|()$)`)
 	liveMarkup  = regexp.MustCompile(`(?i)\s(?:on\w+|style|srcdoc)\s*=\s*(?:"[^"]*|'[^']*)$`)
-	addressAt   = regexp.MustCompile(`(?i)\s(?:href|src|action|formaction)\s*=\s*["']$`)
+	addressAt   = regexp.MustCompile(`(?i)\s(?:(?:\w+:)?href|src|data|action|formaction)\s*=\s*["']\s*$`)
 	runnable    = regexp.MustCompile(`(?i)^(javascript|vbscript|data):`)
 )
 
