@@ -73,6 +73,8 @@ type tally struct {
 	split    map[*plan.Node][]File
 	counts   map[counted]int64
 	messages []noted
+	// earliest has the block that told each omission, which has no line here.
+	earliest map[column.Message]int64
 	// full says that no block from fullFrom on can add to the first messages.
 	full     bool
 	fullFrom int64
@@ -110,6 +112,32 @@ func (t *tally) file(origin column.Origin) string {
 func (t *tally) note(block int64, message column.Message, list bool) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
+	t.add(block, message, list)
+}
+
+// noteEarliest is note for a message that other blocks may give with other lines.
+func (t *tally) noteEarliest(block int64, message column.Message) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	bare := func(m column.Message) column.Message {
+		m.Line = 0
+		return m
+	}
+	key := bare(message)
+	switch first, told := t.earliest[key]; {
+	case told && first <= block:
+		return
+	case told:
+		t.counts[counted{message.Object, message.Severity}]--
+		t.messages = slices.DeleteFunc(t.messages, func(n noted) bool { return bare(n.Message) == key })
+	case t.earliest == nil:
+		t.earliest = map[column.Message]int64{}
+	}
+	t.earliest[key] = block
+	t.add(block, message, true)
+}
+
+func (t *tally) add(block int64, message column.Message, list bool) {
 	t.counts[counted{message.Object, message.Severity}]++
 	if !list || t.full && block > t.fullFrom {
 		return

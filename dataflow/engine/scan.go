@@ -56,6 +56,10 @@ func (s *scan) decode(w *worker, block format.Block) error {
 		warning.Object, warning.Severity = s.Object, column.Warning
 		w.note(s.step, warning)
 	}
+	for i := 0; i < len(records.Omissions) && !s.Quiet; i++ {
+		records.Omissions[i].Object = s.Object
+		s.run.tally.noteEarliest(w.block, records.Omissions[i])
+	}
 	c := chunk{records.Batch, damage == nil}
 	if c.Len == 0 { // a reader need not make columns for no records
 		c.Batch = w.empty(s.Outputs[0], 0)

@@ -56,6 +56,8 @@ type Records struct {
 	Blank int
 	// Warnings are about the file as a whole, such as a column that the layout lacks.
 	Warnings []column.Message
+	// Omissions are warnings that other blocks may give too. Of each cause in a file, the earliest counts.
+	Omissions []column.Message
 
 	typed []*column.Vector // Cells.Typed, for a proposal
 }

@@ -81,6 +81,11 @@ func Read(t testing.TB, source format.Source, blockSize int) (r Result) {
 		for _, w := range records.Warnings {
 			r.Warnings = append(r.Warnings, w.Detail())
 		}
+		for _, w := range records.Omissions {
+			if !slices.ContainsFunc(r.Warnings, func(told string) bool { return strings.HasSuffix(told, w.Cause) }) {
+				r.Warnings = append(r.Warnings, w.Detail())
+			}
+		}
 		r.Blank += records.Blank
 	})
 	return r

@@ -73,9 +73,8 @@ type block struct {
 	*reader
 	text *[]byte
 	// pieces are its records. With lines there is only one, which has them all.
-	pieces   []piece
-	warnings []column.Message
-	blank    int
+	pieces []piece
+	blank  int
 }
 
 // A piece ends where the next starts.
@@ -179,12 +178,9 @@ func (b *block) Decode(a *column.Arena) (format.Records, error) {
 	d := &decoder{Builder: nest.NewBuilder(a, b.source.Layout, b.text)}
 	d.NullWords = b.source.NullWords
 	d.root.add(d.Fields)
-	var current int64
-	d.leftOut = func(path string) {
-		b.warnings = b.Omissions.Note(b.warnings, b.File, current, "the key "+column.Quote(path)+" is not in the layout, and is left out")
-	}
+	d.leftOut = func(path string) { d.LeaveOut(b.File, "the key "+column.Quote(path)) }
 	err := b.each(&d.scanner, func(line int64, start int) int {
-		current, d.spoiled = line, ""
+		d.spoiled = ""
 		end := d.value(&d.root, d.Record(line), start)
 		if d.spoiled != "" && end != failed {
 			d.Spoil(d.data[start:end], d.spoiled)
@@ -198,6 +194,6 @@ func (b *block) Decode(a *column.Arena) (format.Records, error) {
 		}
 	})
 	records := d.Records(b.File)
-	records.Warnings, records.Blank = b.warnings, b.blank
+	records.Blank = b.blank
 	return records, err
 }

@@ -24,6 +24,9 @@ type Builder struct {
 	arena  *column.Arena
 	lines  *column.Vector
 	faults []format.Fault
+
+	omissions Omissions
+	leftOut   []column.Message
 }
 
 // A Node collects the values of one field. Its rows are those of the record,
@@ -89,6 +92,11 @@ func countFields(layout column.Layout) int {
 func (b *Builder) Record(line int64) int {
 	b.lines.Values = append(b.lines.Values, line)
 	return len(b.lines.Values) - 1
+}
+
+// LeaveOut warns of something in the last record that no field reads.
+func (b *Builder) LeaveOut(file format.File, what string) {
+	b.leftOut = b.omissions.Note(b.leftOut, file, b.lines.Values[b.lines.Len()-1], what+" is not in the layout, and is left out")
 }
 
 // Keep adds to Text, and returns the span.
@@ -175,7 +183,7 @@ func (b *Builder) Records(file format.File) format.Records {
 	*b.Text = slices.Grow(*b.Text, 64) // for kernels that read whole words
 	rows := b.lines.Len()
 	columns := b.vectors(b.Fields, rows)
-	return format.Records{File: file.Label(), Faults: b.faults, Batch: column.Batch{Len: rows, Origins: b.lines, Columns: columns}}
+	return format.Records{File: file.Label(), Faults: b.faults, Omissions: b.leftOut, Batch: column.Batch{Len: rows, Origins: b.lines, Columns: columns}}
 }
 
 func (b *Builder) vectors(nodes []*Node, rows int) []*column.Vector {

@@ -14,6 +14,7 @@ type Reader struct {
 	// Records is the path to them.
 	Records   string
 	BlockSize int
+	// Omissions are those that are found while cutting. Each block has its own.
 	Omissions Omissions
 	// Warnings go with the next block.
 	Warnings []column.Message
@@ -47,7 +48,7 @@ func (r *Reader) Next(a *column.Arena) (format.Block, error) {
 	r.Warnings = nil
 	return func() (format.Records, error) {
 		records, err := block.Decode(a)
-		records.Warnings = append(warnings, records.Warnings...)
+		records.Warnings = warnings
 		return records, cmp.Or(err, damage)
 	}, nil
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/segmentio/asm/ascii"
@@ -107,19 +106,14 @@ func (w *Window) Progress() float64 {
 // Close closes the file.
 func (w *Window) Close() error { return w.Text.Close() }
 
-// mostOmissions is how many different things a file's warnings name as left out.
+// mostOmissions is how many different things a block's warnings name as left out.
 const mostOmissions = 100
 
-// Omissions words a warning for each thing that is left out of a file, once. It is safe for concurrent use.
-type Omissions struct {
-	mutex sync.Mutex
-	told  map[string]bool
-}
+// Omissions words a warning for each thing that is left out, once.
+type Omissions struct{ told map[string]bool }
 
 // Note adds the warning, unless it has been given.
 func (o *Omissions) Note(warnings []column.Message, file format.File, line int64, cause string) []column.Message {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
 	switch {
 	case o.told[cause] || len(o.told) > mostOmissions:
 		return warnings

@@ -63,11 +63,11 @@ func newDocument() *document {
 	return &document{nodes: []node{{kind: xpath.RootNode, end: unclosed}}}
 }
 
-// clone shares only the texts, which never change.
-func (d *document) clone() *document {
+// cloneFrom has only the nodes from one on. It shares the texts, which never change.
+func (d *document) cloneFrom(first int32) document {
 	c := *d
-	c.nodes, c.bindings, c.decoded = slices.Clone(d.nodes), slices.Clone(d.bindings), nil
-	return &c
+	c.nodes, c.bindings, c.decoded = slices.Clone(d.nodes[first:]), slices.Clone(d.bindings), nil
+	return c
 }
 
 // endOf is a node's end, also while it is open.

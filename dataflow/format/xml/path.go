@@ -48,6 +48,7 @@ var (
 	names       = regexp.MustCompile(namePattern + `|[/:@]\*|^\*|node\(`)
 	predicates  = regexp.MustCompile(`\[.*\]`)
 	positional  = regexp.MustCompile(`\[[\d\s()+-]*\]|\b(position|last)\s*\(|-sibling::|(preceding|following)::`)
+	nameless    = regexp.MustCompile(`\.($|[^./])|::`)
 	upward      = regexp.MustCompile(`\.\.|(^|[\s(\[,|=<>+])/|(ancestor|parent|preceding)[a-z-]*::`)
 )
 
@@ -128,23 +129,30 @@ func (ns Namespaces) locators(layout column.Layout) ([]locator, error) {
 
 // reach is what the XPaths of a source may look at.
 type reach struct {
-	names map[string]bool
-	// any says that they have a wildcard, and upward that they leave their record.
-	any, upward bool
+	// names has those in the paths, and whole those that a path does more with than pass through.
+	names, whole map[string]bool
+	// any says that they have a wildcard, upward that they leave their record, and nameless that they may end at an element without naming it.
+	any, upward, nameless bool
 }
 
 func (r *reach) add(path string) {
 	path = literals.ReplaceAllString(path, "")
 	if r.names == nil {
-		r.names = map[string]bool{}
+		r.names, r.whole = map[string]bool{}, map[string]bool{}
 	}
-	for _, name := range names.FindAllString(path, -1) {
+	for _, at := range names.FindAllStringIndex(path, -1) {
+		name, rest := path[at[0]:at[1]], path[at[1]:]
 		r.names[name], r.any = true, r.any || strings.ContainsAny(name, "*(")
+		r.whole[name] = r.whole[name] || !strings.HasPrefix(rest, "/") || strings.Contains(rest, "text(")
 	}
-	r.upward = r.upward || upward.MatchString(path)
+	r.upward, r.nameless = r.upward || upward.MatchString(path), r.nameless || nameless.MatchString(path)
 }
 
 func (r *reach) covers(n *node) bool { return r.any || r.names[string(n.local())] }
+
+func (r *reach) takes(n *node) bool {
+	return r.covers(n) && (r.any || r.nameless || r.whole[string(n.local())])
+}
 
 // addLayout checks a layout's paths, and takes in those that are not plain.
 func (r *reach) addLayout(ns Namespaces, layout column.Layout) error {

@@ -106,22 +106,22 @@ func (s Source) open(blockSize int) (*reader, error) {
 // A block is some whole records.
 type block struct {
 	*reader
-	text     *[]byte
-	pieces   []piece
-	size     int // with what stands around the records
-	warnings []column.Message
+	text   *[]byte
+	pieces []piece
+	size   int // with what stands around the records
 }
 
 // A piece is one record, which ends where the next starts.
 type piece struct {
 	nest.Place
 	end    int
-	around *document
+	around *surroundings
 }
 
 func (r *reader) cut(text *[]byte) (_ nest.Block, err error) {
 	b := &block{reader: r, text: text}
 	r.around.allowance = allowance(r.BlockSize)
+	r.changed(0) // blocks share nothing
 	for b.size < r.BlockSize && !r.Done && err == nil {
 		err = r.advance(b)
 	}
@@ -142,7 +142,7 @@ func check(w *nest.Window, place nest.Place, text []byte, m *mistake) error {
 func (b *block) each(read func(d *document, record int32, line int64)) error {
 	var (
 		d         document
-		around    *document
+		around    *surroundings
 		condition *xpath.Expr
 	)
 	if b.pattern.condition != "" {
@@ -152,10 +152,10 @@ func (b *block) each(read func(d *document, record int32, line int64)) error {
 	for _, p := range b.pieces {
 		if p.around != around {
 			around = p.around
-			d.nodes, d.bindings = append(d.nodes[:0], around.nodes...), append(d.bindings[:0], around.bindings...)
+			d.nodes, d.bindings = append(d.nodes[:around.same], around.nodes...), append(d.bindings[:0], around.bindings...)
 			d.open, d.depth, d.entities = around.open, around.depth, around.entities
 		}
-		record, text := int32(len(around.nodes)), data[start:p.end]
+		record, text := around.same+int32(len(around.nodes)), data[start:p.end]
 		d.nodes, d.decoded, d.allowance, d.rooted = d.nodes[:record], d.decoded[:0], allowed, false
 		m := d.parse(text)
 		if m == nil && d.open != around.open {
@@ -181,19 +181,12 @@ func (b *block) Decode(a *column.Arena) (format.Records, error) {
 	s := &b.source
 	d := &decoder{Builder: nest.NewBuilder(a, s.Layout, a.Buffer()), namespaces: s.Namespaces, reach: &b.reach, told: map[*route]map[string]bool{}}
 	d.NullWords, d.NoNullCollections = s.NullWords, true
-	var (
-		root    route
-		current int64
-	)
+	var root route
 	d.place(&root, s.Layout, d.Fields)
-	d.leftOut = func(what string) {
-		b.warnings = b.Omissions.Note(b.warnings, b.File, current, what+" is not in the layout, and is left out")
-	}
+	d.leftOut = func(what string) { d.LeaveOut(b.File, what) }
 	err := b.each(func(document *document, record int32, line int64) {
-		d.document, current = document, line
+		d.document = document
 		d.read(&root, record, d.Record(line))
 	})
-	records := d.Records(b.File)
-	records.Warnings = b.warnings
-	return records, err
+	return d.Records(b.File), err
 }

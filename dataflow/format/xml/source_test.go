@@ -53,6 +53,11 @@ func TestRecords(t *testing.T) {
 			Name: "above", Content: groups, Records: "/r/g/o", Layout: "a, k<@, n<../@n, day</r/@day, by<../../head/by, t<../t",
 			Rows: "1|y|x|Mon|Ann|T1 / 2|∅|x|Mon|Ann|T2 / 3|y|z|Mon|Ann|∅", Warnings: say{"<t> follows the records"},
 		},
+		{
+			Name: "more around than is kept", Content: "<r><h>" + strings.Repeat("<c>1</c>", 60_000) + "<d>x</d></h><g><k>1</k><o/></g><g><k>2</k><o/><o/></g></r>",
+			Records: "o", Layout: "d</r/h/d, k<../k", Rows: "x|1 / x|2 / x|2",
+		},
+		{Name: "all of an element above", Content: "<r><h><c>1</c><d>x</d></h><g><o/></g><g><o/></g></r>", Records: "o", Layout: "h<string(/r/h/d/..)", Rows: "1x / 1x"},
 		{Name: "text above", Content: "<r><g>x<o/><o/></g><g>y<o/></g></r>", Records: "o", Layout: "g<../text()", Rows: "x / x / y"},
 		{Name: "counting", Content: groups, Records: "/r/g[1]/o", Err: "cannot count"},
 		{Name: "no match", Content: groups, Records: "/r/p", Layout: a, Warnings: say{"no element is at /r/p"}},

@@ -23,18 +23,28 @@ type reader struct {
 	// around has the open elements, and their earlier children that some path may want.
 	around *document
 	frames []frame
-	// shared is a copy of around for the blocks, until that changes.
-	shared *document
+	// shared is around as the block's last record has it, until that changes. Its first unchanged nodes stay as they are there.
+	shared    *surroundings
+	unchanged int32
 	// known is the start of the last record's tag, while no other has come.
 	known []byte
 }
+
+// surroundings are a document, less the first nodes, which are those of the record before.
+type surroundings struct {
+	document
+	same int32
+}
+
+// changed notes that the nodes around are no longer as they were, from one on.
+func (r *reader) changed(from int32) { r.shared, r.unchanged = nil, min(r.unchanged, from) }
 
 // A frame is what is known of an open element.
 type frame struct {
 	// hasRecords says that some stand within it, and stale how many nodes were there at the last.
 	hasRecords bool
 	stale      int32
-	// kept says that it, or an element around it, is one that a path names.
+	// kept says that some path may want all that is within it, or within an element around it.
 	kept bool
 	// late is such a child that follows its records, with none of its name before them.
 	late string
@@ -98,9 +108,10 @@ func (r *reader) advance(b *block) error {
 
 func (r *reader) opened(element int32, empty bool) {
 	d := r.around
-	named := r.reach.upward && r.reach.covers(&d.nodes[element]) && d.depth > 1
+	named := r.reach.upward && r.reach.takes(&d.nodes[element]) && d.depth > 1
 	r.frames = append(r.frames, frame{kept: named || r.frames[len(r.frames)-1].kept})
-	r.shared, r.known, r.passed = nil, nil, r.passed+1
+	r.known, r.passed = nil, r.passed+1
+	r.changed(element)
 	for child := range d.within(element) {
 		if a := &d.nodes[child]; a.isData() && !r.reach.covers(a) {
 			r.leaveOut("the attribute " + string(a.name) + " of <" + string(d.nodes[element].name) + ">")
@@ -133,7 +144,8 @@ func (r *reader) other(kind token, text []byte) error {
 		}
 		d.nodes = d.nodes[:before]
 	case kept && d.nodes[len(d.nodes)-1].kind == xpath.TextNode:
-		d.nodes[len(d.nodes)-1].branches, r.shared = false, nil // copies share its bytes
+		d.nodes[len(d.nodes)-1].branches = false // copies share its bytes
+		r.changed(int32(len(d.nodes) - 1))
 	}
 	return nil
 }
@@ -141,7 +153,8 @@ func (r *reader) other(kind token, text []byte) error {
 // closed drops an element, or keeps it in place of those of its name that stood before the last record.
 func (r *reader) closed(element int32) {
 	d, f := r.around, r.frames[len(r.frames)-1]
-	r.frames, r.shared, r.known = r.frames[:len(r.frames)-1], nil, nil
+	r.frames, r.known = r.frames[:len(r.frames)-1], nil
+	r.changed(element)
 	parent, name := &r.frames[len(r.frames)-1], d.nodes[element].name
 	if f.late != "" {
 		r.Warnings = r.Omissions.Note(r.Warnings, r.File, r.Line, "<"+f.late+"> follows the records, and a path that leaves a record finds only what stands before it")
@@ -162,6 +175,7 @@ func (r *reader) closed(element int32) {
 		if n := &d.nodes[old]; n.kind == xpath.ElementNode && bytes.Equal(n.name, name) {
 			parent.stale, replaced = parent.stale-(n.end-old), true
 			d.remove(old)
+			r.changed(old)
 		}
 	}
 	if parent.hasRecords && !replaced {
@@ -187,7 +201,7 @@ func (r *reader) record(b *block) error {
 		n = len(r.Data)
 	}
 	if r.shared == nil {
-		r.shared = r.around.clone()
+		r.shared, r.unchanged = &surroundings{r.around.cloneFrom(r.unchanged), r.unchanged}, int32(len(r.around.nodes))
 		b.size += len(r.shared.nodes)
 	}
 	f := &r.frames[len(r.frames)-1]
