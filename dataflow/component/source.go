@@ -119,7 +119,7 @@ type fileSet struct {
 
 // list returns a path's files and their parts. Only a check hears of what is left out.
 func (f *fileSet) list(s format.Selection, part string, notice func(string)) ([]format.File, error) {
-	archive := staged.Resolve(f.b.env.locate(f.Archive)) + string(filepath.Separator)
+	archive := staged.Resolve(f.b.env.locate(f.Archive))
 	targets := f.b.laterTargets()
 	s.Newest, s.Extensions, s.Except = f.Matches == "newest", f.b.kind.Extensions, func(path string) bool {
 		resolved := staged.Resolve(path)
@@ -127,7 +127,7 @@ func (f *fileSet) list(s format.Selection, part string, notice func(string)) ([]
 		if i >= 0 {
 			notice(filepath.Base(path) + " fits the wildcard, but is not read, as " + targets[i].Object + " writes it")
 		}
-		return i >= 0 || f.Archive != "" && strings.HasPrefix(resolved, archive)
+		return i >= 0 || f.Archive != "" && filepath.Dir(resolved) == archive
 	}
 	files, warnings, err := s.List()
 	for _, warning := range warnings {
@@ -249,8 +249,9 @@ func (f *fileSet) readNamed(in Stream) Stream {
 	path := in.Field(cmp.Or(f.PathFrom, FieldName(names[max(usual, 0)])))
 	b.Propose("path_from", dataflow.Text(path.Name))
 	locate := func(path string) string { return b.env.locate(Path(path)) }
+	listings := new(format.Listings)
 	op := plan.Read{Names: []int{path.Column}, Layout: f.tagged(), Locate: locate, Source: func(names []string) format.Source {
-		return f.several(format.Selection{Path: locate(names[0]), Literal: true}, strings.Join(names[1:], ""))
+		return f.several(format.Selection{Path: locate(names[0]), Literal: true, Listings: listings}, strings.Join(names[1:], ""))
 	}}
 	if f.partFrom != "" {
 		op.Names = append(op.Names, in.Field(f.partFrom).Column)

@@ -4,8 +4,6 @@ import (
 	"archive/zip"
 	"errors"
 	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -18,10 +16,13 @@ import (
 // An archive is a zip file whose directory has been read. It is open only while some member is.
 type archive struct {
 	disk    File
-	members []*zip.File
+	members []*zip.File // by name
+	// twins has the number of each member, by twinKey.
+	twins func() map[string]int
 
 	mutex sync.Mutex
 	file  *os.File
+	size  int64
 	users int
 }
 
@@ -31,7 +32,7 @@ func (a *archive) open() (err error) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	if a.users == 0 {
-		if a.file, a.disk.Size, err = a.disk.openOnDisk(); err != nil {
+		if a.file, a.size, err = a.disk.openOnDisk(); err != nil {
 			return err
 		}
 	}
@@ -54,7 +55,8 @@ func readArchive(disk File) (*archive, error) {
 		return nil, err
 	}
 	defer a.Close()
-	directory, err := zip.NewReader(a, a.disk.Size)
+	a.disk.Size = a.size
+	directory, err := zip.NewReader(a, a.size)
 	if errors.Is(err, zip.ErrFormat) {
 		return nil, disk.Errorf(0, "this is no zip archive, or it is cut off")
 	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is unpacked under its name
@@ -70,7 +72,18 @@ func readArchive(disk File) (*archive, error) {
 		}
 	}
 	slices.SortStableFunc(a.members, func(x, y *zip.File) int { return strings.Compare(x.Name, y.Name) })
+	a.twins = sync.OnceValue(func() map[string]int { return indexTwins(a.members, func(m *zip.File) string { return m.Name }) })
 	return a, nil
+}
+
+// named returns the members with just that name.
+func (a *archive) named(name string) []*zip.File {
+	first, _ := slices.BinarySearchFunc(a.members, name, func(m *zip.File, name string) int { return strings.Compare(m.Name, name) })
+	end := first
+	for end < len(a.members) && a.members[end].Name == name {
+		end++
+	}
+	return a.members[first:end]
 }
 
 func (a *archive) fileOf(member *zip.File) File {
@@ -100,23 +113,4 @@ func (f File) openMember() (*Content, error) {
 		return nil, f.damage(err)
 	}
 	return &Content{Closer: f.archive, size: size, stored: &counter{file: f, reader: reader, packed: func() int64 { return packed }}}, nil
-}
-
-// Beside returns the file that has this one's name with another extension, in any letter case.
-func (f File) Beside(extension string) (File, bool) {
-	twin := func(own, other string) bool {
-		own, other = strings.TrimSuffix(strings.ToLower(own), ".gz"), strings.TrimSuffix(strings.ToLower(other), ".gz")
-		return other == strings.TrimSuffix(own, path.Ext(own))+extension
-	}
-	if f.member != nil {
-		i := slices.IndexFunc(f.archive.members, func(m *zip.File) bool { return twin(f.member.Name, m.Name) })
-		return f.archive.fileOf(f.archive.members[max(i, 0)]), i >= 0
-	}
-	entries, _ := os.ReadDir(filepath.Dir(f.Path))
-	for _, entry := range entries {
-		if twin(filepath.Base(f.Path), entry.Name()) {
-			return File{Path: filepath.Join(filepath.Dir(f.Path), entry.Name())}, true
-		}
-	}
-	return File{}, false
 }

@@ -33,6 +33,7 @@ type File struct {
 	Size    int64
 	Changed time.Time
 
+	folder  *folder // shared by the files in it, if it is set
 	archive *archive
 	member  *zip.File
 }

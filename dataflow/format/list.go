@@ -28,6 +28,8 @@ type Selection struct {
 	Extensions []string
 	// Except, if set, leaves out some matches of a wildcard.
 	Except func(path string) bool
+	// Listings, if set, is shared by selections that name files one by one.
+	Listings *Listings
 }
 
 // HasWildcard reports whether a path stands for any number of files. One that exists never does.
@@ -106,20 +108,24 @@ func (s Selection) onDisk(pattern string) ([]File, error) {
 		if info, err := os.Stat(pattern); err == nil {
 			file.Size, file.Changed = info.Size(), info.ModTime()
 		}
+		file.folder, _ = recall(s.Listings, filepath.Dir(pattern), func() (*folder, error) { return new(folder), nil })
 		return []File{file}, nil
 	}
-	folder, rest := splitAtWildcard(pattern)
-	files, err := Walk(folder, rest)
+	start, rest := splitAtWildcard(pattern)
+	files, err := Walk(start, rest)
+	matched := len(files)
 	if s.Except != nil {
 		files = slices.DeleteFunc(files, func(f File) bool { return s.Except(f.Path) })
 	}
-	switch folder, _ = filepath.Abs(folder); {
+	switch start, _ = filepath.Abs(start); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, File{Name: rest}.Errorf(0, "no file matches, as there is no folder %s", folder)
+		return nil, File{Name: rest}.Errorf(0, "no file matches, as there is no folder %s", start)
 	case err != nil:
 		return nil, File{Name: rest}.Errorf(0, "the files cannot be listed: %v", err)
+	case matched == 0:
+		return nil, File{Name: rest}.Errorf(0, "no file in %s matches", start)
 	case len(files) == 0:
-		return nil, File{Name: rest}.Errorf(0, "no file in %s matches", folder)
+		return nil, File{Name: rest}.Errorf(0, "no file in %s matches, but for those that the flow writes or that stand in its archive folder", start)
 	case s.Newest:
 		slices.SortStableFunc(files, func(a, b File) int { return a.Changed.Compare(b.Changed) })
 		return files[len(files)-1:], nil
@@ -128,13 +134,13 @@ func (s Selection) onDisk(pattern string) ([]File, error) {
 }
 
 // Walk lists the files below a folder that fit a pattern, by name. It follows no link in a ** part.
-func Walk(folder, pattern string) (files []File, err error) {
+func Walk(top, pattern string) (files []File, err error) {
 	names := strings.Split(pattern, "/")
 	matches, open := Matcher(pattern), slices.IndexFunc(names, func(name string) bool { return strings.Contains(name, "**") })
 	var visit func(within string, depth int) error
 	visit = func(within string, depth int) error {
-		entries, err := os.ReadDir(filepath.Join(folder, within))
-		deep := open >= 0 && depth >= open
+		entries, err := os.ReadDir(filepath.Join(top, within))
+		in, deep := new(folder), open >= 0 && depth >= open
 		var leads func(string) bool
 		if !deep && depth < len(names)-1 {
 			leads = Matcher(names[depth])
@@ -147,12 +153,12 @@ func Walk(folder, pattern string) (files []File, err error) {
 			if deep && entry.IsDir() {
 				err = visit(name+"/", depth+1)
 			} else if fits := matches(name); fits || leads != nil && leads(entry.Name()) {
-				path := filepath.Join(folder, name)
+				path := filepath.Join(top, name)
 				switch info, broken := os.Stat(path); {
 				case fits && broken != nil: // reading it will say why
 					files = append(files, File{Path: path, Name: name})
 				case fits && info.Mode().IsRegular():
-					files = append(files, File{Path: path, Name: name, Size: info.Size(), Changed: info.ModTime()})
+					files = append(files, File{Path: path, Name: name, Size: info.Size(), Changed: info.ModTime(), folder: in})
 				case !fits && broken == nil && info.IsDir():
 					err = visit(name+"/", depth+1)
 				}
@@ -167,21 +173,11 @@ func Walk(folder, pattern string) (files []File, err error) {
 
 // inArchive returns the members that fit a pattern or else the extensions, and the names that those leave out.
 func (s Selection) inArchive(disk File, pattern string) (files []File, left []string, err error) {
-	a, err := readArchive(disk)
+	a, err := recall(s.Listings, disk.Path, func() (*archive, error) { return readArchive(disk) })
 	if err != nil {
 		return nil, nil, err
-	}
-	var names []string
-	matches := Matcher(pattern)
-	for _, member := range a.members {
-		if names = append(names, member.Name); member.Name == pattern || !IsHidden(member.Name) && (pattern == "" || matches(member.Name)) {
-			files = append(files, a.fileOf(member))
-		}
-	}
-	if len(names) == 0 {
-		return nil, nil, disk.Errorf(0, "the archive is empty")
-	} else if len(files) == 0 {
-		return nil, nil, disk.Errorf(0, "no file in the archive matches %s; it has %s", column.Quote(pattern), List(names))
+	} else if files, err = s.members(a, pattern); err != nil {
+		return nil, nil, err
 	}
 	for _, extension := range s.Extensions {
 		if pattern == "" && slices.ContainsFunc(files, func(f File) bool { return f.Extension() == extension }) {
@@ -200,4 +196,30 @@ func (s Selection) inArchive(disk File, pattern string) (files []File, left []st
 		}
 	}
 	return files, left, nil
+}
+
+// members returns those that a pattern names, or else those that fit it.
+func (s Selection) members(a *archive, pattern string) (files []File, err error) {
+	for _, member := range a.named(pattern) {
+		files = append(files, a.fileOf(member))
+	}
+	if files != nil {
+		return files, nil
+	}
+	matches := func(name string) bool { return pattern == "" || strings.EqualFold(name, pattern) }
+	if !s.Literal && pattern != "" {
+		matches = Matcher(pattern)
+	}
+	var names []string
+	for _, member := range a.members {
+		if names = append(names, member.Name); matches(member.Name) && !IsHidden(member.Name) {
+			files = append(files, a.fileOf(member))
+		}
+	}
+	if len(names) == 0 {
+		return nil, a.disk.Errorf(0, "the archive is empty")
+	} else if len(files) == 0 {
+		return nil, a.disk.Errorf(0, "no file in the archive matches %s; it has %s", column.Quote(pattern), List(names))
+	}
+	return files, nil
 }

@@ -34,7 +34,7 @@ func (m *Mover) Note(files []File) {
 		m.read = map[string]File{}
 	}
 	for _, file := range files {
-		m.read[staged.Resolve(file.Path)] = File{Path: file.Path, Size: file.Size, Changed: file.Changed}
+		m.read[staged.Resolve(file.Path)] = File{Path: file.Path, Size: file.Size, Changed: file.Changed, folder: file.folder}
 	}
 }
 
@@ -60,7 +60,7 @@ func (m *Mover) Move(file File) (to string, err error) {
 	}
 	paths := []string{file.Path}
 	for _, extension := range m.Companions {
-		if companion, found := file.Beside(extension); found {
+		if companion, found := file.Beside(extension); found && exists(companion.Path) { // or else it went with another file
 			paths = append(paths, companion.Path)
 		}
 	}
@@ -73,10 +73,7 @@ func (m *Mover) Move(file File) (to string, err error) {
 		}
 		return filepath.Join(m.Folder, name)
 	}
-	for slices.ContainsFunc(paths, func(path string) bool {
-		_, err := os.Lstat(target(path))
-		return err == nil
-	}) {
+	for slices.ContainsFunc(paths, func(path string) bool { return exists(target(path)) }) {
 		number++
 	}
 	for _, path := range paths {
@@ -85,6 +82,11 @@ func (m *Mover) Move(file File) (to string, err error) {
 		}
 	}
 	return target(file.Path), nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // move copies where it cannot rename, as from one disk to another.
