@@ -169,3 +169,21 @@ func FuzzSource(f *testing.F) {
 		}
 	})
 }
+
+func TestBlocksCountWhatADictionaryRepeats(t *testing.T) {
+	type row struct {
+		Text string `parquet:"text,dict"`
+	}
+	const count, size = 1000, 20_000
+	var file bytes.Buffer
+	formattest.Fails(t, parquet.Write(&file, slices.Repeat([]row{{strings.Repeat("x", size)}}, count)), "")
+	source, err := sourceOf(t, file.Bytes(), Options{})
+	formattest.Fails(t, err, "")
+	rows, most := 0, 0
+	formattest.Fails(t, formattest.Each(t, source, format.BlockSize, func(_ *column.Arena, records format.Records) {
+		rows, most = rows+records.Batch.Len, max(most, records.Batch.Len)
+	}), "")
+	if rows != count || most*size > 1<<20 {
+		t.Errorf("%d rows, and up to %d bytes of text in a block", rows, most*size)
+	}
+}

@@ -1,7 +1,9 @@
 package parquet
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	schemas "github.com/parquet-go/parquet-go/format"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -177,16 +181,17 @@ func (s Source) Open(ctx context.Context, blockSize int) (format.Reader, error) 
 }
 
 func (r *reader) start(ctx context.Context, blockSize int) error {
-	var unpacked, values int64
+	var unpacked, values, repeated int64
 	for _, group := range r.file.Metadata().RowGroups {
 		for _, chunk := range group.Columns {
 			unpacked, values = unpacked+chunk.MetaData.TotalUncompressedSize, values+chunk.MetaData.NumValues
+			repeated += r.entrySize(&chunk.MetaData) * chunk.MetaData.NumValues
 		}
 	}
 	if err := format.CheckRatio(r.section.Size(), unpacked); err != nil {
 		return r.Errorf(0, "%v", err)
 	}
-	r.groups, r.rows = r.file.RowGroups(), max(int64(2*blockSize)/max((unpacked+8*values)/max(r.file.NumRows(), 1), 1), 1)
+	r.groups, r.rows = r.file.RowGroups(), max(int64(2*blockSize)/max((unpacked+8*values+repeated)/max(r.file.NumRows(), 1), 1), 1)
 	ctx, r.stop = context.WithCancel(context.WithoutCancel(ctx))
 	for _, n := range r.nodes {
 		for _, l := range n.leaves() {
@@ -196,6 +201,21 @@ func (r *reader) start(ctx context.Context, blockSize int) error {
 		}
 	}
 	return nil
+}
+
+// entrySize is how long the texts in a chunk's dictionary are on average. Its
+// stored size counts each only once, however many rows have it.
+func (r *reader) entrySize(chunk *schemas.ColumnMetaData) int64 {
+	const longestHeader = 64
+	if chunk.Type != schemas.ByteArray && chunk.Type != schemas.FixedLenByteArray {
+		return 0
+	}
+	var header schemas.PageHeader
+	first := bufio.NewReaderSize(io.NewSectionReader(r.section, cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset), longestHeader), longestHeader)
+	if thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(first)).Decode(&header) != nil || header.Type != schemas.DictionaryPage {
+		return 0 // reading the pages tells of any damage
+	}
+	return int64(max(header.UncompressedPageSize, 0) / max(header.DictionaryPageHeader.V.NumValues, 1))
 }
 
 func (r *reader) Next(a *column.Arena) (format.Block, error) {
