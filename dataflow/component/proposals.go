@@ -59,17 +59,17 @@ func (b *Builder) noticeDifferences(files []format.File, own map[string]format.P
 	retyped := map[string]bool{}
 	for _, file := range files {
 		proposal, proposed := own[file.Label()]
-		if lacking := format.Lacking(proposal.Layout, all); proposed && lacking != nil {
+		if !proposed {
+			continue
+		}
+		lacking, gaveWay := format.Differences(proposal.Layout, all)
+		if lacking != nil {
 			causes = append(causes, fmt.Sprintf("%s lacks %s, which other files have, so its records have null there", file.Label(), format.List(lacking)))
 		}
-		for i, field := range format.Adopt(proposal.Layout, all) {
-			if was := proposal.Layout[i]; field.Type.Kind == column.Text && was.Type.Kind != column.Text && !retyped[field.Name] {
+		for _, field := range gaveWay {
+			if !retyped[field.Name] {
 				retyped[field.Name] = true
-				what := was.Type.Kind.Phrase()
-				if was.Format != "" && was.Type.Kind.IsNumber() {
-					what += " in the format " + was.Format
-				}
-				causes = append(causes, fmt.Sprintf("%s stays text, as it is %s in %s, but not in every file", field.Name, what, file.Label()))
+				causes = append(causes, fmt.Sprintf("%s stays text, as it is %s in %s, but not in every file", field.Name, format.Phrase(field), file.Label()))
 			}
 		}
 	}

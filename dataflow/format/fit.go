@@ -90,14 +90,14 @@ func respell(sample, own column.Layout, within string) (layout column.Layout, na
 		case merged == field.Type || merged.Kind == column.Decimal: // where a value with too many places is a record error
 			field.Format = found.Format
 		default:
-			return nil, within + field.Name, "it is " + phrase(own[c]) + " here, but " + phrase(*field) + " in the sample"
+			return nil, within + field.Name, "it is " + Phrase(own[c]) + " here, but " + Phrase(*field) + " in the sample"
 		}
 	}
 	return layout, "", ""
 }
 
-// phrase names a field's type, and for a number its format.
-func phrase(f column.Field) string {
+// Phrase names a field's type, and for a number its format.
+func Phrase(f column.Field) string {
 	if f.Format != "" && f.Type.Kind.IsNumber() {
 		return f.Type.Kind.Phrase() + " in the format " + f.Format
 	}

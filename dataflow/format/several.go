@@ -227,12 +227,23 @@ func Adopt(own, all column.Layout) column.Layout {
 	return own
 }
 
-// Lacking lists the fields of several files that one does not have.
-func Lacking(own, all column.Layout) (names []string) {
-	for i, c := range MatchNames(all, own.Names()) {
-		if c < 0 {
-			names = append(names, all[i].Name)
+// Differences lists the fields of several files that one does not have, and those of
+// its own that became text, at any depth and by their dotted names.
+func Differences(own, all column.Layout) (lacking []string, retyped column.Layout) {
+	var compare func(own, all column.Layout, within string)
+	compare = func(own, all column.Layout, within string) {
+		for i, c := range MatchNames(all, own.Names()) {
+			switch to := all[i]; {
+			case c < 0:
+				lacking = append(lacking, within+to.Name)
+			case own[c].Empty || own[c].Type == to.Type:
+			case to.Type.Kind == column.Text:
+				retyped = append(retyped, column.Field{Name: within + to.Name, Type: own[c].Type, Format: own[c].Format})
+			case to.Type.Kind.IsNested():
+				compare(lift(own[c], to.Type).Type.Fields(), to.Type.Fields(), within+to.Name+".")
+			}
 		}
 	}
-	return names
+	compare(own, all, "")
+	return lacking, retyped
 }

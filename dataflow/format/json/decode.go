@@ -23,9 +23,10 @@ type route struct {
 	// within is some field that reads a key of the value.
 	within *nest.Node
 
-	keys    []*route
-	byKey   map[string]*route // those, and the strays
-	indexed bool              // some key is a position in an array
+	keys      []*route
+	byKey     map[string]*route // those, and the strays
+	indexed   bool              // some key is a position in an array
+	positions int               // below which those that are left out have been told
 	// A stray is a key that the layout lacks, though it may be near one in another letter case.
 	stray bool
 	near  *route
@@ -146,7 +147,7 @@ func (d *decoder) value(r *route, row, i int) int {
 	case c == '{' && (r.keys != nil || end < 0):
 		return d.object(r, row, i, end < 0)
 	case c == '[' && r.indexed:
-		return d.positions(r, row, i)
+		return d.positions(r, row, i, end < 0)
 	case end < 0:
 		return d.misfit(r, row, i)
 	}
@@ -225,14 +226,15 @@ func (d *decoder) items(c collection, row, i int) int {
 	return i
 }
 
-// positions reads an array whose items the layout names by number, from 0.
-func (d *decoder) positions(r *route, row, i int) int {
+// positions reads an array whose items the layout names by number, from 0. With alone, the others are lost.
+func (d *decoder) positions(r *route, row, i int, alone bool) int {
 	i, more := d.open(i, ']')
 	for position := 0; more; position++ {
 		if at := r.byKey[strconv.Itoa(position)]; at != nil && !at.stray {
 			i = d.value(at, row, i)
-		} else {
-			i = d.skip(i)
+		} else if i = d.skip(i); alone && position >= r.positions {
+			r.positions = position + 1
+			d.leftOut(r.below(strconv.Itoa(position)))
 		}
 		i, more = d.next(i, ']')
 	}
