@@ -117,6 +117,7 @@ func (c *chooser) result(out *column.Vector, first int, _ column.Fail) {
 }
 
 type concatenator struct {
+	groupSizes
 	separator string
 	texts     [][]byte // nil while a group has no value
 }
@@ -130,11 +131,11 @@ func partsOf(a *column.Arena, values *column.Vector) *column.Vector {
 }
 
 func (c *concatenator) add(a *column.Arena, values *column.Vector, ids []int32, groups int) {
-	c.texts = extended(c.texts, groups)
+	c.texts, c.bytes = extended(c.texts, groups), extended(c.bytes, groups)
 	texts := partsOf(a, values)
 	for row, id := range ids {
 		switch {
-		case values.IsNull(row):
+		case values.IsNull(row) || !c.fits(id, len(texts.Text(row))+len(c.separator)):
 		case c.texts[id] == nil:
 			c.texts[id] = append([]byte{}, texts.Text(row)...)
 		default:

@@ -107,10 +107,7 @@ func (g *aggregate) push(w *worker, _ int, c chunk) error {
 		return nil
 	})
 	for stage := 0; stage < len(g.stages) && err == nil; stage++ {
-		err = g.stages[stage].take(w, c, func() error {
-			g.add(a, b, stage)
-			return nil
-		})
+		err = g.stages[stage].take(w, c, func() error { return g.add(a, b, stage) })
 	}
 	return err
 }
@@ -134,7 +131,7 @@ func (b *grouped) rows(a *column.Arena, where plan.Selector) []int32 {
 }
 
 // add does one stage's share of the measures.
-func (g *aggregate) add(a *column.Arena, b *grouped, stage int) {
+func (g *aggregate) add(a *column.Arena, b *grouped, stage int) error {
 	count := len(g.op.Measures)
 	for i := count * stage / len(g.stages); i < count*(stage+1)/len(g.stages); i++ {
 		measure := g.op.Measures[i]
@@ -159,6 +156,9 @@ func (g *aggregate) add(a *column.Arena, b *grouped, stage int) {
 			addRows(a, g.accumulators[i], values, b.rows(a, measure.Where), b.ids, b.groups)
 		}
 		a.Release(level)
+		if err := g.checkSize(b, i); err != nil {
+			return err
+		}
 	}
 	if b.Marks != nil && stage == 0 {
 		g.marked = extended(g.marked, b.groups)
@@ -166,6 +166,7 @@ func (g *aggregate) add(a *column.Arena, b *grouped, stage int) {
 			g.marked[id] += column.Bool(len(b.Marks.Text(row)) > 0)
 		}
 	}
+	return nil
 }
 
 func addRows(a *column.Arena, to accumulator, values *column.Vector, rows, ids []int32, groups int) {
@@ -203,10 +204,12 @@ func (g *aggregate) produce() (feed, error) {
 	none := g.prepare(w, chunk{Batch: w.empty(g.inputs[0].types(), 0)})
 	none.groups = groups
 	for stage := range g.stages {
-		g.add(&w.arena, none, stage)
+		if err := g.add(&w.arena, none, stage); err != nil {
+			return feed{}, err
+		}
 	}
 	g.table, g.leaders = keyTable{}, nil
-	return ranges(groups, g.run.rowsPerBlock(), g.emit), nil
+	return g.blocks(groups), nil
 }
 
 func (g *aggregate) emit(w *worker, from, to int) error {

@@ -85,6 +85,7 @@ func withKeys(a *column.Arena, values, keys *column.Vector) *column.Vector {
 
 // A sortingConcatenator takes the values of withKeys.
 type sortingConcatenator struct {
+	groupSizes
 	separator string
 	parts     [][]keyedText
 }
@@ -95,11 +96,13 @@ type keyedText struct {
 }
 
 func (c *sortingConcatenator) add(_ *column.Arena, values *column.Vector, ids []int32, groups int) {
-	c.parts = extended(c.parts, groups)
+	c.parts, c.bytes = extended(c.parts, groups), extended(c.bytes, groups)
 	for row, id := range ids {
 		if value := values.Text(row); !values.IsNull(row) {
 			end := len(value) - 4
-			c.parts[id] = append(c.parts[id], keyedText{string(value[:end]), binary.LittleEndian.Uint32(value[end:])})
+			if cut := binary.LittleEndian.Uint32(value[end:]); c.fits(id, end-int(cut)+len(c.separator)) {
+				c.parts[id] = append(c.parts[id], keyedText{string(value[:end]), cut})
+			}
 		}
 	}
 }
