@@ -18,6 +18,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"sluice/dataflow/column"
+	"sluice/dataflow/staged"
 )
 
 // A File is one file to read, which may be packed or stand in a zip archive; see List.
@@ -123,7 +124,8 @@ func (f File) Open() (*Content, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.Reader = bufio.NewReaderSize(c.stored, SampleSize)
+	const least = 4 << 10
+	c.Reader = bufio.NewReaderSize(c.stored, int(min(max(c.size, least), SampleSize)))
 	if start, _ := c.Peek(3); bytes.Equal(start, []byte("\x1F\x8B\x08")) {
 		inflated, err := gzip.NewReader(c.Reader)
 		if err != nil {
@@ -169,26 +171,17 @@ func (f File) OpenSection() (Section, error) {
 		return Section{io.NewSectionReader(c.plain, 0, c.size), c}, nil
 	}
 	defer c.Close()
-	file, err := os.CreateTemp("", "sluice-")
+	file, err := staged.NewScratch()
 	if err != nil {
 		return Section{}, f.ReadError(err)
 	}
-	os.Remove(file.Name()) // where that works while it is open, even a killed run leaves nothing
-	remove := closer(func() error {
-		defer os.Remove(file.Name())
-		return file.Close()
-	})
 	size, err := io.Copy(file, c.Reader)
 	if err != nil {
-		remove.Close()
+		file.Close()
 		return Section{}, f.ReadError(err)
 	}
-	return Section{io.NewSectionReader(file, 0, size), remove}, nil
+	return Section{io.NewSectionReader(file, 0, size), file}, nil
 }
-
-type closer func() error
-
-func (c closer) Close() error { return c() }
 
 // MaxRatio is how many times its size a packed file may unpack to, once that is more than freeBytes.
 const (

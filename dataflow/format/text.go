@@ -18,23 +18,45 @@ const MaxRecord = 64 << 20
 // A Text reads a file as UTF-8, after any byte order mark. Where the bytes do
 // not fit the encoding it gives invalid UTF-8, which its reader must look for.
 type Text struct {
-	io.Reader
 	*Content
 	Charset Charset
-	// Warnings say which encoding was proposed.
+	// Warnings say which encoding was proposed. Where the first bytes are ASCII that is
+	// settled at the first one that is not, so any Fill may add one.
 	Warnings []column.Message
-	file     File
-	open     bool // no encoding was named, and the first bytes are ASCII
-	late     bool
-	recent   []byte // the last ASCII, which has the start of the word that the next letter is in
+	// Ended says that nothing is left to read.
+	Ended bool
+
+	decoded io.Reader
+	file    File
+	late    bool   // no encoding was named, and all so far is ASCII
+	recent  []byte // the last ASCII, which has the start of the word that the next letter is in
 }
 
-// SettleLate has the encoding settled where the first byte comes that is not ASCII,
-// however far into the file. Its caller must look for Warnings after each Read.
-func (t *Text) SettleLate() { t.late = t.open }
+// Fill reads until data has that size, or the file ends.
+func (t *Text) Fill(data []byte, size int) ([]byte, error) {
+	const slack = 64 // for kernels that read whole words
+	for !t.Ended && len(data) < size {
+		step := min(size-len(data), max(int(min(t.size, MaxRecord)), len(data))+slack) // a small file needs little room
+		data = slices.Grow(data, step+slack)
+		n, err := io.ReadFull(t, data[len(data):len(data)+step])
+		if t.Ended = err == io.EOF || err == io.ErrUnexpectedEOF; !t.Ended && err != nil { //nolint:errorlint // a wrapped EOF is a damaged file
+			return nil, t.file.ReadError(err)
+		}
+		data = data[:len(data)+n]
+	}
+	return data, nil
+}
+
+// Passed is the share of the file that has been handed on, while some of what was read is pending.
+func (t *Text) Passed(pending []byte) float64 {
+	if t.Ended && len(pending) == 0 {
+		return 1
+	}
+	return min(t.Progress(), 0.999)
+}
 
 func (t *Text) Read(data []byte) (int, error) {
-	n, err := t.Reader.Read(data)
+	n, err := t.decoded.Read(data)
 	if !t.late {
 		return n, err
 	} else if ascii.Valid(data[:n]) {
@@ -60,7 +82,7 @@ func (t *Text) remember(text []byte) {
 }
 
 func (t *Text) use(charset Charset, guessed bool, from io.Reader) {
-	if t.Reader, t.Charset = charset.Decode(from), charset; guessed {
+	if t.decoded, t.Charset = charset.Decode(from), charset; guessed {
 		t.Warnings = append(t.Warnings, t.file.Warningf(0, "the text is not UTF-8, and is read as %s; if letters look wrong, set encoding", charset.Name))
 	}
 }
@@ -100,7 +122,7 @@ func (f File) OpenText(encoding, as string) (*Text, error) {
 // Decode is OpenText for a content that has only been peeked at.
 func (f File) Decode(content *Content, encoding, as string) (*Text, error) {
 	start, err := content.Peek(SampleSize)
-	if err != nil && len(start) == 0 && err != io.EOF { //nolint:errorlint // a wrapped EOF is a damaged file
+	if err != nil && len(start) == 0 && err != io.EOF && err != bufio.ErrBufferFull { //nolint:errorlint // a wrapped EOF is a damaged file
 		return nil, err
 	} else if what := Recognize(start); what != "" {
 		return nil, f.Errorf(0, "this is %s, which cannot be read as %s", what, as)
@@ -109,7 +131,7 @@ func (f File) Decode(content *Content, encoding, as string) (*Text, error) {
 	if err != nil {
 		return nil, f.Errorf(0, "%v", err)
 	}
-	t := &Text{Content: content, file: f, open: encoding == "" && !guessed && ascii.Valid(start)}
+	t := &Text{Content: content, file: f, late: encoding == "" && !guessed && ascii.Valid(start)}
 	_, _ = content.Discard(len(charset.Mark)) // they were peeked at
 	t.use(charset, guessed, content)
 	return t, nil

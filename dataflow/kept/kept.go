@@ -6,13 +6,13 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
+	"sluice/dataflow/staged"
 )
 
 // A Table is written once, as a format.Target, and read as a format.Source or by
@@ -26,7 +26,7 @@ type Table struct {
 	pages          []page
 	rows           int
 	held, spilled  int64
-	file           *os.File
+	file           *staged.Scratch
 	full, anyMarks bool
 	files          []string
 }
@@ -115,14 +115,10 @@ func (t *Table) add(p page, data []byte, marked bool) {
 
 func (t *Table) spill(data []byte, at int64) (err error) {
 	if t.file == nil {
-		if t.file, err = os.CreateTemp("", "sluice-"); err != nil {
+		if t.file, err = staged.NewScratch(); err != nil {
 			return err
 		}
-		os.Remove(t.file.Name()) // where that works while it is open, even a killed program leaves nothing
-		runtime.AddCleanup(t, func(file *os.File) {
-			file.Close()
-			os.Remove(file.Name())
-		}, t.file)
+		runtime.AddCleanup(t, func(file *staged.Scratch) { file.Close() }, t.file)
 	}
 	_, err = t.file.WriteAt(data, at)
 	return err

@@ -78,7 +78,7 @@ func (r *reader) skipLines(count int) (err error) {
 	anyEnd := Dialect{}.syntax()
 	for count > 0 && len(r.pending) > 0 {
 		at := bytes.IndexAny(r.pending, "\r\n")
-		if at >= 0 && (at+1 < len(r.pending) || r.ended) {
+		if at >= 0 && (at+1 < len(r.pending) || r.text.Ended) {
 			r.pending, r.line, count = r.pending[at+anyEnd.lineEndAt(r.pending, at):], r.line+1, count-1
 		} else {
 			r.pending = r.pending[len(r.pending)-1:]
@@ -109,8 +109,8 @@ func (r *reader) bestReading(s Source) (best *reading, err error) {
 		if r.pending, err = r.fill(r.pending, min(size, format.MaxRecord+1)); err != nil {
 			return nil, err
 		}
-		best = s.chooseWithQuote(r.pending, r.line, r.ended)
-		if len(best.rows) >= enough || r.ended || size > format.MaxRecord {
+		best = s.chooseWithQuote(r.pending, r.line, r.text.Ended)
+		if len(best.rows) >= enough || r.text.Ended || size > format.MaxRecord {
 			break
 		}
 	}
@@ -118,7 +118,7 @@ func (r *reader) bestReading(s Source) (best *reading, err error) {
 		return best, nil
 	}
 	if end, opened := best.syntax.border(r.pending); end < len(r.pending) {
-		return nil, r.endless(new(column.Arena), r.pending, opened, r.ended)
+		return nil, r.endless(new(column.Arena), r.pending, opened, r.text.Ended)
 	}
 	best.head, err = s.LayoutHead()
 	return best, err

@@ -92,7 +92,6 @@ type reader struct {
 	line      int64  // of the first pending byte
 	held      int    // how many bytes have been enough to hold the rows that may be a footer
 	started   bool
-	ended     bool // nothing is left but what is pending
 }
 
 func (s Source) open(ctx context.Context, blockSize int) (*reader, error) {
@@ -104,7 +103,6 @@ func (s Source) open(ctx context.Context, blockSize int) (*reader, error) {
 		return nil, err
 	}
 	r := &reader{source: s, text: text, syntax: s.syntax(), blockSize: max(blockSize, 1), line: 1, held: 1 << 10}
-	text.SettleLate()
 	if err := r.settle(); err != nil {
 		text.Close()
 		return nil, err
@@ -119,46 +117,36 @@ func (s Source) open(ctx context.Context, blockSize int) (*reader, error) {
 
 func (r *reader) Close() error { return r.text.Close() }
 
-func (r *reader) Progress() float64 {
-	if r.ended && len(r.pending) == 0 {
-		return 1
-	}
-	return min(r.text.Progress(), 0.999)
-}
+func (r *reader) Progress() float64 { return r.text.Passed(r.pending) }
 
 // fill reads until data has that size, or the file ends. It then adds a last
 // line end if there is none, so that every record has one.
-func (r *reader) fill(data []byte, size int) ([]byte, error) {
-	const slack = 64 // for kernels that read whole words
-	if r.ended || len(data) >= size {
+func (r *reader) fill(data []byte, size int) (_ []byte, err error) {
+	if r.text.Ended {
 		return data, nil
+	} else if data, err = r.text.Fill(data, size); !r.text.Ended {
+		return data, err
 	}
-	data = slices.Grow(data, size-len(data)+slack)
-	n, err := io.ReadFull(r.text, data[len(data):size])
-	data = data[:len(data)+n]
-	if r.ended = err == io.EOF || err == io.ErrUnexpectedEOF; !r.ended && err != nil {
-		return nil, r.source.ReadError(err)
-	}
-	if last := len(data) - 1; r.ended && last > 0 && data[last] == 0x1A && (data[last-1] == '\n' || data[last-1] == '\r') {
+	if last := len(data) - 1; last > 0 && data[last] == 0x1A && (data[last-1] == '\n' || data[last-1] == '\r') {
 		data = data[:last] // DOS ends a file with it
 	}
-	if r.ended && len(data) > 0 && !r.syntax.startsLine(data, len(data)) {
+	if len(data) > 0 && !r.syntax.startsLine(data, len(data)) {
 		data = append(bytes.TrimSuffix(data, []byte{'\r'}), "\r\n"...)
 	}
 	return data, nil
 }
 
 func (r *reader) Next(a *column.Arena) (format.Block, error) {
-	if r.started && r.ended && len(r.pending) == 0 {
+	if r.started && r.text.Ended && len(r.pending) == 0 {
 		return nil, io.EOF
 	}
 	buffer := a.Buffer()
 	end, err := r.cut(a, buffer)
 	if err != nil {
-		r.pending, r.started, r.ended = nil, true, true
+		r.pending, r.started, r.text.Ended = nil, true, true
 		return nil, err
 	}
-	b := &block{reader: r, arena: a, data: (*buffer)[:end], line: r.line, first: !r.started, last: r.ended && len(r.pending) == 0}
+	b := &block{reader: r, arena: a, data: (*buffer)[:end], line: r.line, first: !r.started, last: r.text.Ended && len(r.pending) == 0}
 	b.warnings, r.text.Warnings = r.text.Warnings, nil
 	b.lines = countLines(a, b.data)
 	r.line, r.started = r.line+int64(b.lines), true
@@ -178,7 +166,7 @@ func (r *reader) cut(a *column.Arena, buffer *[]byte) (_ int, err error) {
 				return 0, err
 			}
 		}
-		data, all := *buffer, r.ended && len(r.pending) == 0
+		data, all := *buffer, r.text.Ended && len(r.pending) == 0
 		if len(data) == 0 {
 			return 0, nil
 		}

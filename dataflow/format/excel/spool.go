@@ -2,17 +2,18 @@ package excel
 
 import (
 	"bytes"
-	"os"
 	"slices"
 
 	"github.com/klauspost/compress/snappy"
+
+	"sluice/dataflow/staged"
 )
 
 // A spool keeps encoded cells until a workbook's sheets can be written one after another.
 // Past the first few, they are in a temporary file.
 type spool struct {
 	recent []byte
-	file   *os.File
+	file   *staged.Scratch
 	stored int64
 }
 
@@ -26,10 +27,9 @@ func (s *spool) add(packed []byte) (e extent, err error) {
 	const inMemory = 1 << 20
 	if len(s.recent) > inMemory {
 		if s.file == nil {
-			if s.file, err = os.CreateTemp("", "sluice-"); err != nil {
+			if s.file, err = staged.NewScratch(); err != nil {
 				return e, err
 			}
-			os.Remove(s.file.Name()) // where that works while it is open, even a killed run leaves nothing
 		}
 		if _, err := s.file.Write(s.recent); err != nil {
 			return e, err
@@ -53,7 +53,6 @@ func (s *spool) read(e extent, buffer []byte) ([]byte, error) {
 func (s *spool) close() {
 	if s.file != nil {
 		s.file.Close()
-		os.Remove(s.file.Name())
 	}
 }
 

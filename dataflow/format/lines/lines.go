@@ -3,7 +3,6 @@ package lines
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 
@@ -25,7 +24,6 @@ type Reader struct {
 	pending []byte // read, and not yet in a block
 	line    int64  // of the first pending byte
 	started bool
-	ended   bool
 }
 
 // A Block is some lines, as UTF-8.
@@ -48,7 +46,6 @@ func Open(file format.File, encoding, as string) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	text.SettleLate()
 	return &Reader{file: file, text: text, line: 1}, nil
 }
 
@@ -59,33 +56,21 @@ func (r *Reader) Close() error { return r.text.Close() }
 func (r *Reader) Charset() format.Charset { return r.text.Charset }
 
 // Progress is the share of the file that has been handed out.
-func (r *Reader) Progress() float64 {
-	if r.ended && len(r.pending) == 0 {
-		return 1
-	}
-	return min(r.text.Progress(), 0.999)
-}
+func (r *Reader) Progress() float64 { return r.text.Passed(r.pending) }
 
-func (r *Reader) fill(data []byte, size int) ([]byte, error) {
-	const slack = 64 // for kernels that read whole words
-	if r.ended || len(data) >= size {
+func (r *Reader) fill(data []byte, size int) (_ []byte, err error) {
+	if r.text.Ended {
 		return data, nil
-	}
-	data = slices.Grow(data, size-len(data)+slack)
-	n, err := io.ReadFull(r.text, data[len(data):size])
-	if r.ended = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); err != nil && !r.ended {
-		return nil, r.file.ReadError(err)
-	}
-	if data = data[:len(data)+n]; r.ended {
+	} else if data, err = r.text.Fill(data, size); r.text.Ended {
 		data = bytes.TrimSuffix(data, []byte{0x1A}) // DOS ends a file with it
 	}
-	return data, nil
+	return data, err
 }
 
 // Start returns the bytes that come next, up to the size of a sample, and whether they are all.
 func (r *Reader) Start() (data []byte, all bool, err error) {
 	r.pending, err = r.fill(r.pending, format.SampleSize)
-	return r.pending, r.ended, err
+	return r.pending, r.text.Ended, err
 }
 
 // Peek returns up to that many of the next lines, and leaves them to be read.
@@ -95,8 +80,8 @@ func (r *Reader) Peek(count int) (Block, error) {
 		if r.pending, err = r.fill(r.pending, size); err != nil {
 			return Block{}, err
 		}
-		spans, _ := r.split(r.pending, r.ended, nil)
-		if len(spans) >= min(count, 3) || r.ended || len(spans) > 0 && size > format.MaxRecord {
+		spans, _ := r.split(r.pending, r.text.Ended, nil)
+		if len(spans) >= min(count, 3) || r.text.Ended || len(spans) > 0 && size > format.MaxRecord {
 			return Block{Data: r.pending, Spans: spans[:min(len(spans), count)], Line: r.line, Charset: r.text.Charset, text: r.text}, nil
 		} else if size > format.MaxRecord {
 			return Block{}, r.tooLong()
@@ -112,7 +97,7 @@ func (r *Reader) Skip(count int) error {
 		switch {
 		case err != nil:
 			return err
-		case n < 1 && r.ended:
+		case n < 1 && r.text.Ended:
 			r.pending = nil
 			return nil
 		case n < 1:
@@ -167,7 +152,7 @@ func indexOrEnd(data []byte, c byte) int {
 
 // Next returns a block of about that size, or io.EOF. Each of its lines will take a value in each of some columns.
 func (r *Reader) Next(a *column.Arena, size, columns int) (b Block, err error) {
-	if r.started && r.ended && len(r.pending) == 0 {
+	if r.started && r.text.Ended && len(r.pending) == 0 {
 		return b, io.EOF
 	}
 	buffer, spans := a.Buffer(), a.Vector(column.Integer.Type(), 0)
@@ -177,7 +162,7 @@ func (r *Reader) Next(a *column.Arena, size, columns int) (b Block, err error) {
 		if *buffer, err = r.fill(*buffer, size); err != nil {
 			break
 		}
-		all, end := r.ended && len(r.pending) == 0, 0
+		all, end := r.text.Ended && len(r.pending) == 0, 0
 		spans.Values, end = r.split(*buffer, all, spans.Values[:0])
 		b = Block{Data: *buffer, Spans: spans.Values, Line: r.line, First: !r.started, Last: all, Charset: r.text.Charset, text: r.text}
 		if !all && size <= format.MaxRecord/2 && len(b.Spans)*columns < 1<<25 {
@@ -193,7 +178,7 @@ func (r *Reader) Next(a *column.Arena, size, columns int) (b Block, err error) {
 			break
 		}
 	}
-	r.pending, r.started, r.ended = nil, true, true
+	r.pending, r.started, r.text.Ended = nil, true, true
 	return Block{}, err
 }
 

@@ -35,7 +35,7 @@ type Block interface {
 
 // NewReader makes the blocks smaller for a layout of very many fields.
 func NewReader(w *Window, blockSize int, layout column.Layout, cut Cut) *Reader {
-	return &Reader{Window: w, BlockSize: max(min(blockSize, 1<<25/max(countFields(layout), 1)), 1), Warnings: w.Text.Warnings, cut: cut}
+	return &Reader{Window: w, BlockSize: max(min(blockSize, 1<<25/max(countFields(layout), 1)), 1), cut: cut}
 }
 
 // Next cuts a block. Any damage below its records is reported after them.
@@ -44,8 +44,8 @@ func (r *Reader) Next(a *column.Arena) (format.Block, error) {
 		return nil, io.EOF
 	}
 	block, damage := r.next(a)
-	warnings := r.Warnings
-	r.Warnings = nil
+	warnings := append(r.Text.Warnings, r.Warnings...)
+	r.Text.Warnings, r.Warnings = nil, nil
 	return func() (format.Records, error) {
 		records, err := block.Decode(a)
 		records.Warnings = warnings

@@ -3,7 +3,6 @@ package nest
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -61,16 +60,13 @@ func (w *Window) Fill(size int) error {
 	if w.Ended || len(w.Data) >= size {
 		return nil
 	}
-	if size = max(size, SampleSize); size > len(w.buffer) {
-		w.buffer = make([]byte, size)
+	kept := append(w.buffer[:0], w.Data...)
+	data, err := w.Text.Fill(kept, max(size, SampleSize))
+	if err != nil {
+		data = kept
 	}
-	kept := copy(w.buffer, w.Data)
-	n, err := io.ReadFull(w.Text, w.buffer[kept:size])
-	w.Data = w.buffer[:kept+n]
-	if w.Ended = err == io.EOF || err == io.ErrUnexpectedEOF; !w.Ended && err != nil { //nolint:errorlint // a wrapped EOF is a damaged file
-		return w.ReadError(err)
-	}
-	return nil
+	w.buffer, w.Data, w.Ended = data, data, w.Text.Ended
+	return err
 }
 
 // Measure reads until length, which is negative for a text that stops short, finds the end
@@ -96,12 +92,7 @@ func (w *Window) TooLong(line int64, advice string) error {
 }
 
 // Progress is the share of the file that has been passed.
-func (w *Window) Progress() float64 {
-	if w.Ended && len(w.Data) == 0 {
-		return 1
-	}
-	return min(w.Text.Progress(), 0.999)
-}
+func (w *Window) Progress() float64 { return w.Text.Passed(w.Data) }
 
 // Close closes the file.
 func (w *Window) Close() error { return w.Text.Close() }
