@@ -1,10 +1,8 @@
 package component
 
 import (
-	"context"
 	"regexp"
 
-	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/dbf"
@@ -51,18 +49,7 @@ func (d dbfSource) lower(b *Builder) {
 	source := func(file format.File, layout column.Layout) dbf.Source {
 		return dbf.Source{Table: format.Table{File: file, Layout: layout, NullWords: d.NullWords}, Encoding: string(d.Encoding), DeletedField: d.DeletedField}
 	}
-	d.readFiles(b, d.Path, d, reading{
-		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },
-		propose: func(ctx context.Context, file format.File, extent format.Extent) (format.Proposal, error) {
-			return source(file, nil).Propose(ctx, extent)
-		},
-		inspect: func(file format.File, layout column.Layout) error {
-			encoding, err := source(file, layout).Inspect()
-			if err == nil {
-				b.Propose("encoding", dataflow.Text(encoding))
-			}
-			return err
-		},
-		companions: []string{".dbt", ".fpt", ".cpg", ".cdx", ".mdx"},
-	})
+	r := readingOf(b, "encoding", source)
+	r.companions = []string{".dbt", ".fpt", ".cpg", ".cdx", ".mdx"}
+	d.readFiles(b, d.Path, d, r)
 }

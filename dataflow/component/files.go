@@ -108,6 +108,15 @@ func (b *Builder) Unreadable(err error) {
 	}
 }
 
+// namedCharset reports an encoding that there is not.
+func namedCharset(b *Builder, e encoding) format.Charset {
+	c, err := format.CharsetNamed(string(e))
+	if err != nil {
+		b.Problem("encoding", "%v", err)
+	}
+	return c
+}
+
 // fileName is the summary of an object that reads or writes a file.
 func fileName(path Path) string {
 	if path == "" {

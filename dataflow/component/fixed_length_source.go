@@ -68,7 +68,7 @@ func (f fixedLengthSource) lower(b *Builder) {
 		columns = append(columns, fixed.Column{Name: c.Name, Start: c.Start, Width: c.Width, Align: fixed.Align(c.Align), Pad: c.Pad})
 	}
 	columns = b.placed(columns, f.RecordLength)
-	b.checkEncoding(f.Encoding)
+	namedCharset(b, f.Encoding)
 	source := func(file format.File, layout column.Layout) fixed.Source {
 		return fixed.Source{
 			Table: f.table(file, layout, f.Header), Columns: columns, Bytes: f.Unit == "bytes", Encoding: string(f.Encoding),
@@ -111,12 +111,6 @@ func (b *Builder) placed(columns []fixed.Column, length int) []fixed.Column {
 		b.Problem("record_length", "the columns reach to %d", fixed.Length(columns))
 	}
 	return columns
-}
-
-func (b *Builder) checkEncoding(e encoding) {
-	if _, err := format.CharsetNamed(string(e)); err != nil {
-		b.Problem("encoding", "%v", err)
-	}
 }
 
 func columnsValue(columns []fixed.Column) dataflow.Value {

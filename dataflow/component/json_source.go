@@ -1,10 +1,8 @@
 package component
 
 import (
-	"context"
 	"regexp"
 
-	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/json"
@@ -40,37 +38,5 @@ func (j jsonSource) lower(b *Builder) {
 	source := func(file format.File, layout column.Layout) json.Source {
 		return json.Source{File: file, Layout: layout, Records: j.Records, Encoding: string(j.Encoding), NullWords: j.NullWords}
 	}
-	j.readFiles(b, j.Path, j, treeReading(b, source))
-}
-
-// namedCharset reports an encoding that there is not.
-func namedCharset(b *Builder, e encoding) format.Charset {
-	c, err := format.CharsetNamed(string(e))
-	if err != nil {
-		b.Problem("encoding", "%v", err)
-	}
-	return c
-}
-
-// A treeSource is a file whose records stand at some path.
-type treeSource interface {
-	format.Source
-	Propose(context.Context, format.Extent) (format.Proposal, error)
-	Inspect() (records string, err error)
-}
-
-func treeReading[S treeSource](b *Builder, source func(format.File, column.Layout) S) reading {
-	return reading{
-		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },
-		propose: func(ctx context.Context, file format.File, extent format.Extent) (format.Proposal, error) {
-			return source(file, nil).Propose(ctx, extent)
-		},
-		inspect: func(file format.File, layout column.Layout) error {
-			records, err := source(file, layout).Inspect()
-			if err == nil {
-				b.Propose("records", dataflow.Text(records))
-			}
-			return err
-		},
-	}
+	j.readFiles(b, j.Path, j, readingOf(b, "records", source))
 }

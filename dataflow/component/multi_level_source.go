@@ -1,7 +1,6 @@
 package component
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -125,21 +124,9 @@ func (m multiLevelSource) lower(b *Builder) {
 }
 
 func (t textLines) reading(b *Builder, grammar *levels.Grammar, trim bool) reading {
-	b.checkEncoding(t.Encoding)
+	namedCharset(b, t.Encoding)
 	source := func(file format.File, layout column.Layout) levels.Source {
 		return levels.Source{Table: format.Table{File: file, Layout: layout, NullWords: t.NullWords, Trim: trim}, Grammar: grammar, Encoding: string(t.Encoding), Skip: t.SkipRows}
 	}
-	return reading{
-		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },
-		propose: func(ctx context.Context, file format.File, extent format.Extent) (format.Proposal, error) {
-			return source(file, nil).Propose(ctx, extent)
-		},
-		inspect: func(file format.File, layout column.Layout) error {
-			encoding, err := source(file, layout).Inspect()
-			if err == nil {
-				b.Propose("encoding", dataflow.Text(encoding))
-			}
-			return err
-		},
-	}
+	return readingOf(b, "encoding", source)
 }

@@ -37,6 +37,29 @@ type reading struct {
 	companions []string
 }
 
+// A simpleSource settles one setting from a file, which Inspect returns.
+type simpleSource interface {
+	format.Source
+	Propose(context.Context, format.Extent) (format.Proposal, error)
+	Inspect() (string, error)
+}
+
+func readingOf[S simpleSource](b *Builder, setting string, source func(format.File, column.Layout) S) reading {
+	return reading{
+		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },
+		propose: func(ctx context.Context, file format.File, extent format.Extent) (format.Proposal, error) {
+			return source(file, nil).Propose(ctx, extent)
+		},
+		inspect: func(file format.File, layout column.Layout) error {
+			found, err := source(file, layout).Inspect()
+			if err == nil {
+				b.Propose(setting, dataflow.Text(found))
+			}
+			return err
+		},
+	}
+}
+
 // fileOptions are the settings of every file source, besides its path.
 type fileOptions struct {
 	Matches   matches `key:"matches" label:"Of several files, read" default:"all" section:"Several files" help:"In the path, * stands for any characters, ? for one, and ** for any folders. A zip archive stands for the files in it. Files are read by name."`

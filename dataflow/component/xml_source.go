@@ -79,7 +79,7 @@ func (x xmlSource) lower(b *Builder) {
 			}
 		}
 	}
-	x.readFiles(b, x.Path, settings, treeReading(b, func(file format.File, layout column.Layout) xml.Source {
+	x.readFiles(b, x.Path, settings, readingOf(b, "records", func(file format.File, layout column.Layout) xml.Source {
 		one := s
 		one.File, one.Layout = file, layout
 		return one

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"sluice/dataflow/format"
 )
 
 var errMarkup = errors.New("its XML is not well formed")
@@ -200,29 +202,13 @@ func (m *markup) appendUnescaped(dst, raw []byte) []byte {
 			continue
 		}
 		name, rest, _ := bytes.Cut(raw[i+1:], []byte{';'})
-		r, ok := reference(name)
+		r, ok := format.XMLReference(name)
 		if !ok {
 			m.fail()
 			return dst
 		}
 		dst, raw = utf8.AppendRune(dst, r), rest
 	}
-}
-
-var entities = map[string]rune{"amp": '&', "lt": '<', "gt": '>', "quot": '"', "apos": '\''}
-
-func reference(name []byte) (rune, bool) {
-	digits, numbered := bytes.CutPrefix(name, []byte("#"))
-	if !numbered {
-		r, ok := entities[string(name)]
-		return r, ok
-	}
-	base := 10
-	if hex, isHex := bytes.CutPrefix(digits, []byte("x")); isHex {
-		digits, base = hex, 16
-	}
-	n, err := strconv.ParseInt(string(digits), base, 32)
-	return rune(n), err == nil && utf8.ValidRune(rune(n))
 }
 
 // appendDecoded resolves the _x000D_ with which workbooks spell what XML cannot. text may follow dst.

@@ -68,13 +68,6 @@ func (e escaper) between(quote byte) escaper {
 
 var (
 	inMarkup = replacing("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&#39;", "\r", "&#13;", "\n", "&#10;", "\t", "&#9;")
-	inJSON   = func() escaper {
-		var pairs []string
-		for c := range rune(' ') {
-			pairs = append(pairs, string(c), fmt.Sprintf(`\u%04x`, c))
-		}
-		return replacing(append(pairs, `"`, `\"`, `\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`)...)
-	}()
 
 	// These match whole pieces of a language, and at the end one that is still open.
 	jsonStrings = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*(?:"|(\\?)$)`)
@@ -85,6 +78,11 @@ var (
 	addressAt   = regexp.MustCompile(`(?i)\s(?:(?:\w+:)?href|src|data|action|formaction)\s*=\s*["']\s*$`)
 	runnable    = regexp.MustCompile(`(?i)^(javascript|vbscript|data):`)
 )
+
+func inJSON(dst, text []byte) []byte {
+	quoted := column.AppendJSONString(dst, text)
+	return append(quoted[:len(dst)], quoted[len(dst)+1:len(quoted)-1]...)
+}
 
 // openPiece returns the piece that a text ends inside of, or "".
 func openPiece(pieces *regexp.Regexp, text string) string {
@@ -117,7 +115,7 @@ func (e Escape) at(before string, field column.Field) (escape escaper, null stri
 		} else if bare || kind.IsNested() {
 			return verbatim, "null", nil
 		}
-		return inJSON.between('"'), "null", nil
+		return column.AppendJSONString, "null", nil
 	case SQL, MySQL:
 		return e.inSQL(before, bare)
 	}

@@ -7,9 +7,9 @@ import (
 	stdxml "encoding/xml"
 	"fmt"
 	"regexp"
-	"strconv"
-	"strings"
 	"unicode/utf8"
+
+	"sluice/dataflow/format"
 )
 
 // An entity is one that the DOCTYPE declares.
@@ -70,25 +70,8 @@ func isCharacter(r rune) bool {
 
 // character reads what stands between & and ; unless that is a declared entity.
 func character(name []byte) (rune, bool) {
-	switch string(name) {
-	case "lt":
-		return '<', true
-	case "gt":
-		return '>', true
-	case "amp":
-		return '&', true
-	case "quot":
-		return '"', true
-	case "apos":
-		return '\'', true
-	}
-	digits, numbered := strings.CutPrefix(string(name), "#")
-	base := 10
-	if hexadecimal, ok := strings.CutPrefix(digits, "x"); ok {
-		digits, base = hexadecimal, 16
-	}
-	code, err := strconv.ParseUint(digits, base, 31)
-	return rune(code), numbered && err == nil && isCharacter(rune(code))
+	r, ok := format.XMLReference(name)
+	return r, ok && isCharacter(r)
 }
 
 // A setting is where a text stands.
