@@ -191,17 +191,19 @@ func takeCells(a *Arena, t Type, data []byte, rests []int64) *Vector {
 	return numbers
 }
 
-// EachLeaf visits the flat vectors within a nested one, or else that itself.
-func EachLeaf(a *Arena, v *Vector, visit func(*Vector)) {
+// EachLeaf visits the flat vectors within a nested one, or else that itself. rowOf tells whose each value is.
+func EachLeaf(a *Arena, v *Vector, visit func(leaf *Vector, rowOf func(i int) int)) {
 	switch v.Type.Kind {
 	case Collection:
-		items, _ := Items(a, v)
-		EachLeaf(a, items, visit)
+		items, ends := Items(a, v)
+		EachLeaf(a, items, func(leaf *Vector, itemOf func(int) int) {
+			visit(leaf, func(i int) int { return OwnerOf(ends, itemOf(i)) })
+		})
 	case Member:
 		for _, field := range Fields(a, v) {
 			EachLeaf(a, field, visit)
 		}
 	default:
-		visit(v)
+		visit(v, func(i int) int { return i })
 	}
 }

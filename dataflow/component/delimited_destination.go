@@ -1,6 +1,9 @@
 package component
 
-import "sluice/dataflow/format/delimited"
+import (
+	"sluice/dataflow/format"
+	"sluice/dataflow/format/delimited"
+)
 
 var _ = declare[delimitedDestination](Kind{
 	Name: "delimited-destination", Title: "Delimited File Destination", Group: Destinations, Page: "File",
@@ -35,5 +38,5 @@ func (d delimitedDestination) lower(b *Builder) {
 		Layout: in.Layout(), NoHeader: !d.Header, NullWord: d.NullWord, Append: d.Append,
 		Dialect: dialect(b, d.Delimiter, d.Quote, d.LineEnd, d.Encoding),
 	}
-	d.write(b, vetted(b, in, target.CheckOf), target, d.Path)
+	d.write(b, vetted(b, in, target.CheckOf, format.Check.Vector), target, d.Path)
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"sluice/dataflow/column"
 	"sluice/dataflow/expr"
 	"sluice/dataflow/format"
 	"sluice/dataflow/plan"
@@ -65,13 +66,14 @@ func (b *Builder) write(s Stream, op plan.Write) {
 	b.env.Written = append(b.env.Written, Written{staged.Resolve(op.Path), b.result.File.Phase, b.sheet(), s.Layout()})
 }
 
-// vetted makes a record error of each value that a destination cannot hold.
-func vetted(b *Builder, s Stream, checkOf func(field int) format.Check) Stream {
+// vetted makes a record error of each value that a destination cannot hold. by is
+// Check.Vector where nested values are written as text, and else Check.Leaves.
+func vetted(b *Builder, s Stream, checkOf func(field int) format.Check, by func(format.Check, *column.Vector, column.Fail)) Stream {
 	formulas := make([]plan.Formula, len(s.Fields))
 	for i, field := range s.Fields {
 		formulas[i] = plan.Formula{Field: field.Name, Value: field.Value()}
 		if check := checkOf(i); check != nil {
-			formulas[i].Value = expr.Vet(field.Value(), check.Vector)
+			formulas[i].Value = expr.Vet(field.Value(), func(v *column.Vector, fail column.Fail) { by(check, v, fail) })
 		}
 	}
 	out, fields := b.Compute(s, formulas...)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"sluice/dataflow/format"
 	"sluice/dataflow/format/excel"
 	"sluice/dataflow/staged"
 )
@@ -61,7 +62,7 @@ func (e excelDestination) lower(b *Builder) {
 	case extension == ".xlsm" && (missing != nil || e.splits()):
 		b.Problem("path", "a new workbook has no macros, and would not open as .xlsm; end its name in .xlsx")
 	}
-	e.write(b, vetted(b, in, target.CheckOf), target, e.Path)
+	e.write(b, vetted(b, in, target.CheckOf, format.Check.Vector), target, e.Path)
 }
 
 func (e excelDestination) checkTemplate(b *Builder, target excel.Target, macros bool) {

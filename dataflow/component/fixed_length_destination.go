@@ -86,5 +86,5 @@ func (f fixedLengthDestination) lower(b *Builder) {
 		b.Problem("", "%v", err)
 		return
 	}
-	f.write(b, vetted(b, in, target.CheckOf), target, f.Path)
+	f.write(b, vetted(b, in, target.CheckOf, format.Check.Vector), target, f.Path)
 }

@@ -1,6 +1,9 @@
 package component
 
-import "sluice/dataflow/format/parquet"
+import (
+	"sluice/dataflow/format"
+	"sluice/dataflow/format/parquet"
+)
 
 var _ = declare[parquetDestination](Kind{
 	Name: "parquet-destination", Title: "Parquet File Destination", Group: Destinations, Page: "File",
@@ -34,5 +37,5 @@ func (p parquetDestination) lower(b *Builder) {
 	if err := target.Check(); err != nil {
 		b.Problem("", "%v", err)
 	}
-	p.write(b, vetted(b, in, target.CheckOf), target, p.Path)
+	p.write(b, vetted(b, in, target.CheckOf, format.Check.Leaves), target, p.Path)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"sluice/dataflow"
+	"sluice/dataflow/format"
 	"sluice/dataflow/format/template"
 )
 
@@ -56,5 +57,5 @@ func (t templateDestination) lower(b *Builder) {
 		b.Problem(err.Setting, "%v", err)
 		return
 	}
-	t.write(b, vetted(b, in, target.CheckOf), target, t.Path)
+	t.write(b, vetted(b, in, target.CheckOf, format.Check.Vector), target, t.Path)
 }

@@ -1,6 +1,9 @@
 package component
 
-import "sluice/dataflow/format/xml"
+import (
+	"sluice/dataflow/format"
+	"sluice/dataflow/format/xml"
+)
 
 var _ = declare[xmlDestination](Kind{
 	Name: "xml-destination", Title: "XML File Destination", Group: Destinations, Page: "File",
@@ -38,5 +41,5 @@ func (x xmlDestination) lower(b *Builder) {
 	if err := target.Check(); err != nil {
 		b.Problem("", "%v", err)
 	}
-	x.write(b, vetted(b, in, target.CheckOf), target, x.Path)
+	x.write(b, vetted(b, in, target.CheckOf, format.Check.Leaves), target, x.Path)
 }

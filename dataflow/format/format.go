@@ -4,8 +4,11 @@
 package format
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"maps"
+	"slices"
 
 	"sluice/dataflow/column"
 )
@@ -121,5 +124,17 @@ func (check Check) Vector(v *column.Vector, fail column.Fail) {
 		if cause := check(v, i); cause != "" {
 			fail(i, v.String(i), cause)
 		}
+	}
+}
+
+// Leaves is Vector for a check of flat values, which it finds at any depth. A row fails for its first.
+func (check Check) Leaves(v *column.Vector, fail column.Fail) {
+	var a column.Arena
+	causes := map[int]string{}
+	column.EachLeaf(&a, v, func(leaf *column.Vector, rowOf func(int) int) {
+		check.Vector(leaf, func(i int, _, cause string) { causes[rowOf(i)] = cmp.Or(causes[rowOf(i)], cause) })
+	})
+	for _, row := range slices.Sorted(maps.Keys(causes)) {
+		fail(row, v.String(row), causes[row])
 	}
 }

@@ -205,15 +205,11 @@ func (w *writer) Encode(a *column.Arena, b *column.Batch) func() error {
 	}
 }
 
-// vet finds the first value that the workbook cannot hold.
+// vet finds the first date that a workbook of the 1904 system cannot hold. All else is for CheckOf.
 func (w *writer) vet(b *column.Batch) (err error) {
 	for c, field := range w.Layout {
-		check := w.CheckOf(c)
 		if w.draft.date1904 && (field.Type.Kind == column.Date || field.Type.Kind == column.DateTime) {
-			check = checkMoment1904
-		}
-		if check != nil {
-			check.Vector(b.Columns[c], func(_ int, _, cause string) {
+			format.Check(checkMoment1904).Vector(b.Columns[c], func(_ int, _, cause string) {
 				err = cmp.Or[error](err, column.Message{Field: field.Name, Cause: cause})
 			})
 		}

@@ -2,6 +2,7 @@ package excel
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/formattest"
 )
@@ -102,7 +104,10 @@ func TestWhatASheetCannotHold(t *testing.T) {
 		{"a:time", "08:05:00.0001", "millisecond"},
 	} {
 		layout := formattest.Layout(c[0])
-		_, err := formattest.Write(Target{Layout: layout}, layout, [][]string{{c[1]}}, nil)
+		value, err := column.Conversion{To: layout[0].Type}.Read(c[1])
+		if cause := (Target{Layout: layout}).CheckOf(0)(value, 0); cause != "" {
+			err = errors.New(cause)
+		}
 		formattest.Fails(t, err, c[2])
 	}
 	layout := formattest.Layout("a")

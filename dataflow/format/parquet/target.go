@@ -51,22 +51,16 @@ func checkFields(layout column.Layout) error {
 	return nil
 }
 
-// CheckOf returns the check for a field's values, or nil if all can be written.
+// CheckOf returns the check for the flat values within a field, or nil if all can be written.
 func (t Target) CheckOf(field int) format.Check {
 	if !hasAnyScale(t.Layout[field]) {
 		return nil
 	}
-	return func(v *column.Vector, i int) (cause string) {
-		if !v.Type.Kind.IsNested() {
-			return unfit(v.Dec(i))
+	return func(v *column.Vector, i int) string {
+		if v.Type.Scale != column.AnyScale {
+			return ""
 		}
-		var a column.Arena
-		column.EachLeaf(&a, a.Gather(v, []int32{int32(i)}), func(leaf *column.Vector) {
-			for i := 0; i < leaf.Len() && cause == "" && leaf.Type.Scale == column.AnyScale; i++ {
-				cause = unfit(leaf.Dec(i))
-			}
-		})
-		return cause
+		return unfit(v.Dec(i))
 	}
 }
 

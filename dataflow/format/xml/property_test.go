@@ -73,7 +73,9 @@ func TestTarget(t *testing.T) {
 		}
 	}
 	value, _ := column.Conversion{To: target.Layout[3].Type}.Read(`["a","\u0001"]`)
-	formattest.Mentions(t, "the causes", say{target.CheckOf(3)(value, 0)}, "U+0001")
+	var causes say
+	target.CheckOf(3).Leaves(value, func(_ int, _, cause string) { causes = append(causes, cause) })
+	formattest.Mentions(t, "the causes", causes, "U+0001")
 	formattest.Fails(t, xml.Target{Root: "a b"}.Check(), "a_b would do")
 	formattest.Fails(t, xml.Target{Layout: nesttest.Tree("m{a<b/c}")}.Check(), "m.a: a path to write")
 }

@@ -9,7 +9,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -79,28 +78,16 @@ func hasText(t column.Type) bool {
 	return t.Kind == column.Text || slices.ContainsFunc(t.Fields(), func(f column.Field) bool { return hasText(f.Type) })
 }
 
-var arenas = sync.Pool{New: func() any { return new(column.Arena) }}
-
-// CheckOf returns the check for a field's values, or nil if all can be written.
+// CheckOf returns the check for the flat values within a field, or nil if all can be written.
 func (t Target) CheckOf(field int) format.Check {
 	if !hasText(t.Layout[field].Type) {
 		return nil
 	}
-	return func(v *column.Vector, i int) (cause string) {
-		if v.Type.Kind == column.Text {
-			return unwritable(v.Text(i))
+	return func(v *column.Vector, i int) string {
+		if v.Type.Kind != column.Text {
+			return ""
 		}
-		a := arenas.Get().(*column.Arena)
-		defer arenas.Put(a)
-		a.Release(column.Level{})
-		rows := a.Rows(1)
-		rows[0] = int32(i)
-		column.EachLeaf(a, a.Gather(v, rows), func(leaf *column.Vector) {
-			for j := 0; j < leaf.Len() && leaf.Type.Kind == column.Text && cause == ""; j++ {
-				cause = unwritable(leaf.Text(j))
-			}
-		})
-		return cause
+		return unwritable(v.Text(i))
 	}
 }
 
