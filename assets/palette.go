@@ -24,6 +24,7 @@ const (
 	Hover   // laid over whatever the pointer is on
 	Shadow
 	Scrim // behind a dialog
+	Veil  // over a panel whose figures are out of date
 
 	Accent
 	AccentSoft // behind what is selected
@@ -31,6 +32,7 @@ const (
 	ErrorSoft
 	Warning
 	WarningSoft
+	WarningTrack // the unfilled part of a bar
 	Success
 	SuccessSoft
 
@@ -57,15 +59,17 @@ var palette = [...][2]uint32{
 	Hover:   {0x1D243310, 0xFFFFFF14},
 	Shadow:  {0x1D243326, 0x00000070},
 	Scrim:   {0x1D243359, 0x000000A0},
+	Veil:    {0xF8F9FBB0, 0x1C202AB0},
 
-	Accent:      {0x2F6FEDFF, 0x5089F5FF},
-	AccentSoft:  {0xE8EFFDFF, 0x263757FF},
-	Error:       {0xD5333BFF, 0xF2686EFF},
-	ErrorSoft:   {0xFDEEEEFF, 0x40272EFF},
-	Warning:     {0xB26A00FF, 0xE5A43BFF},
-	WarningSoft: {0xFCF3E1FF, 0x3D3322FF},
-	Success:     {0x1A8754FF, 0x43C088FF},
-	SuccessSoft: {0xE5F5EDFF, 0x1E3A31FF},
+	Accent:       {0x2F6FEDFF, 0x5089F5FF},
+	AccentSoft:   {0xE8EFFDFF, 0x263757FF},
+	Error:        {0xD5333BFF, 0xF2686EFF},
+	ErrorSoft:    {0xFDEEEEFF, 0x40272EFF},
+	Warning:      {0xB26A00FF, 0xE5A43BFF},
+	WarningSoft:  {0xFCF3E1FF, 0x3D3322FF},
+	WarningTrack: {0xF0D7ABFF, 0x75592AFF},
+	Success:      {0x1A8754FF, 0x43C088FF},
+	SuccessSoft:  {0xE5F5EDFF, 0x1E3A31FF},
 
 	Source:         {0x1F9D63FF, 0x239A65FF},
 	Transformation: {0x7451D6FF, 0x8868E4FF},

@@ -24,6 +24,7 @@ type Box struct {
 	Expanded bool
 	Summary  string
 	Comments string
+	Pinned   bool     // an output has an expected result
 	Inputs   []string // an only input has no name
 	Outputs  []string // the main output has no name; a collapsed box shows the others only if linked
 	Leading  int      // how many of the first outputs show even if they are not linked

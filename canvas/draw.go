@@ -111,9 +111,10 @@ func (f frame) box(s *shape) {
 		f.text(text, pill, phaseStyle)
 	}
 	if s.Comments != "" {
-		tab := f.fill(s.remark(), 0, assets.Warning.Color())
-		tab.TopLeftCornerRadius, tab.TopRightCornerRadius = 5*f.camera.Zoom, 5*f.camera.Zoom
-		f.icon("comment", assets.Surface, s.remark().Centre().Add(Point{Y: 0.5}), 12)
+		f.sign(s.remark(), "comment", assets.Warning)
+	}
+	if s.Pinned {
+		f.sign(s.pin(), "pin", assets.Success)
 	}
 	if s.Summary == "" {
 		f.text("double-click to set up", s.row(s.summaryY), style{tone: assets.Faint, size: 11, italic: true})
@@ -127,6 +128,13 @@ func (f frame) box(s *shape) {
 			f.port(s, p)
 		}
 	}
+}
+
+// sign draws a tab with an icon, on a box's top edge.
+func (f frame) sign(area Rect, icon string, tone assets.Tone) {
+	tab := f.fill(area, 0, tone.Color())
+	tab.TopLeftCornerRadius, tab.TopRightCornerRadius = 5*f.camera.Zoom, 5*f.camera.Zoom
+	f.icon(icon, assets.Surface, area.Centre().Add(Point{Y: 0.5}), 12)
 }
 
 // row returns the room for the text of a row.

@@ -103,6 +103,14 @@ func (s *shape) badge() Rect  { return rectAt(s.At.X+BoxWidth-46, s.At.Y+6, 21, 
 // remark is the sign of comments, on the top edge.
 func (s *shape) remark() Rect { return rectAt(s.At.X+BoxWidth-31, s.At.Y-16, 24, 16) }
 
+// pin is the sign of a pinned result, beside that of comments.
+func (s *shape) pin() Rect {
+	if s.Comments == "" {
+		return s.remark()
+	}
+	return rectAt(s.remark().Min.X-27, s.remark().Min.Y, 24, 16)
+}
+
 // reach holds the box with its ports and tabs.
 func (s *shape) reach() Rect { return s.bounds().grown(16) }
 

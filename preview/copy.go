@@ -2,6 +2,7 @@ package preview
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,45 +11,109 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"sluice/dataflow/column"
+	"sluice/ui/kit"
 )
 
 // TappedSecondary implements fyne.SecondaryTappable.
 func (g *Grid) TappedSecondary(event *fyne.PointEvent) {
-	at := g.within(g.cellAt(event.Position))
-	if first, last := g.selection(); !g.selected || at.row < first.row || at.row > last.row || at.column < first.column || at.column > last.column {
+	at, inHeader := g.within(g.cellAt(event.Position)), event.Position.Y < g.header()
+	first, last := g.selection()
+	switch {
+	case len(g.widths) == 0:
+		return
+	case inHeader:
+		g.selectRange(cell{g.table.Len(), at.column}, cell{0, at.column})
+	case !g.selected || at.row < first.row || at.row > last.row || at.column < first.column || at.column > last.column:
 		g.selectRange(at, at)
 	}
-	menu := fyne.NewMenu("",
-		fyne.NewMenuItem("Copy", func() { g.copy(forSheet, false) }),
-		fyne.NewMenuItem("Copy with Headers", func() { g.copy(forSheet, true) }),
-		fyne.NewMenuItem("Copy as Plain Text", func() { g.copy(func(text string, _ column.Kind) string { return text }, false) }),
-		fyne.NewMenuItem("Select All", func() { g.TypedShortcut(&fyne.ShortcutSelectAll{}) }),
-	)
-	widget.ShowPopUpMenuAtPosition(menu, fyne.CurrentApp().Driver().CanvasForObject(g), event.AbsolutePosition)
+	g.pointed = &at // which the menu is about, even within a larger selection
+	g.showMenu(event.AbsolutePosition, inHeader)
 }
 
-// copy puts the selected cells on the clipboard, between tabs.
-func (g *Grid) copy(spell func(string, column.Kind) string, headers bool) {
-	if !g.selected {
+func (g *Grid) showMenuAtCursor() {
+	if g.moveTo(g.cursor, g.selected); g.selected {
+		x, y := g.gutter()-g.left+g.edge(g.cursor.column), g.header()+float32(g.cursor.row-g.top+1)*rowHeight
+		g.showMenu(fyne.CurrentApp().Driver().AbsolutePositionForObject(g).AddXY(x+cellPadding, y), false)
+	}
+}
+
+func (g *Grid) showMenu(at fyne.Position, inHeader bool) {
+	if g.OnMenu != nil {
+		g.OnMenu(at, inHeader)
 		return
 	}
+	menu := fyne.NewMenu("")
+	for _, way := range Copyings {
+		menu.Items = append(menu.Items, fyne.NewMenuItem(way.Label, func() { g.Copy(way) }))
+	}
+	menu.Items = append(menu.Items, fyne.NewMenuItem("Select All", func() { g.TypedShortcut(&fyne.ShortcutSelectAll{}) }))
+	widget.ShowPopUpMenuAtPosition(menu, fyne.CurrentApp().Driver().CanvasForObject(g), at)
+}
+
+// A Copying is a way to put cells on the clipboard.
+type Copying struct {
+	Label   string
+	spell   func(string, column.Kind) string
+	headers bool
+}
+
+// ForSheet is the usual way to copy, and Copyings are all of them.
+var (
+	ForSheet = Copying{"Copy", forSheet, false}
+	Copyings = []Copying{ForSheet, {"Copy with Headers", forSheet, true}, {"Copy as Plain Text", func(text string, _ column.Kind) string { return text }, false}}
+)
+
+// mostCopied is how many cells the clipboard is given.
+const mostCopied = 2_000_000
+
+// Copy puts the selected cells on the clipboard, between tabs. Many are gathered in the background.
+func (g *Grid) Copy(way Copying) {
+	const quick = 500 // rows
 	first, last := g.selection()
-	var lines []string
-	line := func(cell func(i int) string) {
-		var cells []string
-		for i := first.column; i <= last.column; i++ {
-			cells = append(cells, cell(i))
+	last.row = min(last.row, g.table.Len()-1)
+	var headings []string
+	for i := first.column; way.headers && i <= last.column; i++ {
+		name, _ := g.heading(i)
+		headings = append(headings, way.spell(name, column.Text))
+	}
+	gather := func(ctx context.Context, table *unfolded) string {
+		var lines []string
+		if way.headers {
+			lines = append(lines, strings.Join(headings, "\t"))
 		}
-		lines = append(lines, strings.Join(cells, "\t"))
+		for row := first.row; row <= last.row && ctx.Err() == nil; row++ {
+			l := table.line(row)
+			var cells []string
+			for i := first.column; i <= last.column; i++ {
+				cells = append(cells, way.spell(table.text(l, i), cmp.Or(l.kind(i), column.Text)))
+			}
+			lines = append(lines, strings.Join(cells, "\t"))
+		}
+		return strings.Join(lines, "\n")
 	}
-	if headers {
-		line(func(i int) string { name, _ := g.heading(i); return spell(name, column.Text) })
+	g.copying.Cancel()
+	switch rows, clipboard := last.row-first.row+1, fyne.CurrentApp().Clipboard(); {
+	case !g.selected:
+	case rows*(last.column-first.column+1) > mostCopied:
+		g.refuse("The clipboard takes up to " + kit.Count(mostCopied, "cell") + ". Export Rows writes any number to a file.")
+	case rows <= quick:
+		clipboard.SetContent(gather(context.Background(), g.table))
+	default:
+		table := g.table.clone()
+		g.copying.Go(func(ctx context.Context, post func(func())) {
+			text := gather(ctx, table)
+			post(func() { clipboard.SetContent(text) })
+		})
 	}
-	for row := first.row; row <= last.row; row++ {
-		record, l := g.table.Record(row), g.table.line(row)
-		line(func(i int) string { return spell(g.text(record, i), cmp.Or(l.kind(i), column.Text)) })
+}
+
+func (g *Grid) refuse(reason string) {
+	driver := fyne.CurrentApp().Driver()
+	for _, window := range driver.AllWindows() {
+		if window.Canvas() == driver.CanvasForObject(g) {
+			kit.Tell(window, "That is too much to copy", reason)
+		}
 	}
-	fyne.CurrentApp().Clipboard().SetContent(strings.Join(lines, "\n"))
 }
 
 // reinterpreted matches the text that a spreadsheet may take for something else:

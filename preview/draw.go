@@ -105,25 +105,21 @@ func (p *painter) Layout(size fyne.Size) {
 		}
 		x += width
 	}
-	rows := max(0, min(g.table.Len()-g.top, int((size.Height-headerHeight)/rowHeight)+1))
-	p.rect(assets.Panel.Color(), 0, 0, size.Width, headerHeight)
+	rows := max(0, min(g.table.Len()-g.top, int((size.Height-g.header())/rowHeight)+1))
+	p.rect(assets.Panel.Color(), 0, 0, size.Width, g.header())
 	for _, c := range columns {
-		name, note := g.heading(c.column)
-		room := p.write(run{name, assets.Ink, bold, assets.TextSize}, c.padded(), 0, headerHeight, false)
-		if room.width >= measure(note, assets.CaptionSize, plain)+6 {
-			p.write(run{note, assets.Muted, plain, assets.CaptionSize}, room, 1, headerHeight, true)
-		}
+		p.head(c)
 	}
 	for i := range rows {
-		p.record(g.table.line(g.top+i), columns, rowY(i), size.Width)
+		p.record(g.table.line(g.top+i), columns, p.rowY(i), size.Width)
 	}
 	for _, c := range columns {
-		p.rect(assets.Rule.Color(), c.x+c.width-1, 0, 1, rowY(rows))
+		p.rect(assets.Rule.Color(), c.x+c.width-1, 0, 1, p.rowY(rows))
 	}
 	p.selection(columns, rows)
 	p.numbers(rows)
 	for i := range rows + 1 {
-		p.rect(assets.Rule.Color(), 0, rowY(i)-1, size.Width, 1)
+		p.rect(assets.Rule.Color(), 0, p.rowY(i)-1, size.Width, 1)
 	}
 	if g.stale {
 		p.rect(assets.Surface.Alpha(0x90), 0, 0, size.Width, size.Height)
@@ -133,7 +129,7 @@ func (p *painter) Layout(size fyne.Size) {
 	}
 }
 
-func rowY(i int) float32 { return float32(headerHeight + i*rowHeight) }
+func (p *painter) rowY(i int) float32 { return p.grid.header() + float32(i*rowHeight) }
 
 // tones returns the colours of the worst of some messages.
 func tones(messages []column.Message) (strong, soft assets.Tone) {
@@ -225,10 +221,10 @@ func (p *painter) selection(columns []span, rows int) {
 	}
 	for _, c := range columns {
 		if first.column <= c.column && c.column <= last.column {
-			p.rect(assets.Accent.Alpha(0x22), c.x, rowY(from), c.width, rowY(to)-rowY(from))
+			p.rect(assets.Accent.Alpha(0x22), c.x, p.rowY(from), c.width, p.rowY(to)-p.rowY(from))
 		}
 		if row := g.cursor.row - g.top; c.column == g.cursor.column && row >= 0 && row < rows {
-			frame := p.rect(color.Transparent, c.x, rowY(row), c.width-1, rowHeight-1)
+			frame := p.rect(color.Transparent, c.x, p.rowY(row), c.width-1, rowHeight-1)
 			frame.StrokeColor, frame.StrokeWidth = assets.Accent.Color(), 1.5
 		}
 	}
@@ -237,35 +233,36 @@ func (p *painter) selection(columns []span, rows int) {
 // numbers draws the row numbers, over the cells that have scrolled behind them.
 func (p *painter) numbers(rows int) {
 	g, width := p.grid, p.grid.gutter()
-	p.rect(assets.Panel.Color(), 0, 0, width, headerHeight)
-	p.rect(assets.Surface.Color(), 0, headerHeight, width, rowY(rows)-headerHeight)
+	p.rect(assets.Panel.Color(), 0, 0, width, g.header())
+	p.rect(assets.Surface.Color(), 0, g.header(), width, p.rowY(rows)-g.header())
 	for i := range rows {
 		l, number := g.table.line(g.top+i), run{tone: assets.Muted, size: assets.SmallSize}
 		if isMarked(l.Record) {
 			strong, soft := tones(l.Messages)
-			p.rect(soft.Color(), 0, rowY(i), width, rowHeight)
-			p.rect(strong.Color(), 0, rowY(i), 3, rowHeight)
+			p.rect(soft.Color(), 0, p.rowY(i), width, rowHeight)
+			p.rect(strong.Color(), 0, p.rowY(i), 3, rowHeight)
 		}
 		for depth := range min(l.depth, 4) {
-			p.rect(assets.Accent.Alpha(0x90), float32(6+5*depth), rowY(i), 2, rowHeight)
+			p.rect(assets.Accent.Alpha(0x90), float32(6+5*depth), p.rowY(i), 2, rowHeight)
 			number.tone = assets.Faint
 		}
 		if l.row >= 0 {
-			number.text = humanize.Comma(int64(l.row + 1))
+			number.text = humanize.Comma(int64(l.number() + 1))
 		}
-		p.write(number, span{width: width - cellPadding}, rowY(i), rowHeight, true)
+		p.write(number, span{width: width - cellPadding}, p.rowY(i), rowHeight, true)
 	}
-	p.rect(assets.Rule.Color(), width-1, 0, 1, rowY(rows))
+	p.rect(assets.Rule.Color(), width-1, 0, 1, p.rowY(rows))
 }
 
 func (p *painter) bar(b bar) {
+	g := p.grid
 	start, length := b.thumb()
 	x, y, width, height := b.across+3, start, float32(barWidth-6), length
 	if b.level {
 		x, y, width, height = y, x, height, width
-		p.rect(assets.Surface.Color(), 0, b.across, p.grid.Size().Width, barWidth)
+		p.rect(assets.Surface.Color(), 0, b.across, g.Size().Width, barWidth)
 	} else {
-		p.rect(assets.Surface.Color(), b.across, headerHeight, barWidth, p.grid.Size().Height-headerHeight)
+		p.rect(assets.Surface.Color(), b.across, g.header(), barWidth, g.Size().Height-g.header())
 	}
 	p.rect(assets.Faint.Alpha(0xb0), x, y, width, height).CornerRadius = 3
 }

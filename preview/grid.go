@@ -53,16 +53,23 @@ type Grid struct {
 	widget.BaseWidget
 	// OnSelect hears that the selection has changed.
 	OnSelect func()
+	// OnMenu, if set, shows the menu for the selection at a place of the window, in place of that for copying.
+	OnMenu func(at fyne.Position, inHeader bool)
+
+	heads
+	copying kit.Latest
 
 	table  *unfolded
 	widths []float32       // of each field, and then of the messages; zero until it is fitted
 	sized  map[int]float32 // the widths that the user chose
+	sample []line          // the lines that decide the widths
 	top    int
 	left   float32
 	stale  bool
 
 	anchor, cursor cell
 	selected       bool
+	pointed        *cell // by a right click, until the selection changes
 	pointer        pointer
 	shift          bool
 }
@@ -85,10 +92,20 @@ func (g *Grid) SetTable(table Table) {
 		g.top, g.left, g.selected = 0, 0, false
 		clear(g.sized)
 	}
-	g.table, g.stale = unfold(table), false
+	g.table, g.stale, g.sample = unfold(table), false, nil
 	g.resetWidths()
 	last := g.within(cell{table.Len(), len(g.widths)})
 	g.selected = g.selected && max(g.anchor.row, g.cursor.row) <= last.row && max(g.anchor.column, g.cursor.column) <= last.column
+	g.changed()
+}
+
+// rearrange shows more of the same records, or the same in another order, in the columns as they are.
+func (g *Grid) rearrange(table Table) {
+	same := slices.Equal(table.Layout(), g.table.Layout()) && table.Marked() == g.table.Marked()
+	if g.table, g.stale, g.sample = unfold(table), false, nil; !same {
+		g.resetWidths()
+	}
+	g.anchor, g.cursor, g.selected = g.within(g.anchor), g.within(g.cursor), g.selected && table.Len() > 0
 	g.changed()
 }
 
@@ -97,6 +114,7 @@ func (g *Grid) resetWidths() {
 }
 
 func (g *Grid) changed() {
+	g.pointed = nil
 	g.Refresh()
 	if g.OnSelect != nil {
 		g.OnSelect()
@@ -122,17 +140,34 @@ func (g *Grid) width(i int) float32 {
 func (g *Grid) fitted(i, from int, widest float32) float32 {
 	name, note := g.heading(i)
 	width := measure(name, assets.TextSize, bold) + cellPadding + measure(note, assets.CaptionSize, plain)
-	longest := ""
-	for n := range min(fittedRows, g.table.Len()-from) { // the first rows, and as many from all over the table
-		for _, row := range [...]int{from + n, g.table.Len() - 1 - n*max(1, g.table.Len()/fittedRows)} {
-			if text := g.shown(g.table.line(row), i); len(text) > len(longest) {
-				longest = text
-			}
+	width = g.roomForHead(width)
+	if g.sample == nil {
+		g.sample = g.linesFrom(0)
+	}
+	lines, longest := g.sample, ""
+	if from > 0 || len(g.table.opened) > 0 {
+		lines = g.linesFrom(from)
+	}
+	for _, l := range lines {
+		if text := g.shown(l, i); len(text) > len(longest) {
+			longest = text
 		}
 	}
 	// The longest text need not be the widest, so there is a little to spare.
 	width = max(width, 1.08*measure(kit.Fit(longest, widest, assets.TextSize, plain), assets.TextSize, plain))
 	return float32(int(min(width+2*cellPadding+1, widest)))
+}
+
+// linesFrom returns some lines in a row, and a few from all over the table, each of which may cost a read from disk.
+func (g *Grid) linesFrom(first int) (lines []line) {
+	const scattered = 16
+	for n := range min(fittedRows, g.table.Len()-first) {
+		lines = append(lines, g.table.line(first+n))
+	}
+	for n := range min(scattered, g.table.Len()) {
+		lines = append(lines, g.table.line(g.table.Len()-1-n*max(1, g.table.Len()/scattered)))
+	}
+	return lines
 }
 
 func (g *Grid) heading(i int) (name, note string) {
@@ -142,13 +177,6 @@ func (g *Grid) heading(i int) (name, note string) {
 		return "", ""
 	}
 	return "Messages", ""
-}
-
-func (g *Grid) text(record job.Record, i int) string {
-	if i < len(record.Cells) {
-		return record.Cells[i].Text
-	}
-	return describe(record.Messages, "  ·  ")
 }
 
 // shown is a text as wide as what a cell shows.
@@ -166,7 +194,7 @@ func (g *Grid) shown(l line, i int) string {
 
 func (g *Grid) gutter() float32 {
 	digits := 3
-	for n := g.table.Len(); n >= 1000; n /= 10 {
+	for n := max(g.table.Len(), g.all); n >= 1000; n /= 10 {
 		digits++
 	}
 	return float32(digits*9 + 2*cellPadding)
@@ -182,7 +210,7 @@ func (g *Grid) edge(column int) (x float32) {
 
 // page is how many rows are wholly in sight.
 func (g *Grid) page() int {
-	room := g.Size().Height - headerHeight
+	room := g.Size().Height - g.header()
 	if g.maxLeft() > 0 {
 		room -= barWidth
 	}
@@ -220,12 +248,12 @@ func (g *Grid) moveTo(c cell, extend bool) {
 
 // hiddenMessages returns those of the selected record, unless they can be read in full where they are.
 func (g *Grid) hiddenMessages() []column.Message {
-	if !g.selected || !g.table.Marked() {
+	if !g.selected || !g.table.Marked() || g.table.Len() == 0 {
 		return nil
 	}
-	record, last := g.table.Record(g.cursor.row), len(g.widths)-1
+	record, last := g.table.line(g.cursor.row), len(g.widths)-1
 	start := g.gutter() - g.left + g.edge(last)
-	if start >= g.gutter() && start+2*cellPadding+measure(g.text(record, last), assets.SmallSize, plain) <= g.Size().Width-barWidth {
+	if start >= g.gutter() && start+2*cellPadding+measure(g.table.text(record, last), assets.SmallSize, plain) <= g.Size().Width-barWidth {
 		return nil
 	}
 	return record.Messages
@@ -240,7 +268,7 @@ func (g *Grid) RevealColumn(column int) {
 
 // selectRange selects from one corner to the other, and leaves the view where it is.
 func (g *Grid) selectRange(anchor, cursor cell) {
-	g.anchor, g.cursor, g.selected = g.within(anchor), g.within(cursor), g.table.Len() > 0 && len(g.widths) > 0
+	g.anchor, g.cursor, g.selected = g.within(anchor), g.within(cursor), len(g.widths) > 0
 	g.changed()
 }
 
@@ -250,23 +278,25 @@ func (g *Grid) selection() (first, last cell) {
 		cell{max(g.anchor.row, g.cursor.row), max(g.anchor.column, g.cursor.column)}
 }
 
-// showNextMarked selects the next record that has a message of some severity, if there is one.
-func (g *Grid) showNextMarked(severity column.Severity) bool {
-	start := 0
-	if g.selected {
-		start = g.cursor.row + 1
+// showRow selects a row, with those before it in sight: at the field of its first message, if it has one.
+func (g *Grid) showRow(row int) {
+	if row >= g.table.Len() {
+		return
 	}
-	for i := range g.table.Len() {
-		row := (start + i) % g.table.Len()
-		for _, message := range g.table.Record(row).Messages {
-			if message.Severity == severity {
-				g.top = row - g.page()/3
-				g.moveTo(cell{row, g.table.Layout().Index(message.Field)}, false)
-				return true
-			}
-		}
+	at := cell{row: row}
+	if messages := g.table.Record(row).Messages; len(messages) > 0 {
+		at.column = g.table.Layout().Index(messages[0].Field)
 	}
-	return false
+	g.top = row - g.page()/3
+	g.moveTo(at, false)
+}
+
+// number is the place, from 0, that a line's record has where it comes from, however the table is arranged.
+func (l line) number() int {
+	if arranged, ok := l.in.Table.(*job.Table); ok && l.row >= 0 {
+		return arranged.Row(l.row)
+	}
+	return l.row
 }
 
 var plain, bold, italic = fyne.TextStyle{}, fyne.TextStyle{Bold: true}, fyne.TextStyle{Italic: true}

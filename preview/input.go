@@ -22,7 +22,7 @@ func (g *Grid) bars() []bar {
 	var bars []bar
 	size := g.Size()
 	if most := g.maxTop(); most > 0 {
-		bars = append(bars, bar{false, headerHeight + 2, size.Height - headerHeight - barWidth, size.Width - barWidth, float64(g.top), float64(most), float64(g.page())})
+		bars = append(bars, bar{false, g.header() + 2, size.Height - g.header() - barWidth, size.Width - barWidth, float64(g.top), float64(most), float64(g.page())})
 	}
 	if most := g.maxLeft(); most > 0 {
 		room := size.Width - g.gutter() - barWidth
@@ -48,11 +48,13 @@ type pointer struct {
 	drag     func(to fyne.Position) // what the pressed button does
 	clicks   kit.Clicks
 	onBorder bool
+	onHead   bool    // whose parts can be clicked
+	click    func()  // what letting the button go does, unless it is dragged first
 	wheel    float32 // what is left of a turn after whole rows
 }
 
 func (g *Grid) cellAt(at fyne.Position) cell {
-	c := cell{row: g.top + int(math.Floor(float64(at.Y-headerHeight)/rowHeight))}
+	c := cell{row: g.top + int(math.Floor(float64(at.Y-g.header())/rowHeight))}
 	for x := g.gutter() - g.left; c.column < len(g.widths)-1; c.column++ {
 		if x += g.width(c.column); x > at.X {
 			break
@@ -64,7 +66,7 @@ func (g *Grid) cellAt(at fyne.Position) cell {
 // borderAt returns the column whose right border is at a place in the header.
 func (g *Grid) borderAt(at fyne.Position) (column int, found bool) {
 	const reach = 5
-	if at.Y >= headerHeight || at.X < g.gutter() || len(g.widths) == 0 {
+	if at.Y >= g.header() || at.X < g.gutter() || len(g.widths) == 0 {
 		return 0, false
 	}
 	column = g.cellAt(at.SubtractXY(reach, 0)).column
@@ -73,16 +75,20 @@ func (g *Grid) borderAt(at fyne.Position) (column int, found bool) {
 
 // MouseDown implements desktop.Mouseable.
 func (g *Grid) MouseDown(event *desktop.MouseEvent) {
-	g.takeFocus()
-	g.pointer.drag = nil
+	g.TakeFocus()
+	g.pointer.drag, g.pointer.click = nil, nil
 	if at := event.Position; len(g.widths) > 0 && event.Button == desktop.MouseButtonPrimary && !g.pressBar(at) && !g.pressBorder(at) {
-		if extend := event.Modifier&fyne.KeyModifierShift != 0 && g.selected; extend || at.Y < headerHeight || at.X < g.gutter() || !g.toggle(g.cellAt(at)) {
+		if extend := event.Modifier&fyne.KeyModifierShift != 0 && g.selected; extend || at.Y < g.header() || at.X < g.gutter() || !g.toggle(g.cellAt(at)) {
 			g.pressCell(at, extend)
+		}
+		if event.Modifier == 0 {
+			g.pointer.click = g.headClick(event.PointEvent)
 		}
 	}
 }
 
-func (g *Grid) takeFocus() {
+// TakeFocus gives the grid the keys.
+func (g *Grid) TakeFocus() {
 	if surface := fyne.CurrentApp().Driver().CanvasForObject(g); surface != nil {
 		surface.Focus(g)
 	}
@@ -134,7 +140,7 @@ func (g *Grid) pressBorder(at fyne.Position) bool {
 
 // pressCell starts a selection: of whole columns in the header, and of whole rows in the numbers.
 func (g *Grid) pressCell(at fyne.Position, extend bool) {
-	wholeColumns, wholeRows := at.Y < headerHeight, at.X < g.gutter()
+	wholeColumns, wholeRows := at.Y < g.header(), at.X < g.gutter()
 	anchor := g.cellAt(at)
 	if extend {
 		anchor = g.anchor
@@ -155,11 +161,16 @@ func (g *Grid) pressCell(at fyne.Position, extend bool) {
 }
 
 // MouseUp implements desktop.Mouseable.
-func (g *Grid) MouseUp(*desktop.MouseEvent) {}
+func (g *Grid) MouseUp(*desktop.MouseEvent) {
+	if click := g.pointer.click; click != nil {
+		g.pointer.click = nil
+		click()
+	}
+}
 
 // Dragged implements fyne.Draggable.
 func (g *Grid) Dragged(event *fyne.DragEvent) {
-	if g.pointer.drag != nil {
+	if g.pointer.click = nil; g.pointer.drag != nil {
 		g.pointer.drag(event.Position)
 	}
 }
@@ -173,15 +184,18 @@ func (g *Grid) MouseIn(event *desktop.MouseEvent) { g.MouseMoved(event) }
 // MouseMoved implements desktop.Hoverable.
 func (g *Grid) MouseMoved(event *desktop.MouseEvent) {
 	_, g.pointer.onBorder = g.borderAt(event.Position)
+	g.pointer.onHead = g.headClick(event.PointEvent) != nil
 }
 
 // MouseOut implements desktop.Hoverable.
-func (g *Grid) MouseOut() { g.pointer.onBorder = false }
+func (g *Grid) MouseOut() { g.pointer.onBorder, g.pointer.onHead = false, false }
 
 // Cursor implements desktop.Cursorable.
 func (g *Grid) Cursor() desktop.Cursor {
 	if g.pointer.onBorder {
 		return desktop.HResizeCursor
+	} else if g.pointer.onHead {
+		return desktop.PointerCursor
 	}
 	return desktop.DefaultCursor
 }
@@ -224,6 +238,8 @@ func (g *Grid) TypedKey(key *fyne.KeyEvent) {
 	}[key.Name]
 	switch {
 	case (key.Name == fyne.KeySpace || key.Name == fyne.KeyReturn) && g.selected && g.toggle(g.cursor):
+	case key.Name == desktop.KeyMenu, key.Name == fyne.KeyF10 && g.shift:
+		g.showMenuAtCursor()
 	case moves && g.selected:
 		g.moveTo(cell{g.cursor.row + step.row, g.cursor.column + step.column}, g.shift)
 	case moves:
@@ -238,7 +254,7 @@ func (g *Grid) TypedShortcut(shortcut fyne.Shortcut) {
 	end := cell{g.table.Len(), len(g.widths)}
 	switch s := shortcut.(type) {
 	case *fyne.ShortcutCopy:
-		g.copy(forSheet, false)
+		g.Copy(ForSheet)
 	case *fyne.ShortcutSelectAll:
 		g.selectRange(end, cell{})
 	case *desktop.CustomShortcut:

@@ -1,34 +1,35 @@
 package preview
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
-	"github.com/dustin/go-humanize"
 
 	"sluice/assets"
 	"sluice/dataflow"
-	"sluice/dataflow/column"
-	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/ui/kit"
 )
 
-// A Panel previews one object, with a tab for each of its outputs.
+// A Panel previews one object, with a tab for each of its outputs. Its functions may be nil.
 type Panel struct {
 	widget.BaseWidget
 	// OnReport gets the report of each preview that ends without a failure.
 	OnReport func(*job.Report)
 	// OnOutput hears that the user has chosen the tab of another output.
 	OnOutput func(output string)
+	// OnFileChanged hears that a file has changed which the rows came from. They are being read again by then.
+	OnFileChanged func()
+	// OnChanged hears of any change to the selection, or to what can be done with it.
+	OnChanged func()
+	// OnProfile hears of a click on the selected column's profile.
+	OnProfile func()
+	// Tools is for the owner's buttons, after the search.
+	Tools *fyne.Container
 
 	result *Result
 	tabs   *kit.Tabs
@@ -36,6 +37,7 @@ type Panel struct {
 	footer *fyne.Container
 	status *status
 	latest kit.Latest
+	viewing
 
 	flow    *dataflow.Flow
 	options job.Options
@@ -49,10 +51,12 @@ type state struct {
 	phase   phase
 	started time.Time
 	took    time.Duration
-	rows    job.Rows
+	table   *job.Table  // all the rows that have come, in their own order; nil before the first
+	sampled bool        // their layout is only a guess
 	report  *job.Report // the last, which may be one of progress
 	err     error
 	listing bool // the messages are shown in place of the rows
+	then    func()
 }
 
 type phase uint8
@@ -65,11 +69,17 @@ const (
 	ended
 )
 
+// followPause lets a quick run of clicks or edits start only its last preview.
+const followPause = 120 * time.Millisecond
+
 // NewPanel makes an empty panel.
 func NewPanel() *Panel {
-	p := &Panel{result: NewResult(), note: kit.NewText("", assets.Muted).Sized(assets.SmallSize)}
+	p := &Panel{result: NewResult(), note: kit.NewText("", assets.Muted).Sized(assets.SmallSize).Trailing().Shrinking(), Tools: kit.Row(2)}
 	p.tabs = kit.NewTabs(p.selectTab)
-	p.footer = kit.Column(0, kit.NewRule(), kit.NewBox(assets.Panel, kit.Row(0, kit.Grow(container.NewHScroll(p.tabs)), kit.Pad(cellPadding, 0, p.note))))
+	p.setUpViewing()
+	p.footer = kit.Column(0, kit.NewRule(), kit.NewBox(assets.Panel, kit.Row(0,
+		kit.Grow(container.New(tabsFirst{p.tabs}, container.NewHScroll(p.tabs), kit.Pad(cellPadding, 0, p.note))),
+		kit.Pad(0, 1, kit.Sized(170, 0, p.search)), kit.Pad(6, 0, p.Tools))))
 	p.status = newStatus(p.Cancel, p.showMessages)
 	p.ExtendBaseWidget(p)
 	p.Clear()
@@ -84,35 +94,60 @@ func (p *Panel) CreateRenderer() fyne.WidgetRenderer {
 // Status returns the strip that sums the preview up, for its owner to place.
 func (p *Panel) Status() fyne.CanvasObject { return p.status.content }
 
-// Busy reports whether a preview is running.
-func (p *Panel) Busy() bool { return p.phase == reading || p.phase == confirming }
+// Grid returns the grid of rows.
+func (p *Panel) Grid() *Grid { return p.result.Grid }
 
-// Rows returns the rows that have come.
-func (p *Panel) Rows() job.Rows { return p.rows }
+// Busy reports whether rows are being read, arranged or exported.
+func (p *Panel) Busy() bool { return p.isReading() || p.isArranging || p.exporting != "" }
+
+func (p *Panel) isReading() bool { return p.phase == reading || p.phase == confirming }
 
 // Clear cancels any preview, and empties the panel.
 func (p *Panel) Clear() {
 	p.latest.Cancel()
 	p.port, p.outputs, p.state = dataflow.Port{}, nil, state{}
-	p.result.SetHint("Right-click an object and choose Preview Output to see its records.")
+	p.forgetView(true)
+	p.result.SetHint("Select an object to see its records.")
 	p.update()
 }
 
-// Cancel stops a preview that is running. The rows that have come stay.
+// Close ends all that the panel does in the background.
+func (p *Panel) Close() {
+	p.exporter.Cancel()
+	p.Clear()
+}
+
+// Cancel stops what is running: an export, or else a sort or a search, or else the preview. The rows that have come stay.
 func (p *Panel) Cancel() {
-	if !p.Busy() {
-		return
-	}
-	p.latest.Cancel()
-	if p.phase = cancelled; len(p.rows.Records) == 0 {
-		p.result.SetHint("The preview was cancelled.")
+	switch {
+	case p.exporting != "":
+		p.exporter.Cancel()
+		p.exporting = ""
+	case p.isArranging:
+		p.forgetArrangement()
+		p.arrange()
+	case p.isReading():
+		if p.phase = cancelled; p.table == nil {
+			p.result.SetHint("The preview was cancelled.")
+		}
+		p.stopReading()
+		p.arrange()
 	}
 	p.update()
 }
 
-// Preview checks and previews a port in the background, in place of the last one.
+// Preview checks and previews a port in the background, in place of the last one. It does so again whenever a file that it reads changes.
 func (p *Panel) Preview(flow *dataflow.Flow, options job.Options, port dataflow.Port) {
-	if port == p.port && len(p.rows.Records) > 0 {
+	p.start(flow, options, port, 0)
+}
+
+// Follow is Preview after a short pause, for what the user did not ask for in so many words.
+func (p *Panel) Follow(flow *dataflow.Flow, options job.Options, port dataflow.Port) {
+	p.start(flow, options, port, followPause)
+}
+
+func (p *Panel) start(flow *dataflow.Flow, options job.Options, port dataflow.Port, pause time.Duration) {
+	if p.forgetView(port != p.port); port == p.port && p.Grid().Table().Len() > 0 {
 		p.result.SetStale()
 	} else {
 		p.result.SetHint("Reading…")
@@ -121,73 +156,112 @@ func (p *Panel) Preview(flow *dataflow.Flow, options job.Options, port dataflow.
 		p.outputs = []string{port.Output} // until the check tells the others
 	}
 	p.flow, p.options, p.port = flow, options, port
-	p.state = state{phase: reading, started: time.Now()}
+	p.state = state{phase: reading, started: time.Now().Add(pause)}
 	p.update()
-	p.latest.Go(func(ctx context.Context, post func(func())) {
+	p.latest.Go(func(watching context.Context, post func(func())) {
+		ctx, stop := context.WithCancel(watching)
+		defer stop()
+		post(func() { p.stopReading = stop })
+		if !kit.Sleep(ctx, pause) {
+			return
+		}
 		options.Only, options.Sample = port.Object, true
 		checked := job.Check(ctx, flow, options)
-		if object := checked.Object(port.Object); object != nil && object.Kind != nil {
-			outputs := object.OutputNames()
-			if !slices.Contains(outputs, port.Output) { // it has no main output, or this one was renamed
-				port.Output = outputs[0]
-			}
-			post(func() { p.port, p.outputs = port, outputs; p.update() })
-		}
-		if checked.Sampled {
-			rows, _, _ := checked.Rows(ctx, port, job.RowsOptions{Limit: rowsToKeep(checked, port)}) // a failure is for the whole file to confirm
-			post(func() { p.phase = confirming; p.showEarly(rows) })
-			options.Sample = false
-			checked = job.Check(ctx, flow, options)
-		}
-		rows, report, err := checked.Rows(ctx, port, job.RowsOptions{
-			Limit: rowsToKeep(checked, port), Total: true,
-			Early:    func(rows job.Rows) { post(func() { p.phase = reading; p.showEarly(rows) }) },
-			Progress: func(report *job.Report) { post(func() { p.showProgress(report) }) },
+		changes := watch(watching, checked, options)
+		p.read(ctx, checked, options, port, func(answer func()) {
+			post(func() {
+				if ctx.Err() == nil {
+					answer()
+				}
+			})
 		})
-		post(func() { p.end(rows, report, err) })
+		if changes() {
+			post(p.readAgain)
+		}
 	})
+	p.stopReading = p.latest.Cancel
 }
 
-// rowsToKeep bounds the memory of a preview, however wide its records are.
-func rowsToKeep(checked *job.Job, port dataflow.Port) int {
-	const mostRows, mostCells = 10_000, 500_000
-	fields := 1
-	if object := checked.Object(port.Object); object != nil {
-		fields = max(1, len(object.Output(port.Output).Layout), len(object.Output("").Layout))
+func (p *Panel) readAgain() {
+	if p.Follow(p.flow, p.options, p.port); p.OnFileChanged != nil {
+		p.OnFileChanged()
 	}
-	return max(100, min(mostRows, mostCells/fields/100*100))
 }
 
-func (p *Panel) showEarly(rows job.Rows) {
-	if len(rows.Records) > len(p.rows.Records) || len(rows.Records) > 0 && !slices.Equal(rows.Layout, p.rows.Layout) {
-		p.rows, p.listing = rows, false
-		p.result.SetRows(rows, nil, nil)
+// read runs in the background, from a check of samples.
+func (p *Panel) read(ctx context.Context, checked *job.Job, options job.Options, port dataflow.Port, post func(func())) {
+	if object := checked.Object(port.Object); object != nil && object.Kind != nil {
+		outputs := object.OutputNames()
+		if !slices.Contains(outputs, port.Output) { // it has no main output, or this one was renamed
+			port.Output = outputs[0]
+		}
+		post(func() { p.port, p.outputs = port, outputs; p.update() })
+	}
+	if checked.Sampled {
+		first, enough := context.WithCancel(ctx)
+		table, _, _ := checked.Table(first, port, job.TableOptions{Early: func(*job.Table) { enough() }}) // a failure is for the whole file to confirm
+		enough()
+		post(func() { p.phase = confirming; p.showEarly(table, true) })
+		options.Sample = false
+		checked = job.Check(ctx, checked.Flow, options)
+	}
+	table, report, err := checked.Table(ctx, port, job.TableOptions{
+		Early:    func(table *job.Table) { post(func() { p.phase = reading; p.showEarly(table, false) }) },
+		Progress: func(report *job.Report) { post(func() { p.showProgress(report) }) },
+	})
+	post(func() { p.end(table, report, err) })
+}
+
+func (p *Panel) showEarly(table *job.Table, sampled bool) {
+	if table != nil && table.Len() > 0 {
+		isFirst := p.table == nil || p.sampled
+		switch p.table, p.sampled = table, sampled; {
+		case p.isArranged(): // which needs all the rows
+		case isFirst:
+			p.result.setTable(table, nil, nil)
+		default:
+			p.Grid().rearrange(table)
+		}
 	}
 	p.update()
 }
 
 func (p *Panel) showProgress(report *job.Report) {
-	if p.Busy() {
+	if p.isReading() {
 		p.phase, p.report = reading, report
 		p.update()
 	}
 }
 
-func (p *Panel) end(rows job.Rows, report *job.Report, err error) {
-	p.state = state{phase: ended, took: time.Since(p.started), rows: rows, report: report, err: err}
-	p.result.SetRows(rows, report, err)
-	p.update()
-	if err == nil && p.OnReport != nil {
+func (p *Panel) end(table *job.Table, report *job.Report, err error) {
+	then := p.then
+	p.state = state{phase: ended, took: time.Since(p.started), table: table, report: report, err: err}
+	p.showRows()
+	p.profile()
+	if p.update(); err == nil && p.OnReport != nil {
 		p.OnReport(report)
 	}
+	if then != nil {
+		then()
+	}
+}
+
+func (p *Panel) showRows() {
+	if p.table == nil {
+		p.result.SetRows(job.Rows{}, p.report, p.err)
+		return
+	}
+	p.result.setTable(p.table, p.report, p.err)
+	p.arrange()
 }
 
 func (p *Panel) selectTab(index int) {
 	switch p.listing = index == len(p.outputs); {
 	case p.listing:
+		p.stopArranging()
 		p.result.SetRows(messageRows(p.report.Messages), nil, nil)
 	case p.outputs[index] == p.port.Output && p.phase == ended:
-		p.result.SetRows(p.rows, p.report, p.err)
+		p.showRows()
 	default:
 		p.Preview(p.flow, p.options, dataflow.Port{Object: p.port.Object, Output: p.outputs[index]})
 		if p.OnOutput != nil {
@@ -197,125 +271,12 @@ func (p *Panel) selectTab(index int) {
 	p.update()
 }
 
-// showMessages goes to the next marked row or, if the rows have none, to the list of all messages.
+// showMessages shows only the marked rows, or all again. If none is marked, it goes to the list of all messages.
 func (p *Panel) showMessages() {
-	severity := column.Warning
-	if p.report.Errors > 0 {
-		severity = column.Error
-	}
-	if !p.listing && !p.result.Grid.showNextMarked(severity) {
+	if p.listing || p.table == nil || !p.table.Marked() {
 		p.selectTab(len(p.outputs))
+	} else {
+		p.ToggleMarked()
 	}
-	p.result.Grid.takeFocus()
-}
-
-func messageRows(messages []column.Message) job.Rows {
-	var rows job.Rows
-	for _, name := range []string{"Severity", "Object", "File", "Line", "Field", "Value"} {
-		rows.Layout = append(rows.Layout, column.Field{Name: name, Type: column.Text.Type()})
-	}
-	rows.Layout[rows.Layout.Index("Line")].Type = column.Integer.Type()
-	for _, m := range messages {
-		record := job.Record{Messages: []column.Message{m}}
-		line := strings.TrimPrefix(strconv.FormatInt(m.Line, 10), "0")
-		for _, text := range []string{m.Severity.String(), m.Object, m.File, line, m.Field, m.Text} {
-			record.Cells = append(record.Cells, job.Cell{Text: text, Null: text == ""})
-		}
-		rows.Records = append(rows.Records, record)
-	}
-	return rows
-}
-
-// total returns the count of an output, once it is final.
-func (p *Panel) total(output string) (int64, bool) {
-	if p.phase != ended || p.err != nil {
-		return 0, false
-	}
-	count, known := p.report.Count(dataflow.Port{Object: p.port.Object, Output: output})
-	if !known && output == p.port.Output {
-		return int64(len(p.rows.Records)), true
-	}
-	return count, known
-}
-
-// update brings the tabs, the note and the status up to date.
-func (p *Panel) update() {
-	var tabs []kit.Tab
-	for _, output := range p.outputs {
-		tab := kit.Tab{Title: p.titleOf(output), NoteTone: assets.Muted}
-		if count, known := p.total(output); known {
-			tab.Note = humanize.Comma(count)
-		}
-		tabs = append(tabs, tab)
-	}
-	var errors, warnings int64
-	if p.phase == ended && p.err == nil && len(p.report.Messages) > 0 {
-		errors, warnings = p.report.Errors, p.report.Warnings
-		_, tone := worst(errors, warnings)
-		tabs = append(tabs, kit.Tab{Title: "Messages", Note: humanize.Comma(errors + warnings), NoteTone: tone})
-	}
-	selected := slices.Index(p.outputs, p.port.Output)
-	if p.listing {
-		selected = len(p.outputs)
-	}
-	p.tabs.Set(tabs, selected)
-	p.note.SetText(p.noteText())
-	p.footer.Hidden = len(tabs) == 0
-	p.status.set(p.summary(), p.Busy(), errors, warnings)
-	p.Refresh()
-}
-
-// titleOf puts the name of an output in words, unless it comes from the user's settings.
-func (p *Panel) titleOf(output string) string {
-	var declared []string
-	if object := p.flow.Object(p.port.Object); object != nil && component.Find(object.Kind) != nil {
-		declared = component.Find(object.Kind).Outputs
-	}
-	if output != "" && output != component.ErrorsOutput && !slices.Contains(declared, output) {
-		return output
-	}
-	return kit.Sentence(strings.ReplaceAll(cmp.Or(output, "output"), "-", " "))
-}
-
-func (p *Panel) noteText() string {
-	total, known := p.total(p.port.Output)
-	if !known {
-		return ""
-	}
-	shown, thing := len(p.rows.Records), "row"
-	if p.listing {
-		shown, total, thing = len(p.report.Messages), p.report.Errors+p.report.Warnings, "message"
-	}
-	var notes []string
-	if total > int64(shown) {
-		notes = append(notes, fmt.Sprintf("Showing the first %s of %s", humanize.Comma(int64(shown)), kit.Count(total, thing)))
-	}
-	if n := p.report.SkippedRecords; n > 0 {
-		notes = append(notes, kit.Count(n, "record")+" with errors left out")
-	}
-	if n := p.report.BlankLines; n > 0 {
-		notes = append(notes, kit.Count(n, "blank line")+" skipped")
-	}
-	return strings.Join(notes, dot)
-}
-
-const dot = "  ·  "
-
-func (p *Panel) summary() string {
-	name := p.port.String() + dot
-	switch total, known := p.total(p.port.Output); {
-	case p.phase == idle:
-		return ""
-	case known:
-		return name + kit.Count(total, "row") + dot + kit.Seconds(p.took.Seconds())
-	case p.phase == ended:
-		return name + "failed"
-	case p.phase == cancelled:
-		return name + "cancelled"
-	case p.phase == confirming:
-		return name + "confirming the layout against the whole file…"
-	case p.report != nil:
-		return name + fmt.Sprintf("reading… %.0f%%", 100*p.report.Progress)
-	}
-	return name + "reading…"
+	p.Grid().TakeFocus()
 }

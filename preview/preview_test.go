@@ -25,20 +25,26 @@ type rig struct {
 	surface fyne.Canvas
 	pointer kittest.Pointer
 	folder  string
+	results job.Results
 }
 
 func newRig(t *testing.T, csv string) *rig {
 	r := &rig{T: t, app: kittest.NewApp(t), folder: t.TempDir()}
-	if err := os.WriteFile(filepath.Join(r.folder, "in.csv"), []byte(csv), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	r.write("in.csv", csv)
 	r.Panel = NewPanel()
 	window := r.app.NewWindow("")
 	window.SetContent(kit.Column(0, kit.Sized(0, 30, r.Status()), kit.Grow(r.Panel)))
 	window.Resize(fyne.NewSize(1100, 400))
 	r.surface, r.pointer = window.Canvas(), kittest.Pointer{Canvas: window.Canvas()}
 	t.Cleanup(window.Close)
+	t.Cleanup(r.Close)
 	return r
+}
+
+func (r *rig) write(name, content string) {
+	if err := os.WriteFile(filepath.Join(r.folder, name), []byte(content), 0o600); err != nil {
+		r.Fatal(err)
+	}
 }
 
 // start previews the last of some objects.
@@ -47,7 +53,7 @@ func (r *rig) start(objects ...string) {
 	if err != nil {
 		r.Fatal(err)
 	}
-	r.Preview(flow, job.Options{Folder: r.folder}, dataflow.Port{Object: flow.Objects[len(objects)-1].Name})
+	r.Preview(flow, job.Options{Folder: r.folder, Results: &r.results}, dataflow.Port{Object: flow.Objects[len(objects)-1].Name})
 }
 
 func (r *rig) see(texts ...string) {
@@ -89,9 +95,12 @@ func TestPanelShowsValuesAndMessages(t *testing.T) {
 		t.Errorf("the report counts %d records", counted)
 	}
 	r.pointer.Click(r.at("1 error: show"))
-	if got := r.result.Grid.cursor; got != (cell{1, 2}) {
-		t.Errorf("the chip selects %v", got)
+	r.see("Showing 1 of 3 rows")
+	if got, _ := r.Selection(); got.Row != 1 || got.Field.Name != "amount" {
+		t.Errorf("the chip selects %+v", got)
 	}
+	r.pointer.Click(r.at("1 error: show all rows"))
+	r.see("3|null|4.00")
 	r.pointer.Click(r.at("Errors"))
 	r.see("In/errors  ·  1 row", "oops")
 }
@@ -123,12 +132,12 @@ func TestPanelNamesTheCauseOfAFailure(t *testing.T) {
 func TestPanelConfirmsASampleAndCountsAllRows(t *testing.T) {
 	r := newRig(t, "id,n\n"+strings.Repeat("1,22222222\n", 400_000)+"A7,2\n")
 	r.start(source)
-	r.see("400,001 rows", "id|text", "Showing the first 10,000 of 400,001 rows")
+	r.see("400,001 rows", "id|text")
 
 	r.start(source + ", layout: [{name: id, type: integer}, {name: n}]")
 	r.see()
-	r.pointer.Click(r.at("1 error: show")) // in a row that is not kept
-	r.see("400002|id|A7")
+	r.pointer.Click(r.at("1 error: show"))
+	r.see("|400,001|", "line 400002")
 }
 
 func TestOnlyTheLastPreviewCounts(t *testing.T) {
@@ -140,7 +149,7 @@ func TestOnlyTheLastPreviewCounts(t *testing.T) {
 	r.start("name: Other, kind: constant, value: last")
 	r.see("Other  ·  1 row", "last")
 	r.Clear()
-	r.see("Right-click an object")
+	r.see("Select an object")
 }
 
 func TestSelectingAndCopying(t *testing.T) {
@@ -155,6 +164,7 @@ func TestSelectingAndCopying(t *testing.T) {
 	grid.TypedKey(&fyne.KeyEvent{Name: fyne.KeyHome})
 	r.expectCopy("x\t=\"March 1\"\t")
 	r.pointer.Click(r.at("n"))
+	r.see()
 	r.expectCopy("-1.5\n2.0\n")
 }
 
@@ -199,7 +209,7 @@ func TestGridScrollsExactlyThroughAnyNumberOfRows(t *testing.T) {
 		t.Errorf("after a turn of the wheel: %q", texts)
 	}
 	right := fyne.CurrentApp().Driver().AbsolutePositionForObject(grid).AddXY(grid.Size().Width-4, 0)
-	r.pointer.Drag(right.AddXY(0, headerHeight+8), right.AddXY(0, 2000))
+	r.pointer.Drag(right.AddXY(0, grid.header()+8), right.AddXY(0, 2000))
 	r.pointer.Click(r.at("row 99999999"))
 	r.expectCopy("row 99999999")
 

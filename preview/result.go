@@ -24,13 +24,18 @@ type Result struct {
 	above, detail *fyne.Container
 	remarks       []column.Message
 	selected      []column.Message
+	onSelect      func() // may be nil
 }
 
 // NewResult makes an empty result.
 func NewResult() *Result {
 	r := &Result{Grid: NewGrid(), hint: kit.NewText("", assets.Muted).Shrinking(), above: kit.Column(0), detail: kit.Column(0)}
 	r.hint.Align = fyne.TextAlignCenter
-	r.Grid.OnSelect = func() { r.list(r.detail, &r.selected, r.Grid.hiddenMessages()) }
+	r.Grid.OnSelect = func() {
+		if r.list(r.detail, &r.selected, r.Grid.hiddenMessages()); r.onSelect != nil {
+			r.onSelect()
+		}
+	}
 	r.ExtendBaseWidget(r)
 	return r
 }
@@ -50,6 +55,10 @@ func (r *Result) SetStale() {
 // SetRows shows rows. The report, which is nil while more may come, gives the
 // warnings that belong to no record; the error is the one that ended the preview.
 func (r *Result) SetRows(rows job.Rows, report *job.Report, err error) {
+	r.setTable(TableOf(rows), report, err)
+}
+
+func (r *Result) setTable(rows Table, report *job.Report, err error) {
 	r.hint.SetText("")
 	var remarks []column.Message
 	var problems job.Problems
@@ -61,17 +70,26 @@ func (r *Result) SetRows(rows job.Rows, report *job.Report, err error) {
 	case err != nil:
 		remarks = []column.Message{{Cause: err.Error()}}
 	case report != nil:
-		remarks = slices.DeleteFunc(slices.Clone(report.Messages), func(m column.Message) bool { return m.Severity == column.Error || isAboutRecord(m, rows) })
-		if len(rows.Records) == 0 {
+		onRecords := firstMessages(rows)
+		remarks = slices.DeleteFunc(slices.Clone(report.Messages), func(m column.Message) bool { return m.Severity == column.Error || m.Text != "" || onRecords[m] })
+		if rows.Len() == 0 {
 			r.hint.SetText("No records")
 		}
 	}
 	r.list(r.above, &r.remarks, remarks)
-	r.Grid.SetTable(TableOf(rows))
+	r.Grid.SetTable(rows)
 }
 
-func isAboutRecord(m column.Message, rows job.Rows) bool {
-	return m.Text != "" || slices.ContainsFunc(rows.Records, func(record job.Record) bool { return slices.Contains(record.Messages, m) })
+// firstMessages returns those of the first records, which can be read in the grid.
+func firstMessages(rows Table) map[column.Message]bool {
+	const first = 1000
+	messages := map[column.Message]bool{}
+	for row := 0; rows.Marked() && row < min(rows.Len(), first); row++ {
+		for _, m := range rows.Record(row).Messages {
+			messages[m] = true
+		}
+	}
+	return messages
 }
 
 // list shows the first few of some messages in a holder, unless it shows them already.
@@ -113,6 +131,9 @@ func (r *Result) CreateRenderer() fyne.WidgetRenderer {
 		top, bottom := height(r.above, room), height(r.detail, size.Height*0.3)
 		kit.Place(above, 0, 0, size.Width, top)
 		kit.Place(r.Grid, 0, top, size.Width, size.Height-top-bottom)
+		if len(r.Grid.widths) > 0 {
+			top += r.Grid.header()
+		}
 		kit.Place(r.hint, cellPadding, top, size.Width-2*cellPadding, size.Height-top)
 		kit.Place(detail, 0, size.Height-bottom, size.Width, bottom)
 	}, r.Grid.MinSize, r.hint, r.Grid, above, detail)

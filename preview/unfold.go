@@ -46,6 +46,27 @@ func (u *unfolded) Record(index int) job.Record {
 	return record
 }
 
+// clone returns a table that stays as it is, whatever is opened or closed in this one.
+func (u *unfolded) clone() *unfolded {
+	c := *u
+	c.opened = nil
+	for _, o := range u.opened {
+		c.opened = append(c.opened, &opened{o.row, o.field, o.heading, o.clone()})
+	}
+	return &c
+}
+
+// text is that of a cell or, past the last field, of the messages.
+func (u *unfolded) text(l line, i int) string {
+	switch {
+	case i < len(l.Cells):
+		return l.Cells[i].Text
+	case i < len(u.layout):
+		return ""
+	}
+	return describe(l.Messages, dot)
+}
+
 func (u *unfolded) line(index int) line {
 	for _, o := range u.opened {
 		switch within := index - o.row - 1; {

@@ -53,14 +53,18 @@ func (w *wizard) optionsFor(flow *dataflow.Flow) job.Options {
 // check checks and previews the draft after a while: from samples, and then, if there were any, from whole files.
 func (w *wizard) check(after time.Duration) {
 	flow := w.draft.trial()
-	options, wanted := w.optionsFor(flow), w.output
+	options, wanted, aside := w.optionsFor(flow), w.output, w.aside
+	var shown dataflow.Port
+	other := flow
+	if aside != nil {
+		other, shown = aside.of(flow)
+	}
 	w.current, w.busy, w.draft.confirmed = false, true, false
 	w.result.SetStale()
+	w.join.wait()
 	w.checks.Go(func(ctx context.Context, post func(func())) {
-		select {
-		case <-ctx.Done():
+		if !kit.Sleep(ctx, after) {
 			return
-		case <-time.After(after):
 		}
 		for again := true; again && ctx.Err() == nil; options.Sample = false {
 			checked := job.Check(ctx, flow, options)
@@ -72,12 +76,19 @@ func (w *wizard) check(after time.Duration) {
 				w.showOutput(port.Output, checked.Object(options.Only))
 				w.showCheck(checked)
 			})
-			rows, report, err := checked.Rows(ctx, port, job.RowsOptions{Limit: resultRows})
+			showing := checked
+			if only := options; aside != nil {
+				only.Only = shown.Object
+				showing, port = job.Check(ctx, other, only), shown
+			}
+			rows, report, err := showing.Rows(ctx, port, job.RowsOptions{Limit: resultRows})
 			post(func() {
 				w.busy = checked.Sampled
 				w.showResult(rows, report, err)
 			})
-			again = checked.Sampled && options.Sample
+			if again = checked.Sampled && options.Sample; !again {
+				w.checkJoin(ctx, checked, options.Only, post)
+			}
 		}
 	})
 }
@@ -94,6 +105,7 @@ func (w *wizard) showCheck(checked *job.Job) {
 		d.arriving = w.found.Inputs
 	}
 	w.sound = checked.Err() == nil
+	w.join.applies = w.join.applies || w.sound && w.found.HasJoin()
 	if !d.isSource() {
 		d.offered = d.tagged(component.LayoutValue(w.found.Unshaped))
 	} else if d.settings.Get(layoutKey).IsAbsent() {
@@ -126,7 +138,7 @@ func (w *wizard) showOutput(shown string, found *job.Object) {
 			w.check(0)
 		}})
 	}
-	show(w.outputs, len(items) > 1)
+	show(w.outputs, len(items) > 1 && w.aside == nil)
 	w.outputs.Refresh()
 }
 

@@ -14,11 +14,12 @@ const layoutKey = "layout"
 
 // A draft is the copy of an object that a wizard edits.
 type draft struct {
-	flow     *dataflow.Flow // as it was when the wizard opened
+	flow     *dataflow.Flow // as it was when the wizard opened, but for the fixes of a join check
 	object   *dataflow.Object
 	kind     *component.Kind
 	declared []component.Setting
 	folder   string
+	fixed    bool // it has such fixes
 
 	settings   dataflow.Value
 	parameters dataflow.Value // as the table of parameterTable
@@ -94,7 +95,7 @@ func (d *draft) differs(settings []component.Setting) bool {
 }
 
 func (d *draft) edited() bool {
-	return d.differs(d.declared) || parametersDiffer(d.flow, d.parameters)
+	return d.fixed || d.differs(d.declared) || parametersDiffer(d.flow, d.parameters)
 }
 
 // result is the flow for OK. A source's proposal is saved, unless the wizard was only glanced at.

@@ -72,7 +72,9 @@ func (r *rig) openAs(flow *dataflow.Flow, kind *component.Kind) {
 
 func (r *rig) settle() {
 	r.Helper()
-	r.app.WaitFor("the check", func() bool { return !r.wizard.busy && !r.wizard.isReading && len(r.wizard.types) == 0 })
+	r.app.WaitFor("the check", func() bool {
+		return !r.wizard.busy && !r.wizard.join.busy && !r.wizard.isReading && len(r.wizard.types) == 0
+	})
 }
 
 func (r *rig) form() *form { return r.wizard.pages[r.wizard.page].form }

@@ -17,7 +17,9 @@ func TestRulerSetsTheColumns(t *testing.T) {
 			scale = found
 		}
 	}
-	at := func(position int) fyne.PointEvent { return fyne.PointEvent{Position: fyne.NewPos(scale.x(position), 40)} }
+	at := func(position int) fyne.PointEvent {
+		return fyne.PointEvent{Position: fyne.NewPos(scale.x(position), 40)}
+	}
 	for _, position := range []int{4, 7, 9, 7} {
 		scale.Tapped(new(at(position)))
 	}

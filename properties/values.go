@@ -3,11 +3,11 @@ package properties
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
+	"sluice/preview/act"
 )
 
 var absent dataflow.Value
@@ -40,13 +40,8 @@ func textOrAbsent(text string) dataflow.Value {
 	return dataflow.Text(text)
 }
 
-// literal writes a name that was picked, so that no part of it is taken for a parameter.
-func literal(name string) string {
-	if component.HasParameter(name) {
-		return strings.ReplaceAll(name, "${", "$${")
-	}
-	return name
-}
+// literal writes a name that was picked.
+var literal = act.Literal
 
 // texts returns the items of a list, which may be written as its only item.
 func texts(v dataflow.Value) []string {

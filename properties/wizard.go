@@ -3,10 +3,9 @@
 package properties
 
 import (
-	"strings"
-
 	"slices"
 	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -62,6 +61,10 @@ type wizard struct {
 	page       int
 	stage      *fyne.Container // the page above the result
 	result     *preview.Result
+	join       *joinCard
+	aside      *aside // nil while the result shows
+	caption    *kit.Text
+	toResult   *kit.Button
 	count      *kit.Text
 	fault      *kit.Text // the result's first error
 	back, next *kit.Button
@@ -89,7 +92,7 @@ const (
 func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Flow)) *wizard {
 	w := &wizard{
 		desk:  &desk{window: win, folder: options.Folder, paths: d.kind.Paths, files: Pick{Extensions: d.kind.Extensions, Patterns: len(d.kind.Extensions) > 0 && d.kind.Name != "subflow", Save: d.kind.Group == component.Destinations}},
-		draft: d, done: done, result: preview.NewResult(),
+		draft: d, done: done, result: preview.NewResult(), join: newJoinCard(), caption: kit.NewCaption("Result"),
 		count: kit.NewText("", assets.Muted).Sized(assets.SmallSize), fault: kit.NewText("", assets.Error).Sized(assets.SmallSize).Shrinking(),
 	}
 	if w.options = options; options.Proposals == nil {
@@ -133,9 +136,11 @@ func (w *wizard) frame() fyne.CanvasObject {
 	}
 	w.outputs = smallButton("", nil).WithIcon("chevron-down")
 	w.outputs.Hide()
+	w.toResult = smallButton("Back to the result", func() { w.showAside(nil); w.check(0) })
+	w.toResult.Hide()
 	result := kit.Inset(4, 24, 14, 24, kit.Column(6,
-		kit.Row(16, kit.NewCaption("Result"), kit.Grow(w.fault), w.count, w.outputs), kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
-	w.stage = container.New(stage{w}, container.NewStack(), result)
+		kit.Row(16, w.caption, kit.Grow(w.fault), w.count, w.outputs, w.toResult), kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
+	w.stage = container.New(stage{w}, container.NewStack(), w.join.content, result)
 
 	help := newNote()
 	w.explain = func(text string) { help.set(text, assets.Muted) }
@@ -174,19 +179,24 @@ func (w *wizard) header() fyne.CanvasObject {
 		kit.NewIcon(kind.Name, assets.OnFill), kit.NewText(name, assets.OnFill).Sized(assets.TitleSize).Bold(), kit.NewText(kind.Title+" properties", assets.OnFill)))))
 }
 
-// stage gives the page what it needs, and the result the rest but never too little.
+// stage gives the page and any join check what they need, and the result the rest but never too little.
 type stage struct{ *wizard }
 
 func (stage) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 
 func (s stage) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	const leastResult = 180
-	height := size.Height - leastResult
+	const leastResult, leastBesideCheck, leastPage = 180, 136, 210
+	height, check := size.Height-leastResult, float32(0)
+	if objects[1].Visible() {
+		check = float32(int(max(0, min(s.join.height(), size.Height-leastBesideCheck-leastPage))))
+		height = size.Height - leastBesideCheck - check
+	}
 	if f := s.pages[s.page].form; f != nil && s.page != layoutPage {
 		height = min(height, float32(int(f.scroll.Content.MinSize().Height+1)))
 	}
 	kit.Place(objects[0], 0, 0, size.Width, height)
-	kit.Place(objects[1], 0, height, size.Width, size.Height-height)
+	kit.Place(objects[1], 0, height, size.Width, check)
+	kit.Place(objects[2], 0, height+check, size.Width, size.Height-height-check)
 }
 
 func (w *wizard) showPage(index int) {
@@ -217,12 +227,14 @@ func (w *wizard) set(key string, value dataflow.Value) {
 }
 
 func (w *wizard) changed() {
+	w.showAside(nil)
 	w.check(pause)
 	w.learn()
 	w.update()
 }
 
 func (w *wizard) update() {
+	show(w.join.content, w.join.applies && w.page == ownPage)
 	w.sync()
 	for i, p := range w.pages {
 		p.step.set(i == w.page, slices.ContainsFunc(w.problems, func(problem job.Problem) bool {

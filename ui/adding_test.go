@@ -85,6 +85,7 @@ func TestQuickAdd(t *testing.T) {
 	u.press(fyne.KeyReturn)
 	u.expectText("    kind: distinct", "    from: Later")
 
+	u.shortcut(ctrl(fyne.Key9))
 	u.Click(u.header("Later"))
 	u.shortcut(ctrl(fyne.KeyBackslash))
 	u.typeText("sample")

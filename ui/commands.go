@@ -26,6 +26,8 @@ type command struct {
 
 // commands is the table of all commands. In a list of them, nil is a separator.
 type commands struct {
+	dataCommands
+
 	newFlow, open, recent, save, saveAs, close, quit                  *command
 	undo, redo, cut, copy, paste, duplicate, delete, selectAll        *command
 	next, previous, rename, find, linkFrom                            *command
@@ -60,6 +62,8 @@ func newCommands(d *designer) *commands {
 	}
 	severalTabs := func(*editor) bool { return len(d.editors) > 1 }
 	c := &commands{
+		dataCommands: newDataCommands(d, onFlow),
+
 		newFlow:    &command{label: "Flow", tip: "New Flow", icon: "new", shortcut: ctrl(fyne.KeyN), run: d.newFlow},
 		newSubflow: &command{label: "Subflow", run: d.newSubflow},
 		open:       &command{label: "Open…", icon: "folder", shortcut: ctrl(fyne.KeyO), run: d.pickAndOpen},
@@ -110,7 +114,7 @@ func newCommands(d *designer) *commands {
 		collapse:     onFlow("Collapse Objects", "", ctrlShift(fyne.KeyE), (*editor).hasObjects, func(e *editor) { e.expand(false, e.selectedOrAll()...) }),
 		nextTab:      onFlow("Next Flow", "", ctrl(fyne.KeyPageDown), severalTabs, func(*editor) { d.showNext(1) }),
 		previousTab:  onFlow("Previous Flow", "", ctrl(fyne.KeyPageUp), severalTabs, func(*editor) { d.showNext(-1) }),
-		showPreview:  onFlow("Data Preview", "", ctrl(fyne.Key1), nil, func(e *editor) { e.panels.show(previewPanel) }),
+		showPreview:  onFlow("Data Preview", "", ctrl(fyne.Key1), nil, (*editor).showPreview),
 		showProblems: onFlow("Problems", "", ctrl(fyne.Key2), nil, func(e *editor) { e.panels.show(problemsPanel) }),
 		showProgress: onFlow("Job Progress", "", ctrl(fyne.Key3), nil, func(e *editor) { e.panels.show(progressPanel) }),
 		theme:        &command{label: "Theme", children: d.themeCommands},
@@ -168,8 +172,10 @@ func (c *commands) menus() []menu {
 		}},
 		{"Flow", []*command{
 			c.properties, c.openSubflow, c.fill, c.transformation, nil, c.mapType, c.allFields, nil,
-			c.arrange, c.parameters, nil, c.check, c.nextProblem, c.preview, c.run, c.stop,
+			c.arrange, c.parameters, nil, c.check, c.nextProblem, c.preview, c.run, c.stop, c.history, nil,
+			c.pin, c.repin, c.unpin, c.testPins,
 		}},
+		{"Data", c.dataMenu()},
 		{"Help", []*command{c.examples, c.keys, nil, c.about}},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
+	"sluice/preview/act"
 	"sluice/properties"
 	"sluice/ui/kit"
 )
@@ -80,7 +81,7 @@ func boxOf(object *dataflow.Object, place dataflow.Place, ports component.Ports,
 	box := canvas.Box{
 		Name: object.Name, Icon: kind.Name, Tone: properties.ToneWith(kind, ports), Summary: kind.Summary(object.Settings), Phase: found.Phase,
 		At: pointOf(place), Expanded: place.Expanded, Inputs: ports.Inputs, Groups: ports.Groups, Outputs: ports.Outputs, Mild: true,
-		Comments: strings.TrimSpace(object.Settings.Get(commentsKey).Text),
+		Comments: strings.TrimSpace(object.Settings.Get(commentsKey).Text), Pinned: act.HasPins(object),
 	}
 	if len(object.From) >= len(ports.Inputs) {
 		box.Spare = ports.Spare

@@ -131,7 +131,7 @@ func (e *editor) editSetting(object, setting string) {
 	pending := properties.ShowAt(e.designer.window, e.placed(), e.options(), object, setting, func(edited *dataflow.Flow) {
 		edited, name := e.namedAfterFile(edited, object)
 		if !edited.SameWork(e.flow()) { // OK without a change is no step, and places nothing
-			e.commitAndFollow("Properties", edited, object)
+			e.commitAndFollow("Properties", e.withNewPlaced(edited, name), object)
 		}
 		if name != object {
 			e.view.Board.Select(name)

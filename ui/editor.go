@@ -38,13 +38,19 @@ type editor struct {
 	job       *job.Job // the last check, which may be of an earlier state; nil before the first
 	proposals *component.Proposals
 	given     map[string]string // values for the parameters that have none
-	previewed dataflow.Port
-	active    *activeRun // nil unless the flow is running
+	active    *activeRun        // nil unless the flow is running
 	saving    bool
 	afterSave []func()       // what waits for the save under way
 	onDisk    *dataflow.Flow // as it was read or last saved
 
 	watcher, rereader kit.Latest
+
+	previewed dataflow.Port
+	followed  dataflow.Port // the selection that the preview last went to
+	held      bool          // it stays where it is, whatever is selected
+	// inPlaceOf has, for the objects that were added from the preview, what to show once they are gone.
+	inPlaceOf map[string]dataflow.Port
+	traced    []job.Step
 
 	queue     []func() // the slow edits, of which the first is under way
 	worker    kit.Latest
@@ -60,10 +66,11 @@ type editor struct {
 
 func newEditor(d *designer, doc *dataflow.Document) *editor {
 	e := &editor{designer: d, doc: doc, shown: doc.Flow(), onDisk: doc.Flow(), proposals: new(component.Proposals), given: map[string]string{}}
-	e.laidOut = map[string]dataflow.Place{}
+	e.laidOut, e.inPlaceOf = map[string]dataflow.Place{}, map[string]dataflow.Port{}
 	e.view = canvas.NewView(e)
 	e.view.Counts = map[canvas.Anchor]string{}
 	e.panels = newPanels(e)
+	e.connectPreview()
 	e.callBar = newCallBar(e)
 	e.diskBar = newDiskBar(e)
 	e.content = kit.Column(0, e.diskBar.content, e.callBar.content, kit.Grow(newSplit(e.view, e.panels.content)))
@@ -84,7 +91,9 @@ func (e *editor) dispose() {
 	e.worker.Cancel()
 	e.keeper.Cancel()
 	e.dropDraft()
-	e.panels.preview.Cancel()
+	e.panels.preview.Close()
+	e.panels.trace.Clear()
+	e.panels.tests.Clear()
 }
 
 func (e *editor) flow() *dataflow.Flow { return e.doc.Flow() }
@@ -137,7 +146,7 @@ func (e *editor) options() job.Options {
 			given[name] = value
 		}
 	}
-	options := job.Options{Folder: e.folder, Path: e.doc.Path(), Parameters: given, Proposals: e.proposals}
+	options := job.Options{Folder: e.folder, Path: e.doc.Path(), Parameters: given, Proposals: e.proposals, Results: e.designer.results}
 	if c := e.caller(); c != nil {
 		options.Caller = c.job()
 	}
@@ -162,6 +171,8 @@ func (e *editor) changed() {
 	if folder != e.folder || !e.shown.SameWork(before) {
 		e.folder = folder
 		e.check()
+		e.endTrace()
+		e.endTests()
 		stale := affected(before, e.shown)
 		maps.DeleteFunc(e.view.Counts, func(port canvas.Anchor, _ string) bool { return stale(port.Object) })
 		if e.previewed.Object != "" && stale(e.previewed.Object) {
@@ -229,6 +240,7 @@ func (e *editor) draw() {
 
 // Changed implements canvas.Owner.
 func (e *editor) Changed() {
+	e.followSelection()
 	e.view.Refresh()
 	e.designer.refresh()
 }
@@ -255,11 +267,12 @@ func (e *editor) ShowMenu(at canvas.Point) {
 		e.designer.showPopup(place, c.preview, c.quickAdd, c.allFields, nil, c.delete)
 	case e.hasOneSelected():
 		particular := slices.DeleteFunc([]*command{c.openSubflow, c.fill, c.transformation, c.ungroup}, func(c *command) bool { return !c.isEnabled() })
+		pinning := slices.DeleteFunc([]*command{c.pin, c.testPins, c.repin, c.unpin}, func(c *command) bool { return !c.isEnabled() })
 		var ofItems []*command
 		if output := e.view.Board.OutputAt(at); slices.Contains(e.collections(e.selected()), output) {
 			ofItems = e.collectionCommands(dataflow.Port{Object: e.selected(), Output: output})
 		}
-		e.designer.showPopup(place, slices.Concat(ofItems, []*command{c.preview, c.properties}, particular, []*command{c.rename, c.writeTo, nil, c.duplicate, c.delete})...)
+		e.designer.showPopup(place, slices.Concat(ofItems, []*command{c.preview, c.properties}, particular, []*command{c.rename, c.writeTo}, pinning, []*command{nil, c.duplicate, c.delete})...)
 	case e.hasPartSelected():
 		e.designer.showPopup(place, c.cut, c.copy, c.duplicate, c.delete, nil, c.group, c.renameGroup, c.ungroup, c.extract, nil, c.expand, c.collapse)
 	default:

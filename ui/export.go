@@ -26,14 +26,19 @@ func (e *editor) export(extension string) {
 		if !strings.EqualFold(filepath.Ext(path), extension) {
 			path += extension
 		}
-		inBackground(func() (os.FileInfo, error) { return os.Stat(path) }, func(_ os.FileInfo, absent error) {
-			if absent != nil {
-				e.exportTo(path)
-				return
-			}
-			kit.Ask(d.window, "Replace "+filepath.Base(path)+"?", "That file exists already in "+filepath.Dir(path)+".",
-				kit.Answer{Label: "Cancel", Look: kit.Primary}, kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: func() { e.exportTo(path) }})
-		})
+		d.askToReplace(path, func() { e.exportTo(path) })
+	})
+}
+
+// askToReplace goes on at once if there is no such file.
+func (d *designer) askToReplace(path string, write func()) {
+	inBackground(func() (os.FileInfo, error) { return os.Stat(path) }, func(_ os.FileInfo, absent error) {
+		if absent != nil {
+			write()
+			return
+		}
+		kit.Ask(d.window, "Replace "+filepath.Base(path)+"?", "That file exists already in "+filepath.Dir(path)+".",
+			kit.Answer{Label: "Cancel", Look: kit.Primary}, kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: write})
 	})
 }
 

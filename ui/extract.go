@@ -14,6 +14,7 @@ import (
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/dataflow/staged"
+	"sluice/preview/act"
 	"sluice/properties"
 	"sluice/ui/kit"
 )
@@ -215,7 +216,7 @@ func (x extraction) verify(ctx context.Context, before *job.Job, options job.Opt
 			after.Problems[i].Object, _, _ = strings.Cut(p.Inside, component.PathSeparator)
 		}
 	}
-	if problem, isNew := newProblem(before, after); isNew {
+	if problem, isNew := act.NewProblem(before, after); isNew {
 		return fmt.Errorf("that would break %s: %s", problem.Object, strings.ReplaceAll(problem.Cause, filepath.Base(file.Name()), filepath.Base(path)))
 	}
 	for _, object := range x.outer.Objects {

@@ -12,6 +12,7 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
+	"sluice/preview/act"
 )
 
 // FieldSelected implements canvas.Owner.
@@ -95,28 +96,38 @@ func (e *editor) renameField(field canvas.FieldAt) {
 			edited, renamed, err = newRenaming(ctx, flow, options, field, to).best()
 			return edited, err
 		}, func(edited *dataflow.Flow) {
-			for _, object := range edited.Objects {
-				if e.flow().Object(object.Name) == nil {
-					edited = e.withRoomAfter(edited.WithPlaces(e.laidOut), object.From[0].From, object.Name)
-				}
-			}
-			e.commit("Rename Field", edited)
+			e.commit("Rename Field", e.withNewPlaced(edited))
 			e.sayRenamed(renamed)
 		})
 		return nil
 	})
 }
 
+// withNewPlaced makes room in their links for the objects that an edit has added, and not just renamed.
+func (e *editor) withNewPlaced(edited *dataflow.Flow, renamed ...string) *dataflow.Flow {
+	added := slices.DeleteFunc(slices.Clone(edited.Objects), func(o *dataflow.Object) bool {
+		return e.flow().Object(o.Name) != nil || slices.Contains(renamed, o.Name)
+	})
+	if len(added) > 0 {
+		edited = edited.WithPlaces(e.laidOut)
+	}
+	for _, object := range slices.Backward(added) { // until its turn, each moves aside with what it feeds
+		if readers := act.Readers(edited, dataflow.Port{Object: object.Name}); len(readers) > 0 {
+			edited = movedTo(edited, map[string]canvas.Point{object.Name: pointOf(edited.Canvas[readers[0].Name])})
+		}
+	}
+	for _, object := range added {
+		edited = e.withRoomAfter(edited, object.From[0].From, object.Name)
+	}
+	return edited
+}
+
 // withRoomAfter is withRoomFor, for an object that all the readers of a port now read through.
 func (e *editor) withRoomAfter(flow *dataflow.Flow, from dataflow.Port, object string) *dataflow.Flow {
 	flow = movedTo(flow, map[string]canvas.Point{object: pointOf(flow.Canvas[from.Object]).Add(canvas.Point{X: canvas.ColumnStep})})
 	link := canvas.Link{From: anchorOf(from, ""), To: anchorOf(from, "")}
-	if readers := readersOfPort(flow, dataflow.Port{Object: object}); len(readers) > 0 {
+	if readers := act.Readers(flow, dataflow.Port{Object: object}); len(readers) > 0 {
 		link.To.Object = slices.MinFunc(readers, func(a, b *dataflow.Object) int { return flow.Canvas[a.Name].X - flow.Canvas[b.Name].X }).Name
 	}
 	return e.withRoomFor(flow, object, link)
-}
-
-func readersOfPort(flow *dataflow.Flow, port dataflow.Port) []*dataflow.Object {
-	return slices.DeleteFunc(slices.Clone(flow.Objects), func(o *dataflow.Object) bool { return !slices.Contains(o.Sources(), port) })
 }

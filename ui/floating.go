@@ -69,8 +69,11 @@ func (f *floating) showTip(below fyne.CanvasObject, text, keys string) {
 		if keys != "" {
 			row.Add(kit.NewText(keys, assets.Muted).Sized(assets.CaptionSize))
 		}
-		f.put(&f.tip, raised(assets.Surface, kit.Pad(9, 5, row)))
-		f.move(f.tip, placeOf(below).AddXY(0, below.Size().Height+6))
+		size, at := f.put(&f.tip, raised(assets.Surface, kit.Pad(9, 5, row))), placeOf(below).AddXY(0, below.Size().Height+6)
+		if at.Y+size.Height > placeOf(f.layer).Y+f.layer.Size().Height {
+			at.Y = placeOf(below).Y - size.Height - 6
+		}
+		f.move(f.tip, at)
 	})
 }
 

@@ -25,6 +25,9 @@ type user struct {
 
 func newUser(t *testing.T) *user {
 	app := kittest.NewApp(t)
+	for _, variable := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} { // where runs are kept
+		t.Setenv(variable, t.TempDir())
+	}
 	u := &user{designer: newDesigner(app), T: t, app: app, folder: t.TempDir()}
 	u.Canvas = u.window.Canvas()
 	t.Chdir(u.folder)

@@ -20,6 +20,7 @@ var gestures = [][2]string{
 	{"Build with the keyboard", "Type on the canvas to add an object after the selected one"},
 	{"Insert an object", "Drop it on a link"},
 	{"Follow a field", "Click its row; F2 renames it everywhere"},
+	{"Trace a row, or act on a column", "Right-click it in the preview"},
 	{"Select several", "Drag over the background, or click with Shift"},
 	{"Move", "Drag, or press the arrow keys"},
 	{"Pan", "Turn the wheel, or drag with Space or the middle button"},
@@ -29,7 +30,7 @@ var gestures = [][2]string{
 func (d *designer) showHelp() {
 	rows := kit.Column(10, kit.Inset(0, 0, 4, 0, kit.NewText("Pointer and keys", assets.Ink).Sized(assets.TitleSize).Bold()))
 	for _, gesture := range gestures {
-		rows.Add(kit.Row(0, kit.Sized(180, 0, kit.NewText(gesture[0], assets.Ink)), kit.NewText(gesture[1], assets.Muted)))
+		rows.Add(kit.Row(0, kit.Sized(210, 0, kit.NewText(gesture[0], assets.Ink)), kit.NewText(gesture[1], assets.Muted)))
 	}
 	ok := kit.NewButton("OK", kit.Primary, nil)
 	modal := kit.ShowModal(d.window, kit.Column(0, kit.Pad(20, 20, rows), kit.Footer(ok)), fyne.Size{})

@@ -14,41 +14,46 @@ import (
 	"sluice/ui/kit"
 )
 
-// The panels, in the order of their tabs.
+// The panels, in the order of their tabs. The last two have one only while they have something to show.
 const (
 	previewPanel = iota
 	problemsPanel
 	progressPanel
+	tracePanel
+	testsPanel
 )
 
 // panels are the tabs below the canvas.
 type panels struct {
-	editor   *editor
-	content  fyne.CanvasObject
-	tabs     *kit.Tabs
-	pages    []fyne.CanvasObject
-	preview  *preview.Panel
-	status   *fyne.Container
-	problems *fyne.Container
-	listed   []job.Problem
-	progress *progress
+	editor       *editor
+	content      fyne.CanvasObject
+	tabs         *kit.Tabs
+	titles       []kit.Tab
+	opened       []int
+	shown        int
+	pages        []fyne.CanvasObject
+	preview      *preview.Panel
+	tools        map[*kit.Button]*command
+	status       *fyne.Container
+	problems     *fyne.Container
+	listed       []job.Problem
+	progress     *progress
+	trace, tests *preview.Findings
 }
 
 func newPanels(e *editor) *panels {
-	p := &panels{editor: e, preview: preview.NewPanel(), problems: kit.Column(0), progress: newProgress(e)}
+	p := &panels{
+		editor: e, preview: preview.NewPanel(), tools: map[*kit.Button]*command{}, problems: kit.Column(0), progress: newProgress(e),
+		trace: preview.NewFindings(e.endTrace), tests: preview.NewFindings(e.endTests), opened: []int{previewPanel, problemsPanel, progressPanel},
+		titles: []kit.Tab{{Title: "Data Preview"}, {}, {Title: "Job Progress"}, {Title: "Row Trace"}, {Title: "Tests"}},
+	}
 	p.status = kit.Pad(12, 0, p.preview.Status())
-	p.pages = []fyne.CanvasObject{p.preview, container.NewVScroll(kit.Pad(8, 6, p.problems)), p.progress.content}
-	p.tabs = kit.NewTabs(func(selected int) {
-		for i, page := range p.pages {
-			setVisible(page, i == selected)
-		}
-		setVisible(p.status, selected == previewPanel)
-		p.content.Refresh()
-	})
+	p.pages = []fyne.CanvasObject{p.preview, container.NewVScroll(kit.Pad(8, 6, p.problems)), p.progress.content, p.trace.Content, p.tests.Content}
+	p.tabs = kit.NewTabs(func(selected int) { p.show(p.opened[selected]) })
 	p.content = kit.NewBox(assets.Surface, kit.Column(0,
-		kit.Row(0, p.tabs, kit.Grow(nil), p.status), kit.NewRule(), kit.Grow(kit.Sized(0, 60, container.NewStack(p.pages...)))))
+		kit.Row(0, p.tabs, kit.Grow(p.status)), kit.NewRule(), kit.Grow(kit.Sized(0, 60, container.NewStack(p.pages...)))))
 	p.listProblems()
-	p.show(previewPanel)
+	p.arrange()
 	return p
 }
 
@@ -60,13 +65,51 @@ func setVisible(object fyne.CanvasObject, visible bool) {
 	}
 }
 
-func (p *panels) show(panel int) { p.tabs.Select(panel) }
+func (p *panels) show(panel int) {
+	if panel != p.shown {
+		p.shown = panel
+		if p.arrange(); panel == tracePanel {
+			p.editor.lightTrace()
+		}
+		p.editor.Changed()
+	}
+}
+
+// open shows a panel that may have no tab yet.
+func (p *panels) open(panel int) {
+	if at, isOpen := slices.BinarySearch(p.opened, panel); !isOpen {
+		p.opened = slices.Insert(p.opened, at, panel)
+	}
+	p.show(panel)
+}
+
+func (p *panels) close(panel int) {
+	if at := slices.Index(p.opened, panel); at >= 0 {
+		if p.opened = slices.Delete(p.opened, at, at+1); p.shown == panel {
+			p.show(previewPanel)
+		}
+		p.arrange()
+	}
+}
+
+func (p *panels) arrange() {
+	var tabs []kit.Tab
+	for _, panel := range p.opened {
+		tabs = append(tabs, p.titles[panel])
+	}
+	p.tabs.Set(tabs, slices.Index(p.opened, p.shown))
+	for i, page := range p.pages {
+		setVisible(page, i == p.shown)
+	}
+	setVisible(p.status, p.shown == previewPanel)
+	p.content.Refresh()
+}
 
 func (p *panels) showProblems(problems []job.Problem) {
 	if !slices.Equal(problems, p.listed) {
 		p.listed = problems
 		p.listProblems()
-		p.content.Refresh()
+		p.arrange()
 	}
 }
 
@@ -92,7 +135,7 @@ func (p *panels) listProblems() {
 			tab.NoteTone = assets.Error
 		}
 	}
-	p.tabs.Set([]kit.Tab{{Title: "Data Preview"}, tab, {Title: "Job Progress"}}, p.tabs.Selected())
+	p.titles[problemsPanel] = tab
 }
 
 // goTo selects the object of a problem, and opens the setting to mend, if one is at fault.
@@ -127,6 +170,10 @@ func remark(isError bool, object, text string, tapped func()) fyne.CanvasObject 
 	if isError {
 		icon = kit.NewIcon("error", assets.Error)
 	}
+	return listed(icon, object, text, tapped)
+}
+
+func listed(icon fyne.CanvasObject, object, text string, tapped func()) fyne.CanvasObject {
 	name := kit.Sized(130, 0, kit.NewText(object, assets.Ink).Bold().Shrinking())
 	cause := kit.NewParagraph(text)
 	cause.Selectable = false

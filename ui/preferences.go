@@ -41,5 +41,8 @@ func (p preferences) setWindowSize(size fyne.Size) {
 	p.store.SetInt("height", int(size.Height))
 }
 
+func (p preferences) profiles() bool      { return p.store.BoolWithFallback("profiles", true) }
+func (p preferences) setProfiles(on bool) { p.store.SetBool("profiles", on) }
+
 func (p preferences) minimap() bool      { return p.store.BoolWithFallback("minimap", true) }
 func (p preferences) setMinimap(on bool) { p.store.SetBool("minimap", on) }

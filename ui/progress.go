@@ -4,15 +4,19 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/storage"
+	"github.com/dustin/go-humanize"
 
 	"sluice/assets"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
+	"sluice/dataflow/history"
 	"sluice/dataflow/job"
 	"sluice/ui/kit"
 )
@@ -30,7 +34,21 @@ type progress struct {
 	bar              *fyne.Container
 	results          *fyne.Container
 	tracking         *tracking
+
+	tabs     *kit.Tabs
+	page     *fyne.Container
+	figures  []fyne.CanvasObject // for each of the tabs
+	standing int                 // how many counts stand out
 }
+
+// The tabs of a run's figures.
+const (
+	trackingTab = iota
+	accountsTab
+	changesTab
+)
+
+const figuresWidth = 660
 
 func newProgress(e *editor) *progress {
 	p := &progress{
@@ -39,16 +57,16 @@ func newProgress(e *editor) *progress {
 		stop: kit.NewButton("Stop", kit.Danger, e.stop),
 	}
 	p.stop.Small = true
-	track, fill := kit.NewBox(assets.Rule, nil), kit.NewBox(assets.Accent, nil)
-	track.Radius, fill.Radius = 3, 3
-	p.bar = container.New(meter(0), track, fill)
+	p.bar = kit.NewMeter(0, assets.Accent, assets.Rule)
+	p.figures, p.page = []fyne.CanvasObject{p.tracking.content, nil, nil}, container.NewStack()
+	p.tabs = kit.NewTabs(func(int) { p.showFigures() })
 	head := kit.Inset(10, 16, 4, 16, kit.Column(8, kit.Sized(0, 24, kit.Row(10, p.icon, p.headline, kit.Grow(p.detail), p.stop)), p.bar))
 	p.filled = kit.Panes(
 		kit.Grow(kit.Column(0, head, kit.Grow(container.NewVScroll(kit.Pad(8, 2, p.results))))), kit.NewRule(),
-		p.tracking.content,
+		kit.Sized(figuresWidth, 0, kit.Column(0, kit.Grow(p.page), kit.NewRule(), kit.NewBox(assets.Panel, p.tabs))),
 	)
 	p.filled.Hide()
-	p.empty = container.NewCenter(kit.NewText("Run the flow to see its counts and the files that it writes", assets.Muted))
+	p.empty = hint("Run the flow to see its counts and the files that it writes")
 	p.content = container.NewStack(p.empty, p.filled)
 	return p
 }
@@ -56,27 +74,52 @@ func newProgress(e *editor) *progress {
 func (p *progress) show(report *job.Report) {
 	p.empty.Hide()
 	p.filled.Show()
-	icon, tone, headline := "clock", assets.Accent, "Running"
-	switch report.Status {
-	case job.Succeeded:
-		icon, tone, headline = "success", assets.Success, "Finished"
-	case job.Failed:
-		icon, tone, headline = "error", assets.Error, "Failed"
-	case job.Cancelled:
-		icon, tone, headline = "stop", assets.Warning, "Stopped"
-	}
+	icon, tone, headline := lookOf(report.Status)
 	if headline != p.headline.Text {
 		p.icon.Objects = []fyne.CanvasObject{kit.NewIcon(icon, tone)}
 	}
 	p.headline.Text, p.headline.Tone, p.detail.Text = headline, tone, summary(report)
-	p.bar.Layout = meter(report.Progress)
+	p.bar.Layout = kit.Meter(report.Progress)
 	setVisible(p.bar, report.Status == job.Running)
 	setVisible(p.stop, report.Status == job.Running)
 	p.tracking.show(report)
-	p.results.Objects = nil
+	p.results.Objects, p.standing = nil, 0
+	p.figures[accountsTab], p.figures[changesTab] = hint("The accounts show once all records have gone through"), hint("A run that succeeds is compared with the last one of the same file")
+	if len(report.Accounts) > 0 && report.Status != job.Running {
+		p.figures[accountsTab] = accountsTable(report.Accounts)
+	}
 	if report.Status != job.Running {
 		p.showResults(report)
 	}
+	p.showFigures()
+}
+
+func hint(text string) fyne.CanvasObject { return container.NewCenter(kit.NewText(text, assets.Muted)) }
+
+// showChanges sets the counts beside the last run's, and says so first if any stands out.
+func (p *progress) showChanges(changes []history.Change) {
+	if changes == nil {
+		return
+	}
+	standing := standingOut(changes)
+	if p.figures[changesTab], p.standing = changesTable(changes, "Last run"), len(standing); p.standing > 0 {
+		first := standing[0]
+		text := kit.NewParagraph(fmt.Sprintf("%s has %s, and had %s in the last run.", first.Port, kit.Count(first.Now, "record"), humanize.Comma(first.Was)))
+		text.Selectable = false
+		icon := kit.Column(0, kit.Inset(8, 0, 0, 8, kit.NewIcon("warning", assets.Warning)))
+		p.results.Objects = slices.Insert(p.results.Objects, 0, fyne.CanvasObject(kit.NewTile(kit.Panes(icon, kit.Grow(text)), func() { p.tabs.Select(changesTab) })))
+		p.tabs.Select(changesTab)
+	}
+	p.showFigures()
+}
+
+func (p *progress) showFigures() {
+	changes := kit.Tab{Title: "Beside the Last Run", NoteTone: assets.Warning}
+	if p.standing > 0 {
+		changes.Note = strconv.Itoa(p.standing)
+	}
+	p.tabs.Set([]kit.Tab{{Title: "Tracking Log"}, {Title: "Row Accounting"}, changes}, p.tabs.Selected())
+	p.page.Objects = []fyne.CanvasObject{p.figures[p.tabs.Selected()]}
 	p.content.Refresh()
 }
 
@@ -151,14 +194,4 @@ func (e *editor) openOutside(path string) {
 	if err := e.designer.app.OpenURL(address); err != nil {
 		e.Refused(fmt.Errorf("cannot open %s: %w", path, err))
 	}
-}
-
-// A meter lays out a track, and a fill over a share of it.
-type meter float32
-
-func (m meter) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(60, 6) }
-
-func (m meter) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	objects[0].Resize(size)
-	objects[1].Resize(fyne.NewSize(max(size.Width*float32(m), size.Height), size.Height))
 }

@@ -10,6 +10,7 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
+	"sluice/preview/act"
 )
 
 const renameKind = "rename"
@@ -51,7 +52,7 @@ func (r renaming) best() (*dataflow.Flow, []job.Renamed, error) {
 		if edited := flow.Object(a.object); edited.Kind == renameKind && !shown.Input && a.object != shown.Object && edited.Sources()[0] == portOf(shown.Anchor) {
 			shown.Anchor = canvas.Anchor{Object: a.object}
 		}
-		if problem, isNew := newProblem(r.job, checked); isNew {
+		if problem, isNew := act.NewProblem(r.job, checked); isNew {
 			refusal = fmt.Errorf("that name would break %s: %s", problem.Object, problem.Cause)
 		} else if slices.Contains(namesAt(checked, shown), r.to) && (shown != r.field || slices.Equal(namesAt(checked, shown), want)) {
 			return flow, renamed, nil
@@ -69,24 +70,6 @@ func namesAt(checked *job.Job, field canvas.FieldAt) []string {
 	default:
 		return o.Output(field.Port).Layout.Names()
 	}
-}
-
-// newProblem returns a problem of an object that has more of them than it had.
-func newProblem(before, after *job.Job) (job.Problem, bool) {
-	had := map[string]int{}
-	for _, p := range before.Problems {
-		if p.Level > component.Notice {
-			had[p.Object]++
-		}
-	}
-	for _, p := range after.Problems {
-		if p.Level > component.Notice {
-			if had[p.Object]--; had[p.Object] < 0 {
-				return p, true
-			}
-		}
-	}
-	return job.Problem{}, false
 }
 
 // attempts goes up the links to where the field gets its name. That is tried first, and then the places on the way.
@@ -146,19 +129,12 @@ func (r renaming) inSettings(object *dataflow.Object) (all []attempt) {
 // byRename renames the field in the Rename object that alone reads a port, or else in a new one.
 func (r renaming) byRename(port dataflow.Port) []attempt {
 	flow, name := r.job.Flow, port.Object
-	switch readers := readersOfPort(flow, port); {
+	switch readers := act.Readers(flow, port); {
 	case flow.Object(name).Kind == renameKind && port.Output == "":
 	case len(readers) == 1 && readers[0].Kind == renameKind && len(readers[0].Map) == 0:
 		name = readers[0].Name
 	default:
-		flow, name = flow.Add("Rename", renameKind, dataflow.Place{})
-		flow, _ = flow.Redirected(func(_ string, from dataflow.Port) dataflow.Port { // a new object is in no cycle
-			if from == port {
-				return dataflow.Port{Object: name}
-			}
-			return from
-		})
-		flow, _ = flow.Link(port, name, "")
+		flow, name = act.After(r.job, port, "Rename", renameKind)
 	}
 	settings := flow.Object(name).Settings
 	renamedTo := func(to string) *dataflow.Flow {

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"github.com/dustin/go-humanize"
 
 	"sluice/dataflow"
+	"sluice/dataflow/history"
 	"sluice/dataflow/job"
 	"sluice/properties"
 	"sluice/ui/kit"
@@ -54,6 +54,7 @@ func (e *editor) start(mayOverwrite bool) {
 	e.active = run
 	clear(e.view.Counts)
 	e.panels.progress.show(&job.Report{Status: job.Running})
+	e.panels.progress.tabs.Select(trackingTab)
 	e.panels.show(progressPanel)
 	e.Changed()
 	update := func(report *job.Report) {
@@ -63,6 +64,7 @@ func (e *editor) start(mayOverwrite bool) {
 		}
 	}
 	var endangered []string
+	var changes []history.Change
 	inBackground(func() (*job.Report, error) {
 		checked := job.Check(ctx, flow, options)
 		if !mayOverwrite && checked.Err() == nil {
@@ -71,10 +73,17 @@ func (e *editor) start(mayOverwrite bool) {
 				return job.Unstarted(ctx, ctx.Err()), ctx.Err()
 			}
 		}
-		return checked.Run(ctx, job.RunOptions{Weigh: true, Progress: func(report *job.Report) { fyne.Do(func() { update(report) }) }})
+		report, err := checked.Run(ctx, job.RunOptions{Weigh: true, Progress: func(report *job.Report) { fyne.Do(func() { update(report) }) }})
+		if options.Caller == nil { // whose records are none of the file's own
+			if last, found := history.Add(options.Path, report); found {
+				changes = history.Compare(last, history.Of(report))
+			}
+		}
+		return report, err
 	}, func(report *job.Report, err error) {
 		cancel()
 		update(report)
+		e.panels.progress.showChanges(changes)
 		e.active = nil
 		if err != nil {
 			clear(e.view.Counts) // they would be those of half a run
@@ -95,13 +104,18 @@ func (e *editor) start(mayOverwrite bool) {
 	})
 }
 
-// stop ends the run or, without one, the preview.
+// stop ends the run or, without one, a trace, a test or the preview.
 func (e *editor) stop() {
-	if e.running() {
+	switch {
+	case e.running():
 		e.active.cancel()
-		return
+	case e.panels.trace.Busy():
+		e.endTrace()
+	case e.panels.tests.Busy():
+		e.endTests()
+	default:
+		e.panels.preview.Cancel()
 	}
-	e.panels.preview.Cancel()
 }
 
 func (e *editor) stopThen(next func()) {
@@ -130,44 +144,4 @@ func countLabel(records int64) string {
 		return humanize.Comma(records)
 	}
 	return humanize.SIWithDigits(float64(records), 2, "")
-}
-
-// previewSelection previews the selected object or link or, without one, the flow's last object.
-func (e *editor) previewSelection() {
-	if link, isLink := e.view.Board.SelectedLink(); isLink {
-		e.preview(portOf(link.From))
-		return
-	}
-	names := e.selectedOrAll()
-	e.preview(dataflow.Port{Object: names[len(names)-1]})
-}
-
-// neededBy returns the part of the flow that an object's records come through.
-func (e *editor) neededBy(object string) *dataflow.Flow {
-	return e.flow().Extract(slices.Collect(maps.Keys(e.flow().Upstream(object)))...)
-}
-
-func (e *editor) preview(port dataflow.Port) {
-	e.withParameters(e.missingParameters(e.neededBy(port.Object), e.given), func() {
-		e.check() // a file may have come or changed since the last one
-		e.previewed = port
-		e.panels.show(previewPanel)
-		e.refreshPreview()
-	})
-}
-
-func (e *editor) refreshPreview() {
-	flow := e.flow()
-	if flow.Object(e.previewed.Object) == nil {
-		e.previewed = dataflow.Port{}
-		e.panels.preview.Clear()
-		return
-	}
-	e.panels.preview.OnReport = func(report *job.Report) {
-		if report.Complete && !e.running() {
-			e.showCounts(flow, report)
-		}
-	}
-	e.panels.preview.OnOutput = func(output string) { e.previewed.Output = output }
-	e.panels.preview.Preview(flow, e.options(), e.previewed)
 }

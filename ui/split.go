@@ -16,7 +16,7 @@ type split struct {
 	share       float32 // of the height, for the bottom
 }
 
-const usualShare = 0.36
+const usualShare = 0.44
 
 func newSplit(top, bottom fyne.CanvasObject) *split {
 	s := &split{top: top, bottom: bottom, share: usualShare}

@@ -113,6 +113,8 @@ func (e *editor) setCall(c *call) {
 func (e *editor) recheck() {
 	clear(e.view.Counts)
 	e.check()
+	e.endTrace()
+	e.endTests()
 	e.refreshPreview()
 	e.draw()
 	e.recheckCalled()

@@ -37,21 +37,31 @@ func newToolbar(d *designer) *toolbar {
 }
 
 func (t *toolbar) button(c *command, label string, look kit.Look) *kit.Button {
-	button := kit.NewButton(label, look, func() { t.designer.floating.hideTip(); t.designer.invoke(c) }).WithIcon(c.icon)
-	button.OnHover = func(inside bool) {
-		t.designer.floating.hideTip()
-		if inside {
-			t.designer.floating.showTip(button, cmp.Or(c.tip, c.title()), c.keys())
-		}
-	}
+	button := t.designer.newButton(c, label, look)
 	t.buttons[button] = c
 	return button
 }
 
-func (t *toolbar) refresh() {
-	for button, c := range t.buttons {
-		button.SetEnabled(c.isEnabled())
+func (d *designer) newButton(c *command, label string, look kit.Look) *kit.Button {
+	button := kit.NewButton(label, look, func() { d.floating.hideTip(); d.invoke(c) }).WithIcon(c.icon)
+	button.OnHover = func(inside bool) {
+		d.floating.hideTip()
+		if inside {
+			d.floating.showTip(button, cmp.Or(c.tip, c.title()), c.keys())
+		}
 	}
+	return button
+}
+
+func refreshButtons(buttons map[*kit.Button]*command) {
+	for button, c := range buttons {
+		button.SetEnabled(c.isEnabled())
+		button.SetOn(c.checked != nil && c.checked())
+	}
+}
+
+func (t *toolbar) refresh() {
+	refreshButtons(t.buttons)
 	zoom, running := "100%", false
 	if e := t.designer.current; e != nil {
 		zoom, running = fmt.Sprintf("%.0f%%", 100*e.view.Board.Camera.Zoom), e.running()

@@ -42,7 +42,7 @@ func newTracking() *tracking {
 		captions = append(captions, kit.NewCaption(caption))
 	}
 	heading := kit.NewBox(assets.Panel, kit.Pad(14, 7, figures(kit.NewCaption("OUTPUT"), captions)))
-	t.content = kit.Sized(540, 0, kit.Column(0, heading, kit.NewRule(), kit.Grow(container.NewVScroll(kit.Pad(14, 2, t.rows)))))
+	t.content = kit.Column(0, heading, kit.NewRule(), kit.Grow(container.NewVScroll(kit.Pad(14, 2, t.rows))))
 	return t
 }
 

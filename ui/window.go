@@ -8,6 +8,7 @@ import (
 
 	"sluice/assets"
 	"sluice/dataflow"
+	"sluice/dataflow/job"
 	"sluice/ui/kit"
 	"sluice/ui/recovery"
 )
@@ -31,6 +32,7 @@ type designer struct {
 	start    *startPage
 	status   *kit.Text
 	floating *floating
+	results  *job.Results // of all previews
 
 	drafts      *recovery.Store // nil until the program has started
 	draftFolder string
@@ -40,7 +42,7 @@ type designer struct {
 }
 
 func newDesigner(app fyne.App) *designer {
-	d := &designer{app: app, prefs: preferences{app.Preferences()}, floating: newFloating()}
+	d := &designer{app: app, prefs: preferences{app.Preferences()}, floating: newFloating(), results: new(job.Results)}
 	app.Settings().SetTheme(d.prefs.theme())
 	d.window = app.NewWindow("Sluice")
 	d.commands = newCommands(d)
@@ -140,6 +142,7 @@ func (d *designer) refresh() {
 	title, status := "Sluice", "No flow is open"
 	if e := d.current; e != nil {
 		title, status = e.title()+" - Sluice", e.status()
+		refreshButtons(e.panels.tools)
 	}
 	if d.window.Title() != title {
 		d.window.SetTitle(title)

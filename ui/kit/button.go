@@ -34,7 +34,7 @@ type Button struct {
 	OnTapped func()
 	OnHover  func(inside bool)
 
-	hovered, focused bool
+	on, hovered, focused bool
 }
 
 // NewButton makes a button with a label.
@@ -58,6 +58,14 @@ func (b *Button) SetEnabled(enabled bool) {
 		b.Enable()
 	} else {
 		b.Disable()
+	}
+}
+
+// SetOn shows the button as a switch that is on, or as usual.
+func (b *Button) SetOn(on bool) {
+	if on != b.on {
+		b.on = on
+		b.Refresh()
 	}
 }
 
@@ -114,6 +122,9 @@ func (b *Button) tones() (ink, fill, stroke assets.Tone) {
 		ink, fill, stroke = assets.Accent, assets.Clear, assets.Clear
 	case Danger:
 		ink = assets.Error
+	}
+	if b.on {
+		ink, fill = assets.Accent, assets.AccentSoft
 	}
 	switch {
 	case b.Disabled() && b.Look == Primary:

@@ -4,6 +4,7 @@ package kit
 
 import (
 	"context"
+	"time"
 
 	"fyne.io/fyne/v2"
 )
@@ -35,4 +36,13 @@ func (l *Latest) Cancel() {
 	if l.cancel != nil {
 		l.cancel()
 	}
+}
+
+// Sleep waits for a while, and reports false if the request is cancelled meanwhile.
+func Sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-time.After(pause):
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
 }

@@ -1,0 +1,52 @@
+package preview
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"sluice/dataflow/component"
+	"sluice/dataflow/format"
+	"sluice/dataflow/job"
+	"sluice/ui/kit"
+)
+
+const watchEvery = 500 * time.Millisecond
+
+// watch notes how the files of a job are now. The function that it returns waits
+// until one of them comes, goes or changes, and reports false if it is cancelled first.
+func watch(ctx context.Context, checked *job.Job, options job.Options) (changes func() bool) {
+	inputs, unread := checked.Inputs(), unreadable(checked)
+	stamp := stampOf(inputs)
+	options.Sample = true
+	return func() bool {
+		for turn := 1; stampOf(inputs) == stamp; turn++ {
+			if !kit.Sleep(ctx, watchEvery) {
+				return false
+			}
+			// A file that cannot be read is not among the inputs. Only a check tells of it, which costs more.
+			if len(unread) > 0 && turn%3 == 0 && !slices.Equal(unreadable(job.Check(ctx, checked.Flow, options)), unread) {
+				break
+			}
+		}
+		return ctx.Err() == nil
+	}
+}
+
+func unreadable(checked *job.Job) []job.Problem {
+	return slices.DeleteFunc(slices.Clone(checked.Problems), func(p job.Problem) bool { return p.Level != component.Unreadable })
+}
+
+func stampOf(paths []string) string {
+	var stamp strings.Builder
+	for _, path := range paths {
+		files, _, err := format.Selection{Path: path}.List()
+		fmt.Fprintln(&stamp, err)
+		for _, file := range files {
+			fmt.Fprintln(&stamp, file.Path, file.Size, file.Changed.UnixNano())
+		}
+	}
+	return stamp.String()
+}

@@ -1,0 +1,200 @@
+package ui
+
+// This file has the commands of the Data menu, which work on the preview's rows and columns.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/assets"
+	"sluice/dataflow"
+	"sluice/dataflow/column"
+	"sluice/dataflow/job"
+	"sluice/dataflow/staged"
+	"sluice/preview"
+	"sluice/preview/act"
+	"sluice/properties"
+	"sluice/ui/kit"
+)
+
+type dataCommands struct {
+	hold, profiles, searchRows, onlyMarked, sortView, exportRows *command
+	traceBack, traceForward, profile                             *command
+	keepValue, dropValue, sortUp, sortDown, changeType           *command
+	renameColumn, removeColumn, evenOut                          *command
+	pin, repin, unpin, testPins, history                         *command
+}
+
+// A flowCommand makes a command for the flow in front, if that meets a condition.
+type flowCommand func(label, icon string, shortcut fyne.Shortcut, when func(*editor) bool, run func(*editor)) *command
+
+func newDataCommands(d *designer, onFlow flowCommand) dataCommands {
+	onRows := func(label, icon string, shortcut fyne.Shortcut, when func(*preview.Panel) bool, run func(*editor)) *command {
+		return onFlow(label, icon, shortcut, func(e *editor) bool { return when(e.panels.preview) }, func(e *editor) { e.showPreview(); run(e) })
+	}
+	onCell := func(label string, shortcut fyne.Shortcut, when func(preview.Selection) bool, run func(*editor, preview.Selection)) *command {
+		return onFlow(label, "", shortcut, func(e *editor) bool {
+			s, selected := e.panels.preview.Selection()
+			return selected && e.panels.shown == previewPanel && when(s)
+		}, func(e *editor) {
+			s, _ := e.panels.preview.Selection()
+			e.showPreview()
+			run(e, s)
+		})
+	}
+	doing := func(a act.Action) func(*editor, preview.Selection) {
+		return func(e *editor, s preview.Selection) { e.act(a, s) }
+	}
+	filtering := func(keep bool) func(*editor, preview.Selection) {
+		return func(e *editor, s preview.Selection) { e.act(act.Filter(s.Cell, keep), s) }
+	}
+	isRow := func(s preview.Selection) bool { return s.Row >= 0 }
+	isField := func(s preview.Selection) bool { return s.Field.Name != "" }
+	isValue := func(s preview.Selection) bool { return isRow(s) && isField(s) }
+	isFlat := func(s preview.Selection) bool { return isField(s) && !s.Field.Type.Kind.IsNested() }
+	isProfiled := func(s preview.Selection) bool { return s.Profile != nil }
+	c := dataCommands{
+		hold:       onFlow("Hold the Preview", "lock", ctrl(fyne.KeyH), (*editor).hasPreview, (*editor).toggleHold),
+		profiles:   &command{label: "Field Profiles", icon: "profile", run: d.toggleProfiles, checked: d.prefs.profiles},
+		searchRows: onRows("Search Rows", "", ctrlShift(fyne.KeyF), (*preview.Panel).HasRows, func(e *editor) { e.panels.preview.Search() }),
+		onlyMarked: onRows("Only Marked Rows", "warning", nil, (*preview.Panel).HasMarked, func(e *editor) { e.panels.preview.ToggleMarked() }),
+		exportRows: onRows("Export Rows…", "export", nil, (*preview.Panel).CanExport, (*editor).exportRows),
+		sortView:   onCell("Order the View by This Field", nil, isFlat, func(e *editor, _ preview.Selection) { e.panels.preview.SortView() }),
+
+		traceBack:    onCell("Where Did This Row Come From?", ctrl(fyne.KeyT), isRow, (*editor).traceBack),
+		traceForward: onCell("Where Did This Row Go?", ctrlShift(fyne.KeyT), isRow, (*editor).traceForward),
+		profile: onCell("Show Profile", ctrl(fyne.KeyP), isProfiled, func(e *editor, s preview.Selection) {
+			preview.ShowProfile(d.window, s, func() { e.evenOut(s) })
+		}),
+
+		keepValue:    onCell("Filter on This Value", nil, isValue, filtering(true)),
+		dropValue:    onCell("Leave This Value Out", nil, isValue, filtering(false)),
+		sortUp:       onCell("Sort Ascending", nil, isFlat, doing(act.Sort(false))),
+		sortDown:     onCell("Sort Descending", nil, isFlat, doing(act.Sort(true))),
+		changeType:   onCell("Change Type", nil, isField, nil),
+		renameColumn: onCell("Rename Field…", nil, isField, (*editor).askFieldName),
+		removeColumn: onCell("Remove Field", nil, func(s preview.Selection) bool { return isField(s) && len(s.Layout) > 1 }, doing(act.Remove())),
+		evenOut:      onCell("Even Out the Spelling", nil, func(s preview.Selection) bool { return isProfiled(s) && s.Field.Type.Kind == column.Text }, (*editor).evenOut),
+
+		pin:      onFlow("Pin as Expected Result", "", nil, (*editor).canPin, (*editor).pin),
+		repin:    onFlow("Update Pinned Result…", "", nil, (*editor).isPinned, (*editor).repin),
+		unpin:    onFlow("Unpin Result", "", nil, (*editor).isPinned, (*editor).unpin),
+		testPins: onFlow("Test Pinned Results", "", key(fyne.KeyF9), (*editor).hasPins, (*editor).testPins),
+		history:  onFlow("Run History…", "", nil, (*editor).hasFile, (*editor).showHistory),
+	}
+	c.hold.checked = func() bool { return d.current != nil && d.current.held }
+	c.onlyMarked.checked = func() bool { return d.current != nil && d.current.panels.preview.ShowsMarked() }
+	c.changeType.children = func() (list []*command) {
+		s, _ := d.current.panels.preview.Selection()
+		for _, kind := range act.Types(s.Field) {
+			list = append(list, onCell(kit.Sentence(kind.String()), nil, isField, doing(act.Convert(kind))))
+		}
+		return list
+	}
+	return c
+}
+
+func (c dataCommands) onColumn() []*command {
+	return []*command{c.sortUp, c.sortDown, c.changeType, c.evenOut, c.renameColumn, c.removeColumn}
+}
+
+func (c dataCommands) dataMenu() []*command {
+	return slices.Concat([]*command{
+		c.hold, c.profiles, c.searchRows, c.onlyMarked, c.sortView, c.exportRows, nil, c.traceBack, c.traceForward, c.profile, nil, c.keepValue, c.dropValue,
+	}, c.onColumn())
+}
+
+func (c dataCommands) gridMenu(e *editor, inHeader bool) []*command {
+	copying := &command{label: "Copy", children: func() (list []*command) {
+		for _, way := range preview.Copyings {
+			list = append(list, &command{label: way.Label, run: func() { e.showPreview(); e.panels.preview.Grid().Copy(way) }})
+		}
+		return list
+	}}
+	if inHeader {
+		return slices.Concat([]*command{c.profile, nil}, c.onColumn(), []*command{nil, copying})
+	}
+	return slices.Concat([]*command{c.traceBack, c.traceForward, nil, c.keepValue, c.dropValue}, c.onColumn(), []*command{nil, copying})
+}
+
+// act does something with a column as one step of undo, and previews the result.
+func (e *editor) act(a act.Action, s preview.Selection) {
+	var edit act.Edit
+	e.workOut(func(ctx context.Context, flow *dataflow.Flow, options job.Options) (_ *dataflow.Flow, err error) {
+		edit, err = a.Apply(ctx, flow, options, s.Port, s.Field.Name)
+		return edit.Flow, err
+	}, func(edited *dataflow.Flow) {
+		if edit.Added {
+			e.inPlaceOf[edit.Object] = s.Port
+		}
+		e.commit(a.Name, e.withNewPlaced(edited))
+		e.previewed = edit.Shown
+		e.refreshPreview()
+		e.reveal(edit.Shown.Object)
+		said := map[bool]string{false: "changed ", true: "added "}[edit.Added] + edit.Object
+		if e.say(said + "; Undo takes it back"); edit.Broken.Object != "" {
+			e.Refused(fmt.Errorf("%s now has a problem: %s", edit.Broken.Object, edit.Broken.Cause))
+		}
+	})
+}
+
+func (e *editor) evenOut(s preview.Selection) { e.act(act.EvenOut(s.Profile.Commonest), s) }
+
+func (e *editor) askFieldName(s preview.Selection) {
+	var modal *kit.Modal
+	name, problem := kit.NewEntry(""), kit.NewText("", assets.Error).Sized(assets.SmallSize).Shrinking()
+	accept := func() {
+		switch to := strings.TrimSpace(name.Text); {
+		case to == "":
+			problem.SetText("A field needs a name")
+		case to == s.Field.Name:
+			modal.Close()
+		case s.Layout.Index(to) >= 0:
+			problem.SetText("There is already a field named " + column.Quote(to))
+		default:
+			modal.Close()
+			e.act(act.Rename(to), s)
+		}
+	}
+	title := kit.NewText("Rename "+s.Field.Name, assets.Ink).Sized(assets.TitleSize).Bold().Shrinking()
+	modal = kit.ShowModal(e.designer.window, kit.Column(0, kit.Inset(20, 20, 8, 20, kit.Column(8, title, name, problem)),
+		kit.Footer(kit.NewButton("Cancel", kit.Outlined, func() { modal.Close() }), kit.NewButton("Rename", kit.Primary, accept))), fyne.NewSize(420, 0))
+	modal.OnAccept = accept
+	name.SetText(s.Field.Name)
+	e.designer.window.Canvas().Focus(name)
+	name.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+func (e *editor) exportRows() {
+	d, name := e.designer, strings.ReplaceAll(e.previewed.String(), "/", "-")+".csv"
+	pick := properties.Pick{Title: "Export the rows", Start: filepath.Join(d.lastFolder(), name), Extensions: []string{".csv", ".xlsx", ".json", ".jsonl", ".xml", ".parquet"}, Save: true}
+	properties.PickFile(d.window, pick, func(path string) {
+		checked := e.job
+		inBackground(func() (struct{}, error) {
+			if checked != nil && slices.ContainsFunc(checked.Inputs(), func(input string) bool { return staged.Resolve(input) == staged.Resolve(path) }) {
+				return struct{}{}, errors.New("the flow reads that file; choose another name")
+			}
+			return struct{}{}, nil
+		}, func(_ struct{}, err error) {
+			if err != nil {
+				e.exported(path, 0, err)
+				return
+			}
+			d.askToReplace(path, func() { e.panels.preview.Export(path, func(rows int, err error) { e.exported(path, rows, err) }) })
+		})
+	})
+}
+
+func (e *editor) exported(path string, rows int, err error) {
+	if err != nil {
+		kit.Tell(e.designer.window, "Cannot export "+filepath.Base(path), kit.Sentence(err.Error()))
+		return
+	}
+	e.say("exported " + kit.Count(rows, "row") + " to " + filepath.Base(path))
+}

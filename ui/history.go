@@ -1,0 +1,194 @@
+package ui
+
+// This file has the figures of runs: each object's account, the counts beside the last run's, and the list of earlier ones.
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"github.com/dustin/go-humanize"
+
+	"sluice/assets"
+	"sluice/dataflow/history"
+	"sluice/dataflow/job"
+	"sluice/preview"
+	"sluice/ui/kit"
+)
+
+// A figure is one cell of a table of counts.
+type figure struct {
+	text      string
+	standsOut bool
+}
+
+// figureTable makes a heading and rows, each of a name and then of figures.
+func figureTable(width float32, captions []string, rows [][]figure) fyne.CanvasObject {
+	row := func(texts []*kit.Text) *fyne.Container {
+		row := kit.Row(4, kit.Grow(texts[0].Shrinking()))
+		for _, text := range texts[1:] {
+			row.Add(kit.Sized(width, 0, text.Trailing().Shrinking()))
+		}
+		return row
+	}
+	var heading []*kit.Text
+	for _, caption := range captions {
+		heading = append(heading, kit.NewCaption(strings.ToUpper(caption)))
+	}
+	list := kit.Column(0)
+	for _, figures := range rows {
+		var texts []*kit.Text
+		fill := assets.Clear
+		for i, f := range figures {
+			text := kit.NewText(f.text, assets.Ink)
+			if i > 0 {
+				text.TextSize = assets.SmallSize
+			}
+			if f.standsOut {
+				text.Tone, text.Style.Bold, fill = assets.Warning, true, assets.WarningSoft
+			} else if f.text == "0" || f.text == "same" {
+				text.Tone = assets.Faint
+			}
+			texts = append(texts, text)
+		}
+		list.Add(kit.NewBox(fill, kit.Pad(14, 3, row(texts))))
+	}
+	return kit.Column(0, kit.NewBox(assets.Panel, kit.Pad(14, 7, row(heading))), kit.NewRule(), kit.Grow(container.NewVScroll(list)))
+}
+
+func accountsTable(accounts []job.Account) fyne.CanvasObject {
+	captions := []string{"Object"}
+	for _, entry := range preview.Entries(job.Account{}) {
+		captions = append(captions, entry.Name)
+	}
+	rows := make([][]figure, len(accounts))
+	for i, account := range accounts {
+		rows[i] = []figure{{text: account.Object}}
+		for _, entry := range preview.Entries(account) {
+			rows[i] = append(rows[i], figure{humanize.Comma(entry.Records), entry.Suspect && entry.Records > 0})
+		}
+	}
+	return figureTable(74, captions, rows)
+}
+
+func changesTable(changes []history.Change, earlier string) fyne.CanvasObject {
+	rows := make([][]figure, len(changes))
+	for i, c := range changes {
+		was := humanize.Comma(c.Was)
+		if c.New {
+			was = ""
+		}
+		rows[i] = []figure{{text: c.Port}, {text: humanize.Comma(c.Now)}, {text: was}, {c.String(), c.StandsOut()}}
+	}
+	return figureTable(110, []string{"Output", "Records", earlier, "Change"}, rows)
+}
+
+func standingOut(changes []history.Change) []history.Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(c history.Change) bool { return !c.StandsOut() })
+}
+
+func when(run history.Run) string { return run.Started.Local().Format("2006-01-02 15:04:05") }
+
+func lookOf(status job.Status) (icon string, tone assets.Tone, word string) {
+	switch status {
+	case job.Succeeded:
+		return "success", assets.Success, "Finished"
+	case job.Failed:
+		return "error", assets.Error, "Failed"
+	case job.Cancelled:
+		return "stop", assets.Warning, "Stopped"
+	}
+	return "clock", assets.Accent, "Running"
+}
+
+// changesOf compares a run that succeeded with the last one that did before it. Without one, all its counts are new.
+func changesOf(runs []history.Run, i int) []history.Change {
+	before, _ := history.Before(runs, i)
+	if runs[i].Status != job.Succeeded {
+		before = history.Run{}
+	}
+	return history.Compare(before, runs[i])
+}
+
+func (e *editor) showHistory() {
+	path := e.doc.Path()
+	inBackground(func() ([]history.Run, error) { return history.List(path), nil }, func(runs []history.Run, _ error) {
+		if len(runs) == 0 {
+			kit.Tell(e.designer.window, "No runs yet", "Each run of "+e.title()+" is listed here, from the window or from the command line.")
+		} else {
+			showRuns(e.designer.window, e.title(), runs)
+		}
+	})
+}
+
+// runList is the dialog's list, in which the arrows move.
+type runList struct {
+	kit.Box
+	step func(by int)
+}
+
+func (l *runList) FocusGained()   {}
+func (l *runList) FocusLost()     {}
+func (l *runList) TypedRune(rune) {}
+
+func (l *runList) TypedKey(key *fyne.KeyEvent) {
+	if by, moves := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1}[key.Name]; moves {
+		l.step(by)
+	} else {
+		kit.PassKey(l, key)
+	}
+}
+
+func showRuns(window fyne.Window, flow string, runs []history.Run) {
+	list, details, keys := kit.Column(2), container.NewStack(), &runList{}
+	scroll := container.NewVScroll(kit.Pad(8, 8, list))
+	chosen := 0
+	choose := func(i int) {
+		before, tile := list.Objects[chosen].(*kit.Tile), list.Objects[i].(*kit.Tile)
+		before.Selected, tile.Selected, chosen = false, true, i
+		details.Objects = []fyne.CanvasObject{runDetails(runs, i)}
+		before.Refresh()
+		tile.Refresh()
+		details.Refresh()
+		scroll.ScrollToOffset(fyne.NewPos(0, min(tile.Position().Y, max(scroll.Offset.Y, tile.Position().Y+tile.Size().Height+16-scroll.Size().Height))))
+		window.Canvas().Focus(keys)
+	}
+	for i, run := range runs {
+		icon, tone, _ := lookOf(run.Status)
+		row := kit.Row(8, kit.NewIcon(icon, tone), kit.Grow(kit.NewText(when(run), assets.Ink)))
+		if len(standingOut(changesOf(runs, i))) > 0 {
+			row.Add(kit.NewText("stands out", assets.Warning).Sized(assets.CaptionSize).Bold())
+		}
+		list.Add(kit.NewTile(kit.Pad(8, 6, row), func() { choose(i) }))
+	}
+	keys.step = func(by int) { choose(max(0, min(chosen+by, len(runs)-1))) }
+	keys.ExtendBaseWidget(keys)
+	var modal *kit.Modal
+	title := kit.NewText("Runs of "+flow, assets.Ink).Sized(assets.TitleSize).Bold().Shrinking()
+	modal = kit.ShowModal(window, kit.Column(0, kit.Inset(16, 20, 14, 20, title), kit.NewRule(),
+		kit.Grow(kit.Pad(1, 0, kit.Panes(kit.Sized(280, 0, container.NewStack(keys, scroll)), kit.NewRule(), kit.Grow(details)))),
+		kit.Footer(kit.NewButton("Close", kit.Primary, func() { modal.Close() }))), fyne.NewSize(960, 620))
+	modal.OnAccept = modal.Close
+	choose(0)
+}
+
+func runDetails(runs []history.Run, i int) fyne.CanvasObject {
+	run, facts := runs[i], kit.Column(3)
+	add := func(caption, name, text string) {
+		facts.Add(kit.Row(8, kit.Sized(80, 0, kit.NewCaption(caption)), kit.Sized(130, 0, kit.NewText(name, assets.Ink).Shrinking()), kit.Grow(kit.NewText(text, assets.Muted).Shrinking())))
+	}
+	_, _, word := lookOf(run.Status)
+	add("Run", word, strings.Join([]string{kit.Seconds(run.Seconds), kit.Count(run.Errors, "error"), kit.Count(run.Warnings, "warning")}, separator))
+	for _, name := range slices.Sorted(maps.Keys(run.Parameters)) {
+		add("Parameter", name, run.Parameters[name])
+	}
+	for _, input := range run.Inputs {
+		add("Input", input.Object, fmt.Sprint(filepath.Base(input.Path), separator, kit.Count(input.Records, "record"), separator, size(input.Size), separator, filepath.Dir(input.Path)))
+	}
+	padded := kit.Pad(14, 10, facts)
+	return kit.Column(0, kit.Sized(0, min(padded.MinSize().Height, 200), container.NewVScroll(padded)), kit.NewRule(), kit.Grow(changesTable(changesOf(runs, i), "Run before")))
+}
