@@ -158,6 +158,7 @@ func (b *Builder) Compile(e Expression, scope expr.Scope) *expr.Expr {
 		}
 		b.report(Problem{Level: level, Setting: e.place.setting, Line: e.place.line, Cause: cause})
 	}
+	b.result.Clock = b.result.Clock || expr.ReadsClock(e.Text)
 	compiled, err := expr.Compile(e.Text, scope)
 	if err != nil {
 		report(Invalid, err.Error())

@@ -61,6 +61,8 @@ type Lowered struct {
 	Proposed dataflow.Value
 	// Offers lists the values that some text settings can have.
 	Offers map[string][]string
+	// Clock says that an expression reads the time.
+	Clock bool
 	// Pins have their files' whole paths.
 	Pins []Pin
 	// Sampled says that the layout was proposed from the start of the file alone.

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"sluice/dataflow/column"
+	"sluice/dataflow/format"
 	"sluice/dataflow/plan"
 )
 
@@ -18,7 +19,8 @@ import (
 type Trace struct {
 	ports  []*tracedPort // each after those that it reads
 	byPort map[plan.Port]*tracedPort
-	files  *tally
+	// stops has the rows of a node's main output whose errors would stop a run.
+	stops map[*plan.Node]Rows
 }
 
 type tracedPort struct {
@@ -70,7 +72,7 @@ func (t *Trace) rowAt(place int64) (*tracedPort, int) {
 }
 
 func (r *run) startTrace() {
-	r.trace = &Trace{byPort: map[plan.Port]*tracedPort{}, files: &r.tally}
+	r.trace = &Trace{byPort: map[plan.Port]*tracedPort{}, stops: map[*plan.Node]Rows{}}
 	for _, s := range r.steps {
 		for i, out := range s.outputs {
 			if out.origins = true; s.KeepsRecords() {
@@ -110,10 +112,12 @@ func (t *Trace) origin(place column.Origin) column.Origin {
 	return place
 }
 
-// Origin tells where a port's record was read. Rows count from 0.
-func (t *Trace) Origin(port plan.Port, row int) (file string, line int64) {
-	origin := t.origin(column.Origin(t.byPort[port].place(row)))
-	return t.files.file(origin), origin.Line()
+func (t *Trace) noteStops(s *step, faults []format.Fault) {
+	for _, fault := range faults {
+		row, rows := int(s.outputs[0].count.Load())+fault.Row, t.stops[s.Node]
+		t.stops[s.Node] = append(rows, make(Rows, max(0, row/64+1-len(rows)))...)
+		t.stops[s.Node][row/64] |= 1 << (row % 64)
+	}
 }
 
 // Rows is a set of a port's rows.
@@ -161,6 +165,16 @@ func (p Path) At(port plan.Port) Rows {
 		return p.rows[traced.index]
 	}
 	return nil
+}
+
+// Stop returns the first of its rows at which a node would stop a run, in the node's main output.
+func (p Path) Stop(n *plan.Node) (row int, stops bool) {
+	for row := range p.At(n.Port(0)).All() {
+		if p.trace.stops[n].Has(row) {
+			return row, true
+		}
+	}
+	return 0, false
 }
 
 func (p Path) add(port *tracedPort, row int) {

@@ -181,6 +181,8 @@ func (w *worker) emitWithFaults(s *step, c chunk, faults []format.Fault) error {
 	slices.SortStableFunc(faults, func(a, b format.Fault) int { return a.Row - b.Row })
 	if !s.KeepErrors && !w.run.Preview {
 		return w.stopAt(s, c, faults[0])
+	} else if !s.KeepErrors && w.run.Trace {
+		w.run.trace.noteStops(s, faults)
 	}
 	return w.emit(s.outputs[0], w.mark(s, c, column.Error, faults))
 }

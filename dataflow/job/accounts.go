@@ -137,7 +137,8 @@ func (a *accountant) settle() Account {
 	}
 	// A copy that is only made to be tested, as for each of Route's rules, is none.
 	tested := min(a.copies, a.Filtered)
-	a.Filtered, a.Multiplied = a.Filtered-tested, a.Multiplied+a.copies-tested
+	rejoined := min(a.copies-tested, a.Merged) // nor is one that is merged again
+	a.Filtered, a.Merged, a.Multiplied = a.Filtered-tested, a.Merged-rejoined, a.Multiplied+a.copies-tested-rejoined
 	return a.Account
 }
 

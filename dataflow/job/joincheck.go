@@ -108,6 +108,9 @@ func (j *Job) CheckJoin(ctx context.Context, object string) (*JoinCheck, error) 
 	}
 	n := o.join()
 	op := n.Op.(plan.Join)
+	if port, keys, grouped := o.ungrouped(n.Inputs[1], op.RightKeys); grouped { // these count one by one, and multiply nothing
+		op.RightKeys, op.Pick, n = keys, plan.FirstMatch, &plan.Node{Inputs: []plan.Port{n.Inputs[0], port}}
+	}
 	c := &joinChecker{keys: len(op.LeftKeys), repeats: op.Pick == plan.EveryMatch}
 	c.Left.Input, c.Left.Fields = o.fieldsBehind(n.Inputs[0], op.LeftKeys, o.Ports.Inputs[:1])
 	c.Right.Input, c.Right.Fields = o.fieldsBehind(n.Inputs[1], op.RightKeys, o.Ports.Inputs[1:])
@@ -123,6 +126,19 @@ func (j *Job) CheckJoin(ctx context.Context, object string) (*JoinCheck, error) 
 		return nil, err
 	}
 	return c.finish(), nil
+}
+
+// ungrouped returns the records that the object has grouped under some key columns, and their keys.
+func (o *Object) ungrouped(port plan.Port, keys []int) (plan.Port, []int, bool) {
+	n := port.Node
+	for n.KeepsRecords() {
+		n = n.Inputs[0].Node
+	}
+	op, groups := n.Op.(plan.Aggregate)
+	if !groups || !slices.Contains(o.nodes(), n) {
+		return port, keys, false
+	}
+	return n.Inputs[0], op.Keys, slices.EqualFunc(keys, op.Keys, func(a, b int) bool { return port.Types()[a] == n.Inputs[0].Types()[b] })
 }
 
 // fieldsBehind returns the input, among some, and the fields that key columns are made of.

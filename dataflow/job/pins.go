@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"sluice/dataflow"
+	"sluice/dataflow/component"
 	"sluice/dataflow/engine"
 	"sluice/dataflow/format/delimited"
 	"sluice/dataflow/plan"
@@ -72,7 +74,7 @@ func isPinned(flow *dataflow.Flow, file string) bool {
 
 // Repin writes the records that a pin's output has now to its file.
 func (j *Job) Repin(ctx context.Context, pin Pin) error {
-	if slices.ContainsFunc(append(j.Files(), j.options.Path), func(path string) bool { return staged.Resolve(path) == staged.Resolve(pin.Path) }) {
+	if slices.ContainsFunc(slices.AppendSeq(j.Files(), maps.Keys(j.spared())), func(path string) bool { return component.Covers(path)(staged.Resolve(pin.Path)) }) {
 		return fmt.Errorf("%s is one of the flow's own files, and is not replaced by a pinned result", pin.Path)
 	}
 	records, err := j.pinned(ctx, pin.Port)
@@ -101,6 +103,14 @@ func (j *Job) Test(ctx context.Context, pin Pin) (rowdiff.Result, error) {
 // pinned returns a port's records as CSV. An error that would stop a run stops this too.
 func (j *Job) pinned(ctx context.Context, port dataflow.Port) ([]byte, error) {
 	p, err := j.previewOf(ctx, port)
+	if err != nil {
+		return nil, err
+	}
+	p.eachAmong(p.Flow.Upstream(port.Object), func(owner *Job, o *Object) {
+		if o.lowerings[0].Awaits {
+			err = fmt.Errorf("%s reads what an earlier phase writes, and a test writes nothing; pin the records that go into that file", owner.env.Prefix+o.Name)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}

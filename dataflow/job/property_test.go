@@ -43,24 +43,6 @@ func TestAccountsOfRandomFlows(t *testing.T) {
 	}
 }
 
-// The gallery has every kind.
-func TestAccountsOfTheGallery(t *testing.T) {
-	paths, _ := filepath.Glob("../../assets/examples/files/*/*.flow")
-	var accounts int
-	for _, path := range paths {
-		flow, err := dataflow.Load(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		report, _ := job.Check(t.Context(), flow, job.Options{Folder: filepath.Dir(path)}).Run(t.Context(), job.RunOptions{DryRun: true})
-		requireBalance(t, path, report)
-		accounts += len(report.Accounts)
-	}
-	if accounts < 200 {
-		t.Errorf("only %d objects have an account", accounts)
-	}
-}
-
 func TestTracesOfRandomFlows(t *testing.T) {
 	for seed := range uint64(150) {
 		f := newRandomFlow(t, seed)

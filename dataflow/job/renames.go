@@ -16,6 +16,8 @@ import (
 type Renamed struct {
 	From, To string
 	Objects  []string
+	// Shielded are those that go on with the old name, through a map, as the new one would change their work.
+	Shielded []string
 }
 
 // renames has new names by old ones.
@@ -41,8 +43,8 @@ func FollowRenames(ctx context.Context, before, after *dataflow.Flow, options Op
 	if len(first) == 0 {
 		return f.flow, nil
 	}
-	var changed []string
-	done := map[string]bool{object: true}
+	var changed, shielded []string
+	done, checked := map[string]bool{object: true}, map[string]*Object{object: now}
 	var follow func(name string)
 	follow = func(name string) {
 		written := f.flow.Object(name)
@@ -56,17 +58,28 @@ func FollowRenames(ctx context.Context, before, after *dataflow.Flow, options Op
 		if !slices.ContainsFunc(written.Sources(), func(port dataflow.Port) bool { return f.reaches(port.Object) }) {
 			return
 		}
-		if edited := f.rewrite(written); !edited.Equal(f.flow) {
-			f.flow, changed = edited, append(changed, name)
+		was, followed, shield := f.flow, f.rewrite(written), f.shield(written, checked)
+		f.flow = shield
+		withOld := check(name)
+		f.flow = followed
+		switch now := check(name); {
+		case !now.worksAs(withOld):
+			f.flow, shielded = shield, append(shielded, name)
+			checked[name] = withOld
+		case !followed.Equal(was):
+			changed = append(changed, name)
+			fallthrough
+		default:
+			checked[name] = now
 		}
-		f.compare(check(name), false)
+		f.compare(checked[name], false)
 	}
 	for _, written := range after.Objects {
 		follow(written.Name)
 	}
 	var all []Renamed
 	for _, from := range slices.Sorted(maps.Keys(first)) {
-		all = append(all, Renamed{from, first[from], changed})
+		all = append(all, Renamed{from, first[from], changed, shielded})
 	}
 	return f.flow, all
 }
@@ -122,27 +135,38 @@ func (f *follower) compare(now *Object, edited bool) renames {
 	return all
 }
 
-// rewrite returns the flow in which one object uses the new names of what it reads.
-func (f *follower) rewrite(written *dataflow.Object) *dataflow.Flow {
+// relinked returns an object whose links and map find what they did under its new names.
+func (f *follower) relinked(written *dataflow.Object) *dataflow.Object {
 	edited := *written
 	edited.From, edited.Map = slices.Clone(written.From), slices.Clone(written.Map)
-	inputs, ports := map[string]renames{}, f.old.Object(written.Name).Ports
 	for i, link := range written.From {
-		inputs[link.Input], edited.From[i].From = f.outputs[link.From], f.renamedPort(link.From)
-	}
-	for _, m := range written.Map {
-		inputs[m.Input] = renames{}
+		edited.From[i].From = f.renamedPort(link.From)
 	}
 	for i, m := range written.Map {
 		trunk, linked := written.Link(m.Input)
-		if !linked && len(ports.Inputs) > 0 {
-			trunk, _ = written.Link(ports.Inputs[0])
+		if inputs := f.old.Object(written.Name).Ports.Inputs; !linked && len(inputs) > 0 {
+			trunk, _ = written.Link(inputs[0])
 		}
 		from := cmp.Or(m.From, trunk.From)
 		if source := f.old.Object(from.Object); source != nil {
 			from.Output = source.Holder(from.Output, m.Field)
 		}
 		edited.Map[i].Field, edited.Map[i].From = component.RenamePath(m.Field, f.outputs[from]), f.renamedPort(m.From)
+	}
+	return &edited
+}
+
+// rewrite returns the flow in which one object uses the new names of what it reads.
+func (f *follower) rewrite(written *dataflow.Object) *dataflow.Flow {
+	edited := f.relinked(written)
+	inputs, ports := map[string]renames{}, f.old.Object(written.Name).Ports
+	for _, link := range written.From {
+		inputs[link.Input] = f.outputs[link.From]
+	}
+	for _, m := range written.Map {
+		inputs[m.Input] = renames{}
+	}
+	for i, m := range written.Map {
 		// A field that arrives under its own name still does, unless a layout waits for the old one.
 		to := edited.Map[i].Field
 		taken := slices.ContainsFunc(written.Map, func(other dataflow.Mapping) bool { return other.Input == m.Input && other.To == to })
@@ -151,7 +175,7 @@ func (f *follower) rewrite(written *dataflow.Object) *dataflow.Flow {
 		}
 	}
 	edited.Settings = f.settings(written, inputs)
-	return f.flow.WithObject(&edited)
+	return f.flow.WithObject(edited)
 }
 
 // renamedPort follows a collection that is an output.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"sluice/dataflow"
 	"sluice/dataflow/job"
 )
 
@@ -22,7 +23,7 @@ func TestARenameReachesEveryLaterObject(t *testing.T) {
 	edited := slices.Clone(pricing)
 	edited[0] = strings.Replace(edited[0], "as: price", "as: Unit Price", 1)
 	flow, renamed := job.FollowRenames(t.Context(), d.flow(pricing...), d.flow(edited...), job.Options{Folder: d.folder}, "Named")
-	if got, want := fmt.Sprint(renamed), "[{price Unit Price [Sums Dear Best Order]}]"; got != want {
+	if got, want := fmt.Sprint(renamed), "[{price Unit Price [Sums Dear Best Order] []}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	formulas := flow.Object("Sums").Settings.Get("fields").Items
@@ -32,6 +33,18 @@ func TestARenameReachesEveryLaterObject(t *testing.T) {
 	if err := job.Check(t.Context(), flow, job.Options{Folder: d.folder}).Err(); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestARenameIsNotCapturedByALaterField(t *testing.T) {
+	d := newDesk(t, "p,q\n2,3\n")
+	edited := slices.Clone(pricing)
+	edited[0] = strings.Replace(edited[0], "as: price", "as: total", 1)
+	flow, renamed := job.FollowRenames(t.Context(), d.flow(pricing...), d.flow(edited...), job.Options{Folder: d.folder}, "Named")
+	table, _, err := job.Check(t.Context(), flow, job.Options{Folder: d.folder}).Table(t.Context(), dataflow.Port{Object: "Order"}, job.TableOptions{})
+	if err != nil || !slices.Equal(renamed[0].Shielded, []string{"Sums"}) {
+		t.Fatal(renamed, err)
+	}
+	d.want(table, "3,2,6")
 }
 
 func TestLineageFollowsValuesAndNotConditions(t *testing.T) {

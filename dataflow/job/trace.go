@@ -26,10 +26,10 @@ type Trace struct {
 // A Step is an output, or an object that dropped a row. An object in a subflow has its whole path as its name.
 type Step struct {
 	dataflow.Port
-	// Rows counts the output's rows that the traced one has to do with, and First is the first of them, from 0.
+	// Rows counts the output's rows that the traced one has to do with, and First is the first of them, from 0. A drop has neither.
 	Rows, First int
 	Outcome     Outcome
-	// Reason says why a row was dropped, or where a run would write it.
+	// Reason says why a row was dropped or stops a run, or where a run would write it.
 	Reason string
 }
 
@@ -41,6 +41,8 @@ const (
 	Passed  Outcome = "passed"
 	Dropped Outcome = "dropped"
 	Written Outcome = "written"
+	// Stops says that an error of the row would stop a run.
+	Stops Outcome = "stops"
 )
 
 // TraceBack finds the source rows that a port's row, counted from 0, was made of.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -108,13 +109,22 @@ func (s *Store) write() (err error) {
 	s.pending, s.adopted = map[int]func() Draft{}, nil
 	s.mutex.Unlock()
 	for number, draft := range pending {
-		err = errors.Join(err, s.writeOne(fmt.Sprintf("%06d.json", number), draft))
-	}
-	for _, left := range adopted {
-		if err == nil {
-			left.Discard()
+		if failure := s.writeOne(fmt.Sprintf("%06d.json", number), draft); failure != nil {
+			err = errors.Join(err, failure)
+		} else {
+			delete(pending, number)
 		}
 	}
+	if err == nil {
+		for _, left := range adopted {
+			left.Discard()
+		}
+		return nil
+	}
+	s.mutex.Lock() // the next round tries again, with any newer drafts in place of these
+	defer s.mutex.Unlock()
+	maps.Copy(pending, s.pending)
+	s.pending, s.adopted = pending, append(adopted, s.adopted...)
 	return err
 }
 
