@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/segmentio/asm/ascii"
@@ -106,50 +105,6 @@ func (r *reader) sampleText() ([]byte, error) {
 		}
 	}
 	return sample, nil
-}
-
-// proposeCharset weighs the general proposal against the code pages of DOS, of which that knows few.
-// The one that makes the fewest unlikely words wins.
-func proposeCharset(sample []byte) format.Charset {
-	general, _, err := format.SettleCharset("", sample)
-	if err == nil && general.Encoding == nil {
-		return general
-	}
-	var candidates []format.Charset
-	for _, page := range []int{1252, 850, 1251, 866, 1250, 852} {
-		c, _ := codepage.Charset(page)
-		candidates = append(candidates, c)
-	}
-	if err == nil {
-		const plenty = 2 << 10
-		at := len(candidates)
-		if len(sample) > plenty {
-			at = 0
-		}
-		candidates = slices.Insert(candidates, at, general)
-	}
-	return slices.MinFunc(candidates, func(a, b format.Charset) int { return oddities(a, sample) - oddities(b, sample) })
-}
-
-// oddities counts symbols, capitals within words, mixed alphabets and long runs of accents.
-func oddities(c format.Charset, sample []byte) (n int) {
-	text, _ := c.Encoding.NewDecoder().Bytes(sample)
-	isLatin := func(r rune) bool { return r < 0x250 }
-	last, accents := ' ', 0
-	for _, r := range string(text) {
-		if accents++; r < utf8.RuneSelf || !isLatin(r) {
-			accents = 0
-		}
-		switch inWord := unicode.IsLetter(last) && unicode.IsLetter(r); {
-		case r < utf8.RuneSelf && last < utf8.RuneSelf:
-		case r >= utf8.RuneSelf && !unicode.IsLetter(r) && !strings.ContainsRune("’“”–—…°€£©®™«»№、。，（）", r),
-			inWord && (unicode.IsLower(last) && unicode.IsUpper(r) || isLatin(last) != isLatin(r) && max(r, last) < 0x2E80),
-			strings.ContainsRune("“”…", last) && unicode.IsLower(r), accents > 2:
-			n++
-		}
-		last = r
-	}
-	return n
 }
 
 // appendText appends text as UTF-8.

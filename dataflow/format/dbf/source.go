@@ -161,7 +161,11 @@ func (r *reader) settleCharset() (warnings []column.Message, err error) {
 		return nil, err
 	}
 	sample, err := r.sampleText()
-	if r.charset = proposeCharset(sample); r.charset.Encoding != nil {
+	if err != nil {
+		return nil, err
+	}
+	var guessed bool
+	if r.charset, guessed, err = format.SettleCharset("", sample); guessed {
 		warnings = append(warnings, r.source.Warningf(0, "the table names no known code page, and is read as %s; if letters look wrong, set encoding", r.charset.Name))
 	}
 	return warnings, err
