@@ -1,11 +1,15 @@
 package component
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -14,28 +18,22 @@ import (
 // mostNotices is how many files a check names for one cause.
 const mostNotices = 5
 
+type proposeFunc = func(context.Context, format.File, format.Extent) (format.Proposal, error)
+
 // proposeLayout returns a layout that holds all the files, and each one's own, by its label.
-func (b *Builder) proposeLayout(
-	files []format.File, settings definition, propose func(context.Context, format.File, format.Extent) (format.Proposal, error),
-) (all column.Layout, own map[string]format.Proposal, err error) {
-	written, err := json.Marshal(settings)
+func (b *Builder) proposeLayout(files []format.File, settings definition, propose proposeFunc) (all column.Layout, own map[string]format.Proposal, err error) {
+	proposals, err := b.proposeEach(files, settings, propose)
 	if err != nil {
 		return nil, nil, err
 	}
 	own = map[string]format.Proposal{}
 	doubted, sampled := map[[2]string]bool{}, false
 	for i, file := range files {
-		key := [...]string{b.object.Kind, file.Path, file.Label(), string(written)}
-		proposal, known := b.env.Proposals.recall(key, file, b.env.Sample)
-		if !known && b.env.Sample && i >= mostNotices {
+		if proposals[i] == nil {
 			sampled = true
 			continue
-		} else if !known {
-			if proposal, err = propose(b.Context(), file, format.Extent(!b.env.Sample)); err != nil {
-				return nil, nil, err
-			}
-			b.env.Proposals.remember(key, file, proposal)
 		}
+		proposal := *proposals[i]
 		if layout := proposal.Layout; layout.IsBare() && layout[0].Empty && (all != nil || i < len(files)-1) {
 			proposal.Layout = nil // a file without records, whose one field is only a stand-in
 		}
@@ -51,6 +49,40 @@ func (b *Builder) proposeLayout(
 	b.Propose("layout", LayoutValue(all))
 	b.result.Sampled = sampled
 	return all, own, nil
+}
+
+// proposeEach has nil for the files that a sample leaves out. Small files are proposed side
+// by side, and a large one takes every core itself. The error is that of the earliest file.
+func (b *Builder) proposeEach(files []format.File, settings definition, propose proposeFunc) ([]*format.Proposal, error) {
+	written, err := json.Marshal(settings)
+	if err != nil {
+		return nil, err
+	}
+	proposals, errs := make([]*format.Proposal, len(files)), make([]error, len(files))
+	workers, going := errgroup.WithContext(b.Context())
+	workers.SetLimit(2 * runtime.GOMAXPROCS(0))
+	for i := 0; i < len(files) && going.Err() == nil && err == nil; i++ {
+		file := files[i]
+		key := [...]string{b.object.Kind, file.Path, file.Label(), string(written)}
+		one := func() error {
+			proposal, err := propose(b.Context(), file, format.Extent(!b.env.Sample))
+			if proposals[i], errs[i] = &proposal, err; err == nil {
+				b.env.Proposals.remember(key, file, proposal)
+			}
+			return err
+		}
+		switch proposal, known := b.env.Proposals.recall(key, file, b.env.Sample); {
+		case known:
+			proposals[i] = &proposal
+		case b.env.Sample && i >= mostNotices:
+		case file.IsSmall():
+			workers.Go(one)
+		default:
+			err = one()
+		}
+	}
+	_ = workers.Wait() // errs has it
+	return proposals, cmp.Or(cmp.Or(errs...), b.Context().Err())
 }
 
 // noticeDifferences tells of the files that lack a field, or whose types gave way to text.

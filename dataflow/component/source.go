@@ -22,7 +22,7 @@ import (
 type reading struct {
 	source func(format.File, column.Layout) format.Source
 	// propose finds a file's layout, for a source that has none.
-	propose func(context.Context, format.File, format.Extent) (format.Proposal, error)
+	propose proposeFunc
 	// inspect, if set, tells the wizard how the first file is read with a layout or none, or why it cannot be.
 	inspect func(format.File, column.Layout) error
 	// layout, if set, stands for the object's own.

@@ -50,6 +50,17 @@ func (f File) Label() string {
 	return f.Title()
 }
 
+// IsSmall reports whether a listed file is worth opening beside others: that is most of its work, and it takes little memory.
+func (f File) IsSmall() bool {
+	const small = 256 << 10
+	if f.Part != "" { // the sheets of a workbook share what is read of it
+		return false
+	} else if f.member != nil {
+		return f.member.UncompressedSize64 <= small
+	}
+	return f.Size <= small
+}
+
 // Errorf makes a message about the file, at a line unless that is zero.
 func (f File) Errorf(line int64, format string, args ...any) column.Message {
 	return column.Message{File: f.Label(), Line: line, Cause: fmt.Sprintf(format, args...)}

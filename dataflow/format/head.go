@@ -188,6 +188,8 @@ func classOf(cell string) class {
 		return number
 	case len(cell) > 50 || !strings.ContainsAny(cell, "0123456789"):
 		return word
+	case strings.Trim(cell, "0123456789") == "" || strings.Trim(cell, "0123456789") == ".": // which spares most cells the patterns
+		return number
 	case momentLike.MatchString(cell):
 		return moment
 	case numberLike.MatchString(cell):

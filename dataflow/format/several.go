@@ -3,6 +3,7 @@ package format
 import (
 	"context"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -23,7 +24,50 @@ func (s Several) Open(ctx context.Context, blockSize int) (Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Chain(len(files), func(i int) (Reader, error) { return s.Source(files[i]).Open(ctx, blockSize) }), nil
+	r := &ahead{files: files, open: func(file File) (Reader, error) { return s.Source(file).Open(ctx, blockSize) }}
+	r.Reader = Chain(len(files), r.take)
+	return r, nil
+}
+
+// ahead is a chain that opens the next few small files while it reads one.
+type ahead struct {
+	Reader
+	files []File
+	open  func(File) (Reader, error)
+	// opening has the files that come next, up to the first that is not small.
+	opening []chan opened
+}
+
+type opened struct {
+	reader Reader
+	err    error
+}
+
+func (r *ahead) take(i int) (Reader, error) {
+	for n := i + len(r.opening); len(r.files) > 1 && n < min(i+4*runtime.GOMAXPROCS(0), len(r.files)) && r.files[n].IsSmall(); n++ {
+		done := make(chan opened, 1)
+		r.opening = append(r.opening, done)
+		go func() {
+			reader, err := r.open(r.files[n])
+			done <- opened{reader, err}
+		}()
+	}
+	if len(r.opening) == 0 {
+		return r.open(r.files[i])
+	}
+	next := <-r.opening[0]
+	r.opening = r.opening[1:]
+	return next.reader, next.err
+}
+
+func (r *ahead) Close() error {
+	for _, done := range r.opening {
+		if unread := <-done; unread.err == nil {
+			unread.reader.Close()
+		}
+	}
+	r.opening = nil
+	return r.Reader.Close()
 }
 
 // Chain reads some readers in turn, each opened when its time has come.
@@ -55,6 +99,7 @@ func (c *chain) Next(a *column.Arena) (Block, error) {
 		if c.current == nil {
 			next, err := c.open(c.done)
 			if err != nil {
+				c.done = c.count
 				return nil, err
 			}
 			c.current = &struct{ Reader }{next} // so that it can be a key
