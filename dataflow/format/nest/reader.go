@@ -3,6 +3,7 @@ package nest
 import (
 	"cmp"
 	"io"
+	"slices"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -44,7 +45,7 @@ func (r *Reader) Next(a *column.Arena) (format.Block, error) {
 		return nil, io.EOF
 	}
 	block, damage := r.next(a)
-	warnings := append(r.Text.Warnings, r.Warnings...)
+	warnings := slices.Concat(r.Text.Warnings, r.Warnings)
 	r.Text.Warnings, r.Warnings = nil, nil
 	return func() (format.Records, error) {
 		records, err := block.Decode(a)

@@ -60,12 +60,12 @@ func (w *Window) Fill(size int) error {
 	if w.Ended || len(w.Data) >= size {
 		return nil
 	}
-	kept := append(w.buffer[:0], w.Data...)
-	data, err := w.Text.Fill(kept, max(size, SampleSize))
-	if err != nil {
-		data = kept
+	w.buffer = append(w.buffer[:0], w.Data...)
+	data, err := w.Text.Fill(w.buffer, max(size, SampleSize))
+	if err == nil {
+		w.buffer = data
 	}
-	w.buffer, w.Data, w.Ended = data, data, w.Text.Ended
+	w.Data, w.Ended = w.buffer, w.Text.Ended
 	return err
 }
 
