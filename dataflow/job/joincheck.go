@@ -56,7 +56,8 @@ type NearMiss struct {
 	// Records counts the left ones. Left and Right are the commonest such keys.
 	Records     int64
 	Left, Right string
-	// OnLeft and OnRight say which side has keys that are not plain in this way.
+	// OnLeft and OnRight say which side has keys that are not plain in this way. If keys that
+	// match are among those, both have: evening out one side alone would part them.
 	OnLeft, OnRight bool
 }
 
@@ -117,7 +118,7 @@ func (j *Job) CheckJoin(ctx context.Context, object string) (*JoinCheck, error) 
 
 	left, right, own := counted(n.Inputs[0], op.LeftKeys), counted(n.Inputs[1], op.RightKeys), firstColumns(c.keys+1)
 	matched := plan.New(plan.Join{LeftKeys: own[:c.keys], RightKeys: own[:c.keys], Carried: own[c.keys:], Unmatched: true, NullsEqual: op.NullsEqual}, left, right)
-	ends := append(c.nearMisses(matched.Port(plan.UnmatchedLeft), right),
+	ends := append(c.nearMisses(matched.Port(0), matched.Port(plan.UnmatchedLeft), right),
 		watch(matched.Port(0), firstColumns(c.keys+2), c.seeMatched),
 		watch(matched.Port(plan.UnmatchedLeft), own, c.seeUnmatched(&c.Left)),
 		watch(matched.Port(plan.UnmatchedRight), own, c.seeUnmatched(&c.Right)))
@@ -183,7 +184,8 @@ type joinChecker struct {
 
 type nearMiss struct {
 	NearMiss
-	example int64 // how many records have the keys shown
+	example      int64 // how many records have the keys shown
+	amongMatched bool
 }
 
 func (c *joinChecker) seeMatched(b *column.Batch) {
@@ -249,7 +251,7 @@ func differ(xs, ys []*expr.Expr) *expr.Expr {
 }
 
 // nearMisses matches plain keys. A spelling is to blame for a pair that differs while all others are evened out.
-func (c *joinChecker) nearMisses(unmatched, right plan.Port) []*plan.Node {
+func (c *joinChecker) nearMisses(matched, unmatched, right plan.Port) []*plan.Node {
 	if !slices.Contains(right.Types(), column.Text.Type()) {
 		return nil
 	}
@@ -259,14 +261,21 @@ func (c *joinChecker) nearMisses(unmatched, right plan.Port) []*plan.Node {
 	pairs := plan.New(plan.Join{LeftKeys: leftKeys, RightKeys: rightKeys, Carried: firstColumns(c.keys), Pick: plan.FirstMatch}, left, right).Port(0)
 	other := len(left.Types())
 	values := slices.Concat(c.plainKeys(pairs, 0, none), c.plainKeys(pairs, other, none), []*expr.Expr{valueAt(pairs, c.keys)})
+	var spelled []*expr.Expr
 	for s, spelling := range spellings {
 		only, others := func(t int) bool { return t == s }, func(t int) bool { return t != s }
 		values = append(values, differ(c.plainKeys(pairs, 0, others), c.plainKeys(pairs, other, others)),
 			differ(c.plainKeys(pairs, 0, none), c.plainKeys(pairs, 0, only)), differ(c.plainKeys(pairs, other, none), c.plainKeys(pairs, other, only)))
+		spelled = append(spelled, differ(c.plainKeys(matched, 0, none), c.plainKeys(matched, 0, only)))
 		c.misses = append(c.misses, nearMiss{NearMiss: NearMiss{Spelling: spelling}})
 	}
 	pairs, columns := computed(pairs, values...)
-	return []*plan.Node{watch(pairs, columns, c.seeNearMisses)}
+	matched, flags := computed(matched, spelled...)
+	return []*plan.Node{watch(pairs, columns, c.seeNearMisses), watch(matched, flags, func(b *column.Batch) {
+		for s, flag := range b.Columns {
+			c.misses[s].amongMatched = c.misses[s].amongMatched || slices.Contains(flag.Values, 1)
+		}
+	})}
 }
 
 func (c *joinChecker) seeNearMisses(b *column.Batch) {
@@ -288,7 +297,7 @@ func (c *joinChecker) seeNearMisses(b *column.Batch) {
 func (c *joinChecker) finish() *JoinCheck {
 	c.Left.Records, c.Right.Records = c.Left.Records+c.Left.Matched, c.Right.Records+c.Right.Matched
 	for _, m := range c.misses {
-		if m.Records > 0 {
+		if m.OnLeft, m.OnRight = m.OnLeft || m.amongMatched, m.OnRight || m.amongMatched; m.Records > 0 {
 			c.NearMisses = append(c.NearMisses, m.NearMiss)
 		}
 	}
