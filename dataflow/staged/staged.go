@@ -1,5 +1,5 @@
 // Package staged writes files all or nothing: beside their target, and then
-// renamed over it once they are whole and on disk.
+// renamed over it once they are whole and on disk. It also lends temporary files.
 package staged
 
 import (
