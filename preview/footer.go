@@ -160,6 +160,8 @@ func (p *Panel) summary() string {
 		return "Exporting to " + kit.Fit(p.exporting, 200, assets.SmallSize, plain) + "…"
 	case p.isArranging:
 		return name + "arranging…"
+	case known && p.table.Cut():
+		return name + "first " + humanize.Comma(int64(p.table.Len())) + " of " + kit.Count(total, "row")
 	case known:
 		return name + kit.Count(total, "row") + dot + kit.Seconds(p.took.Seconds())
 	case p.phase == ended:

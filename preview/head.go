@@ -100,7 +100,7 @@ func (p *painter) profile(of profile.Profile, room span) {
 	switch {
 	case len(of.Histogram) > 0:
 		p.histogram(of.Histogram, room)
-	case len(of.Commonest) > 0 && (of.Distinct <= profile.MostCommonest || 50*of.Commonest[0].Records >= of.Records && of.Commonest[0].Records > 1):
+	case len(of.Commonest) > 0 && of.Commonest[0].Records > 1 && (of.Distinct <= profile.MostCommonest || 50*of.Commonest[0].Records >= of.Records):
 		p.commonest(of, room)
 	case of.Least != "" || of.Greatest != "":
 		p.write(tiny("from "+strings.Map(visible, of.Least), assets.Muted), room, chartTop, chartHeight/2, false)

@@ -197,14 +197,15 @@ func (w *wizard) showResult(rows job.Rows, report *job.Report, err error) {
 		return
 	}
 	report.Messages = slices.DeleteFunc(report.Messages, func(m column.Message) bool {
-		return m.Object != name && m.Severity == column.Warning || slices.ContainsFunc(w.problems, func(p job.Problem) bool { return pageOf(p) >= 0 && m.Cause == p.Detail() })
+		isOfKeys := w.join.applies && m.Line > 0 // which the join check tells better
+		return (m.Object != name || isOfKeys) && m.Severity == column.Warning || slices.ContainsFunc(w.problems, func(p job.Problem) bool { return pageOf(p) >= 0 && m.Cause == p.Detail() })
 	})
 	before := w.result.Grid.Table().Layout()
 	if w.result.SetRows(rows, report, err); err != nil {
 		return
 	}
-	// A field that the object has just made or changed comes into sight.
-	if in := w.inputs[""].Layout; len(in) > 0 {
+	// A field that the object has just made or changed comes into sight. A join makes none, and its keys come first.
+	if in := w.inputs[""].Layout; len(in) > 0 && (!w.join.applies || w.draft.kind.RecordLevel) && w.aside == nil {
 		for i, field := range slices.Backward(rows.Layout) {
 			if !slices.Contains(before, field) && !slices.Contains(in, field) {
 				w.result.Grid.RevealColumn(i)

@@ -19,9 +19,10 @@ func pairs(a, b component.Setting) bool {
 func isWide(s component.Setting) bool {
 	room := len(s.Columns)
 	for _, c := range s.Columns {
-		if c.Editor == component.ExpressionEditor { // it needs that of two
+		switch c.Editor {
+		case component.ExpressionEditor: // it needs that of two
 			room++
-		} else if c.Editor == component.SubtableEditor { // it and a layout's paths seldom show
+		case component.SubtableEditor: // it and a layout's paths seldom show
 			room -= 2
 		}
 	}

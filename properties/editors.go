@@ -66,9 +66,10 @@ func (f *form) nestedEditor(s slot) editor {
 	}
 	return editor{d, func() {
 		summary := strings.Join(texts(s.get()), ", ")
-		if s.Editor == component.TableEditor {
+		switch s.Editor {
+		case component.TableEditor:
 			summary = kit.Count(len(s.get().Items), "row")
-		} else if s.Editor == component.SubtableEditor {
+		case component.SubtableEditor:
 			summary = kit.Count(len(s.get().Items), "field")
 		}
 		d.set(item{label: summary}, assets.Ink)

@@ -45,7 +45,7 @@ func newJoinCard() *joinCard {
 	c := &joinCard{
 		scope: kit.NewText("", assets.Muted).Sized(assets.CaptionSize).Trailing().Shrinking(), meters: kit.Column(1), findings: kit.Column(0), veil: kit.NewBox(assets.Veil, nil),
 	}
-	c.content = kit.Inset(0, 24, 6, 24, kit.NewCard(assets.Panel, kit.Column(0,
+	c.content = kit.Inset(4, 24, 4, 24, kit.NewCard(assets.Panel, kit.Column(0,
 		kit.Inset(8, 14, 3, 14, kit.Row(12, kit.NewText("Join check", assets.Ink).Bold(), kit.Grow(c.scope))),
 		kit.Grow(kit.Inset(0, 1, 4, 1, container.NewStack(kit.Column(0, kit.Inset(0, 13, 6, 13, c.meters), kit.NewRule(),
 			kit.Grow(container.NewVScroll(kit.Inset(3, 13, 0, 13, c.findings)))), c.veil))))))
@@ -54,7 +54,7 @@ func newJoinCard() *joinCard {
 }
 
 // height is what the card needs to show all its findings.
-func (c *joinCard) height() float32 { return 90 + max(c.findings.MinSize().Height, findingHeight) }
+func (c *joinCard) height() float32 { return 92 + max(c.findings.MinSize().Height, findingHeight) }
 
 const findingHeight = 28
 
@@ -180,7 +180,9 @@ func (w *wizard) spellingFix(found *job.JoinCheck, miss job.NearMiss) *kit.Butto
 	var sides []job.JoinSide
 	for i, side := range []job.JoinSide{found.Left, found.Right} {
 		side = w.keysOf(side, func(k column.Kind) bool { return k == column.Text })
-		if needs := [...]bool{miss.OnLeft, miss.OnRight}[i]; needs && act.CanPrepare(d.flow, d.object.Name, side, i == 0) {
+		if needs := [...]bool{miss.OnLeft, miss.OnRight}[i]; needs && !act.CanPrepare(d.flow, d.object.Name, side, i == 0) {
+			return nil // the other side alone might lose matches
+		} else if needs {
 			sides = append(sides, side)
 		}
 	}

@@ -42,6 +42,14 @@ func TestTheJoinCheckFindsFaultsAndFixesThem(t *testing.T) {
 	}
 }
 
+func TestAFixPartsNoKeysThatMatched(t *testing.T) {
+	r := newRig(t, "l.csv", "code,n\nKöln,1\nKoln,2\n", "r.csv", "id,city\nKöln,x\n")
+	r.open(r.parse(joinSources + "  - {name: It, kind: join, from: {left: L, right: R}, keys: [{left: code, right: id}]}"))
+	r.click("Insert Cleanse")
+	r.settle()
+	r.see("2 of 2 match")
+}
+
 func TestCancelKeepsNoFixOfAJoin(t *testing.T) {
 	r := newJoinRig(t, mappedJoin)
 	opened := r.wizard.draft.flow

@@ -185,7 +185,7 @@ type stage struct{ *wizard }
 func (stage) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 
 func (s stage) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	const leastResult, leastBesideCheck, leastPage = 180, 136, 210
+	const leastResult, leastBesideCheck, leastPage = 180, 160, 184
 	height, check := size.Height-leastResult, float32(0)
 	if objects[1].Visible() {
 		check = float32(int(max(0, min(s.join.height(), size.Height-leastBesideCheck-leastPage))))

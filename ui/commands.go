@@ -22,6 +22,11 @@ type command struct {
 	checked  func() bool       // may be nil
 	detail   func() string     // follows the label: Undo Rename
 	children func() []*command // for a submenu, in place of run
+
+	// offered, if set, stands for enabled in the menu bar, which any change closes. It is for
+	// commands that wait for something in the background. Chosen too early, they say what they need.
+	offered func() bool
+	needs   string
 }
 
 // commands is the table of all commands. In a list of them, nil is a separator.
@@ -172,10 +177,10 @@ func (c *commands) menus() []menu {
 		}},
 		{"Flow", []*command{
 			c.properties, c.openSubflow, c.fill, c.transformation, nil, c.mapType, c.allFields, nil,
-			c.arrange, c.parameters, nil, c.check, c.nextProblem, c.preview, c.run, c.stop, c.history, nil,
-			c.pin, c.repin, c.unpin, c.testPins,
+			c.arrange, c.parameters, nil, c.check, c.nextProblem, c.preview, c.run, c.stop, c.history,
 		}},
 		{"Data", c.dataMenu()},
+		{"Test", []*command{c.testPins, nil, c.pin, c.repin, c.unpin}},
 		{"Help", []*command{c.examples, c.keys, nil, c.about}},
 	}
 }

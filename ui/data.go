@@ -34,17 +34,33 @@ type dataCommands struct {
 // A flowCommand makes a command for the flow in front, if that meets a condition.
 type flowCommand func(label, icon string, shortcut fyne.Shortcut, when func(*editor) bool, run func(*editor)) *command
 
+// A cellTest is what a command needs of the preview's selection.
+type cellTest struct {
+	needs  string
+	passes func(preview.Selection) bool
+}
+
+var (
+	isRow      = cellTest{"a selected row in the preview", func(s preview.Selection) bool { return s.Row >= 0 }}
+	isField    = cellTest{"a selected field in the preview", func(s preview.Selection) bool { return s.Field.Name != "" }}
+	isValue    = cellTest{"a selected value in the preview", func(s preview.Selection) bool { return isRow.passes(s) && isField.passes(s) }}
+	isFlat     = cellTest{"a selected field that is no member or collection", func(s preview.Selection) bool { return isField.passes(s) && !s.Field.Type.Kind.IsNested() }}
+	isProfiled = cellTest{"a selected field whose profile has come", func(s preview.Selection) bool { return s.Profile != nil }}
+	isText     = cellTest{"a selected text field whose profile has come", func(s preview.Selection) bool { return s.Profile != nil && s.Field.Type.Kind == column.Text }}
+)
+
 func newDataCommands(d *designer, onFlow flowCommand) dataCommands {
-	onRows := func(label, icon string, shortcut fyne.Shortcut, when func(*preview.Panel) bool, run func(*editor)) *command {
-		return onFlow(label, icon, shortcut, func(e *editor) bool { return when(e.panels.preview) }, func(e *editor) { e.showPreview(); run(e) })
+	onRows := func(label, icon string, shortcut fyne.Shortcut, needs string, when func(*preview.Panel) bool, run func(*editor)) *command {
+		c := onFlow(label, icon, shortcut, func(e *editor) bool { return e.showsPreview() && when(e.panels.preview) }, func(e *editor) { e.showPreview(); run(e) })
+		c.offered, c.needs = func() bool { return d.current != nil && d.current.showsPreview() }, needs
+		return c
 	}
-	onCell := func(label string, shortcut fyne.Shortcut, when func(preview.Selection) bool, run func(*editor, preview.Selection)) *command {
-		return onFlow(label, "", shortcut, func(e *editor) bool {
-			s, selected := e.panels.preview.Selection()
-			return selected && e.panels.shown == previewPanel && when(s)
+	onCell := func(label string, shortcut fyne.Shortcut, when cellTest, run func(*editor, preview.Selection)) *command {
+		return onRows(label, "", shortcut, when.needs, func(p *preview.Panel) bool {
+			s, selected := p.Selection()
+			return selected && when.passes(s)
 		}, func(e *editor) {
 			s, _ := e.panels.preview.Selection()
-			e.showPreview()
 			run(e, s)
 		})
 	}
@@ -54,17 +70,12 @@ func newDataCommands(d *designer, onFlow flowCommand) dataCommands {
 	filtering := func(keep bool) func(*editor, preview.Selection) {
 		return func(e *editor, s preview.Selection) { e.act(act.Filter(s.Cell, keep), s) }
 	}
-	isRow := func(s preview.Selection) bool { return s.Row >= 0 }
-	isField := func(s preview.Selection) bool { return s.Field.Name != "" }
-	isValue := func(s preview.Selection) bool { return isRow(s) && isField(s) }
-	isFlat := func(s preview.Selection) bool { return isField(s) && !s.Field.Type.Kind.IsNested() }
-	isProfiled := func(s preview.Selection) bool { return s.Profile != nil }
 	c := dataCommands{
-		hold:       onFlow("Hold the Preview", "lock", ctrl(fyne.KeyH), (*editor).hasPreview, (*editor).toggleHold),
+		hold:       onFlow("Hold the Preview", "lock", ctrlShift(fyne.KeyH), (*editor).hasPreview, (*editor).toggleHold),
 		profiles:   &command{label: "Field Profiles", icon: "profile", run: d.toggleProfiles, checked: d.prefs.profiles},
-		searchRows: onRows("Search Rows", "", ctrlShift(fyne.KeyF), (*preview.Panel).HasRows, func(e *editor) { e.panels.preview.Search() }),
-		onlyMarked: onRows("Only Marked Rows", "warning", nil, (*preview.Panel).HasMarked, func(e *editor) { e.panels.preview.ToggleMarked() }),
-		exportRows: onRows("Export Rows…", "export", nil, (*preview.Panel).CanExport, (*editor).exportRows),
+		searchRows: onRows("Search Rows", "", ctrlShift(fyne.KeyF), "rows in the preview", (*preview.Panel).HasRows, func(e *editor) { e.panels.preview.Search() }),
+		onlyMarked: onRows("Only Marked Rows", "warning", nil, "rows with an error or a warning", (*preview.Panel).HasMarked, func(e *editor) { e.panels.preview.ToggleMarked() }),
+		exportRows: onRows("Export Rows…", "export", nil, "a preview that has read all its rows", (*preview.Panel).CanExport, (*editor).exportRows),
 		sortView:   onCell("Order the View by This Field", nil, isFlat, func(e *editor, _ preview.Selection) { e.panels.preview.SortView() }),
 
 		traceBack:    onCell("Where Did This Row Come From?", ctrl(fyne.KeyT), isRow, (*editor).traceBack),
@@ -79,8 +90,8 @@ func newDataCommands(d *designer, onFlow flowCommand) dataCommands {
 		sortDown:     onCell("Sort Descending", nil, isFlat, doing(act.Sort(true))),
 		changeType:   onCell("Change Type", nil, isField, nil),
 		renameColumn: onCell("Rename Field…", nil, isField, (*editor).askFieldName),
-		removeColumn: onCell("Remove Field", nil, func(s preview.Selection) bool { return isField(s) && len(s.Layout) > 1 }, doing(act.Remove())),
-		evenOut:      onCell("Even Out the Spelling", nil, func(s preview.Selection) bool { return isProfiled(s) && s.Field.Type.Kind == column.Text }, (*editor).evenOut),
+		removeColumn: onCell("Remove Field", nil, isField, doing(act.Remove())),
+		evenOut:      onCell("Even Out the Spelling", nil, isText, (*editor).evenOut),
 
 		pin:      onFlow("Pin as Expected Result", "", nil, (*editor).canPin, (*editor).pin),
 		repin:    onFlow("Update Pinned Result…", "", nil, (*editor).isPinned, (*editor).repin),
@@ -91,9 +102,9 @@ func newDataCommands(d *designer, onFlow flowCommand) dataCommands {
 	c.hold.checked = func() bool { return d.current != nil && d.current.held }
 	c.onlyMarked.checked = func() bool { return d.current != nil && d.current.panels.preview.ShowsMarked() }
 	c.changeType.children = func() (list []*command) {
-		s, _ := d.current.panels.preview.Selection()
-		for _, kind := range act.Types(s.Field) {
-			list = append(list, onCell(kit.Sentence(kind.String()), nil, isField, doing(act.Convert(kind))))
+		for _, kind := range act.Types(column.Field{}) {
+			fits := cellTest{"a selected field that can become " + kind.Phrase(), func(s preview.Selection) bool { return isField.passes(s) && slices.Contains(act.Types(s.Field), kind) }}
+			list = append(list, onCell(kit.Sentence(kind.String()), nil, fits, doing(act.Convert(kind))))
 		}
 		return list
 	}

@@ -66,12 +66,24 @@ func TestThePreviewFollowsTheSelectionUnlessItIsHeld(t *testing.T) {
 		t.Error("the rows of another object still show")
 	}
 	u.waitToSee("Out · 2 rows")
-	u.shortcut(ctrl(fyne.KeyH))
+	u.shortcut(ctrlShift(fyne.KeyH))
 	u.Click(u.header("People"))
 	e.commit("Properties", e.flow().WithSettings("Later", dataflow.Value{}.With("condition", dataflow.Text("id > 2"))))
 	u.waitToSee("Out · 1 row")
-	u.shortcut(ctrl(fyne.KeyH))
+	u.shortcut(ctrlShift(fyne.KeyH))
 	u.waitToSee("People · 3 rows")
+}
+
+func TestAPreviewThatEndsClosesNoMenu(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(shortFlow)
+	u.Click(u.header("People"))
+	bar := u.window.MainMenu()
+	u.choose("Data", "Export Rows…")
+	u.waitToSee("That needs a preview that has read all its rows")
+	if u.waitToSee("distinct"); u.window.MainMenu() != bar {
+		t.Error("the menu bar was replaced")
+	}
 }
 
 func TestAChangedFileEndsItsRowsCountsAndTrace(t *testing.T) {
@@ -97,7 +109,7 @@ func TestNothingThatLooksAtRowsWritesTheDestination(t *testing.T) {
 	u.tap("Close")
 	u.onCell("Cy", "Filter on This Value")
 	u.waitToSee("Out · 1 row")
-	u.choose("Flow", "Pin as Expected Result")
+	u.choose("Test", "Pin as Expected Result")
 	u.waitToSee("pinned Out")
 	u.press(fyne.KeyF9)
 	u.waitToSee("Passed")
@@ -167,6 +179,14 @@ func TestTracesLightTheWayAndNameFileLineAndReason(t *testing.T) {
 	u.onCell("Bo", "Where Did This Row Go?")
 	u.waitToSee("Row 2 of People reaches Out")
 	u.expectLit("People", "Later", "Out")
+}
+
+func TestATraceTellsOfARowThatWouldStopARun(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(strings.Replace(shortFlow, "id > 1", "6 / (id - 1) > 1", 1))
+	u.look("People", "3 rows")
+	u.onCell("Al", "Where Did This Row Go?")
+	u.waitToSee("Row 1 of People would stop a run at Later")
 }
 
 func TestATraceCanBeCancelled(t *testing.T) {
@@ -262,11 +282,11 @@ func TestAPinnedResultIsTestedRowByRow(t *testing.T) {
 	if u.waitToSee("Failed: 1 of 1"); !u.sees("Row 1") || !u.sees("Bob") {
 		t.Errorf("there is %q", kittest.Texts(u.Canvas))
 	}
-	u.choose("Flow", "Update Pinned Result…")
+	u.choose("Test", "Update Pinned Result…")
 	u.tap("Replace")
 	u.waitToSee("Output (pinned)")
 	u.expectFile("test.expected/Later.csv", "id,name\n2,Bob\n3,Cy\n")
-	u.choose("Flow", "Unpin Result")
+	u.choose("Test", "Unpin Result")
 	if e.hasPins() {
 		t.Errorf("after Unpin there is\n%s", e.flow().Bytes())
 	}
@@ -274,7 +294,7 @@ func TestAPinnedResultIsTestedRowByRow(t *testing.T) {
 	if err := os.Remove(filepath.Join(u.folder, "people.csv")); err != nil {
 		t.Fatal(err)
 	}
-	u.choose("Flow", "Pin as Expected Result")
+	u.choose("Test", "Pin as Expected Result")
 	if u.waitToSee("was not pinned"); e.hasPins() {
 		t.Error("a result that cannot be had is pinned")
 	}

@@ -134,11 +134,14 @@ func presentName(before, after *dataflow.Flow, object string) string {
 func (e *editor) sayRenamed(renamed []job.Renamed) {
 	var parts []string
 	for _, r := range renamed {
-		if part := "renamed " + r.From + " to " + r.To; len(r.Objects) == 0 {
-			parts = append(parts, part)
-		} else {
-			parts = append(parts, part+", and updated "+strings.Join(r.Objects, ", "))
+		part := "renamed " + r.From + " to " + r.To
+		if len(r.Objects) > 0 {
+			part += ", and updated " + strings.Join(r.Objects, ", ")
 		}
+		if len(r.Shielded) > 0 {
+			part += "; it keeps its old name from " + strings.Join(r.Shielded, ", ") + " on, where the name matters"
+		}
+		parts = append(parts, part)
 	}
 	e.say(strings.Join(parts, "; "))
 }

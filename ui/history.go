@@ -27,11 +27,18 @@ type figure struct {
 }
 
 // figureTable makes a heading and rows, each of a name and then of figures.
-func figureTable(width float32, captions []string, rows [][]figure) fyne.CanvasObject {
+func figureTable(gap float32, captions []string, rows [][]figure) fyne.CanvasObject {
+	widths := make([]float32, len(captions))
+	for i, caption := range captions {
+		widths[i] = kit.NewCaption(strings.ToUpper(caption)).MinSize().Width
+		for _, figures := range rows {
+			widths[i] = max(widths[i], fyne.MeasureText(figures[i].text, assets.SmallSize, fyne.TextStyle{Bold: true}).Width)
+		}
+	}
 	row := func(texts []*kit.Text) *fyne.Container {
-		row := kit.Row(4, kit.Grow(texts[0].Shrinking()))
-		for _, text := range texts[1:] {
-			row.Add(kit.Sized(width, 0, text.Trailing().Shrinking()))
+		row := kit.Row(gap, kit.Grow(texts[0].Shrinking()))
+		for i, text := range texts[1:] {
+			row.Add(kit.Sized(widths[i+1], 0, text.Trailing()))
 		}
 		return row
 	}
@@ -51,7 +58,7 @@ func figureTable(width float32, captions []string, rows [][]figure) fyne.CanvasO
 			if f.standsOut {
 				text.Tone, text.Style.Bold, fill = assets.Warning, true, assets.WarningSoft
 			} else if f.text == "0" || f.text == "same" {
-				text.Tone = assets.Faint
+				text.Tone = assets.Muted
 			}
 			texts = append(texts, text)
 		}
@@ -72,7 +79,7 @@ func accountsTable(accounts []job.Account) fyne.CanvasObject {
 			rows[i] = append(rows[i], figure{humanize.Comma(entry.Records), entry.Suspect && entry.Records > 0})
 		}
 	}
-	return figureTable(74, captions, rows)
+	return figureTable(12, captions, rows)
 }
 
 func changesTable(changes []history.Change, earlier string) fyne.CanvasObject {
@@ -84,7 +91,7 @@ func changesTable(changes []history.Change, earlier string) fyne.CanvasObject {
 		}
 		rows[i] = []figure{{text: c.Port}, {text: humanize.Comma(c.Now)}, {text: was}, {c.String(), c.StandsOut()}}
 	}
-	return figureTable(110, []string{"Output", "Records", earlier, "Change"}, rows)
+	return figureTable(36, []string{"Output", "Records", earlier, "Change"}, rows)
 }
 
 func standingOut(changes []history.Change) []history.Change {

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"errors"
+
 	"fyne.io/fyne/v2"
 
 	"sluice/canvas"
@@ -8,6 +10,8 @@ import (
 )
 
 func (c *command) isEnabled() bool { return c.enabled == nil || c.enabled() }
+
+func (c *command) isOffered() bool { return c.offered != nil && c.offered() }
 
 // invoke runs a command, if it may run now. Fyne fires a menu's shortcuts even
 // when they are disabled, behind a dialog, or meant for the text being typed.
@@ -17,7 +21,12 @@ func (d *designer) invoke(c *command) {
 		focused.TypedShortcut(c.shortcut)
 		return
 	}
-	if surface.Overlays().Top() != nil || !c.isEnabled() {
+	if surface.Overlays().Top() != nil {
+		return
+	} else if !c.isEnabled() {
+		if c.isOffered() {
+			d.current.Refused(errors.New("that needs " + c.needs))
+		}
 		return
 	}
 	if e := d.current; e != nil {

@@ -37,7 +37,7 @@ func (m *menus) menu(title string, commands []*command) *fyne.Menu {
 			continue
 		}
 		item := &fyne.MenuItem{
-			Label: c.title(), Shortcut: c.shortcut, Disabled: !c.isEnabled(),
+			Label: c.title(), Shortcut: c.shortcut, Disabled: !c.isEnabled() && !c.isOffered(),
 			Checked: c.checked != nil && c.checked(), IsQuit: c == m.designer.commands.quit,
 		}
 		if c.children == nil {

@@ -42,6 +42,8 @@ func (e *editor) followSelection() {
 
 func (e *editor) hasPreview() bool { return e.previewed.Object != "" }
 
+func (e *editor) showsPreview() bool { return e.hasPreview() && e.panels.shown == previewPanel }
+
 func (e *editor) toggleHold() {
 	e.held, e.followed = !e.held, dataflow.Port{}
 	e.Changed()

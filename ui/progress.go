@@ -48,7 +48,7 @@ const (
 	changesTab
 )
 
-const figuresWidth = 660
+const figuresWidth = 560
 
 func newProgress(e *editor) *progress {
 	p := &progress{

@@ -37,10 +37,13 @@ func (e *editor) traceForward(s preview.Selection) {
 	e.trace(s, "", (*job.Job).TraceForward, func(row string, trace *job.Trace) preview.Answer {
 		var written, dropped []string
 		for _, step := range trace.Steps {
-			if step.Outcome == job.Written {
+			switch step.Outcome {
+			case job.Written:
 				written = append(written, step.Object)
-			} else if step.Outcome == job.Dropped {
+			case job.Dropped:
 				dropped = append(dropped, step.Object+": "+step.Reason)
+			case job.Stops:
+				return preview.Answer{Icon: "error", Tone: assets.Error, Headline: row + " would stop a run at " + step.Object + ": " + step.Reason}
 			}
 		}
 		switch {
@@ -108,12 +111,14 @@ func (e *editor) stepRow(step job.Step) fyne.CanvasObject {
 	switch step.Outcome {
 	case job.Dropped:
 		icon, says.Tone, says.Text = kit.NewIcon("warning", assets.Warning), assets.Ink, "drops it: "+step.Reason
+	case job.Stops:
+		icon, says.Tone, says.Text = kit.NewIcon("error", assets.Error), assets.Ink, "stops a run: "+step.Reason
 	case job.Written:
 		says.Text += separator + "a run writes it to " + step.Reason
 	}
 	name := kit.Sized(150, 24, kit.NewText(step.String(), assets.Ink).Bold().Shrinking())
 	return kit.NewTile(kit.Pad(8, 0, kit.Row(8, icon, name, kit.Grow(says))), func() {
-		if e.reveal(outer); !isInside && step.Outcome != job.Dropped {
+		if e.reveal(outer); !isInside && step.Rows > 0 {
 			e.previewThen(step.Port, func() { e.panels.preview.ShowRow(step.First) })
 		}
 	})
@@ -127,7 +132,7 @@ func (e *editor) lightTrace() {
 	lit, labels := canvas.Highlight{Links: map[canvas.Link]string{}}, map[dataflow.Port]string{}
 	for _, step := range e.traced {
 		outer, _, _ := strings.Cut(step.Object, component.PathSeparator)
-		if lit.Objects = append(lit.Objects, outer); step.Outcome != job.Dropped {
+		if lit.Objects = append(lit.Objects, outer); step.Rows > 0 {
 			labels[step.Port] = rowsOf(step)
 		}
 	}

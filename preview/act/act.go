@@ -96,6 +96,8 @@ func (a Action) edit(at target) (Edit, error) {
 	if isEnd {
 		if edited, did := a.editLayout(flow, object, at.field.Name); did {
 			return Edit{Flow: edited, Shown: at.port, Object: object.Name}, nil
+		} else if at.checked.Object(object.Name).Input("").Layout.Index(at.field.Name) < 0 {
+			return Edit{}, fmt.Errorf("%s does not arrive at %s, which makes it; use its properties", at.field.Name, object.Name)
 		} else if link, _ := object.Link(""); len(object.Map) == 0 && len(Readers(flow, link.From)) == 1 {
 			host = link.From
 		}
