@@ -67,6 +67,16 @@ func (s Source) namedCharset(h *header) (c format.Charset, found bool, err error
 	return c, false, nil
 }
 
+// proposeCharset takes a table for one that dBase itself wrote, under DOS, where its text does not fit the general proposal.
+func proposeCharset(sample []byte) (c format.Charset, guessed bool, err error) {
+	if c, guessed, err = format.SettleCharset("", sample); guessed {
+		if text, _ := io.ReadAll(c.Decode(bytes.NewReader(sample))); !utf8.Valid(text) {
+			c, err = codepage.Charset(850)
+		}
+	}
+	return c, guessed, err
+}
+
 // sampleText returns the first texts that are not ASCII, from no more than the first 16 MiB.
 func (r *reader) sampleText() ([]byte, error) {
 	const enough, farthest = 16 << 10, 16 << 20

@@ -37,11 +37,7 @@ func TestPublicTablesReadAsInDbfread(t *testing.T) {
 		{"clover/SUPPLIER.DBF", 29, "924ea65a1b8adbc4"},
 	} {
 		for _, size := range []int{1, format.BlockSize} {
-			source := at(formattest.Public(t, c.file))
-			if strings.HasPrefix(c.file, "clover/") {
-				source.Encoding = "850" // which their headers do not say
-			}
-			got, _ := read(t, source, size)
+			got, _ := read(t, at(formattest.Public(t, c.file)), size)
 			if digest := fmt.Sprintf("%.8x", sha256.Sum256([]byte(got.String()))); len(got.Rows) != c.count || digest != c.digest || got.Err != nil {
 				t.Errorf("%s has %d records, want %d, or other values: %.300s, %v", c.file, len(got.Rows), c.count, got, got.Err)
 			}
@@ -103,18 +99,17 @@ func TestTables(t *testing.T) {
 		"memo cut off":   {table: memo(0x83), beside: "t.dbt", content: padded("", 512) + "on", want: "∅ / ∅", fault: "cut off"},
 		"memo missing":   {table: memo(0xF5), want: "∅ / ∅", fault: ".fpt memo file, which is missing"},
 
-		"mark":           {table: text(0x65, "\xA4\xA0"), want: "да"},
-		".cpg":           {table: text(0x65, "\xE4\xE0"), beside: "t.cpg", content: "ANSI 1251\r\n", want: "да"},
-		"setting":        {table: text(0x65, "\xE4\xE0"), beside: "t.cpg", content: "1251", source: Source{Encoding: "88591"}, want: "äà"},
-		"UTF-8":          {table: text(0x57, "Köln"), want: "Köln"},
-		"DOS":            {table: text(0, "M\x81nchen Gen\x8Ave"), source: Source{Encoding: "850"}, want: "München Genève"},
-		"DOS, not named": {table: text(0, "M\x81nchen Gen\x8Ave"), want: "∅", warning: "names no known code page", fault: "set encoding"},
-		"Windows":        {table: text(0, "M\xFCnchen Gen\xE8ve"), want: "München Genève", warning: "windows-1252"},
-		"Russian":        {table: text(0, "\xCC\xEE\xF1\xEA\xE2\xE0"), want: "Москва", warning: "windows-1251"},
-		"Russian DOS":    {table: text(0, "\x8C\xAE\xE1\xAA\xA2\xA0"), want: "Москва", warning: "ibm866"},
-		"Turkish DOS":    {table: text(0x6B, "\x98zmir"), want: "∅", fault: "code page 857"},
-		"its ASCII":      {table: text(0x6B, "Ankara"), want: "Ankara"},
-		"bad bytes":      {table: text(0, "K\xC3"), beside: "t.cpg", content: "UTF-8", want: "∅", fault: "not utf-8"},
+		"mark":        {table: text(0x65, "\xA4\xA0"), want: "да"},
+		".cpg":        {table: text(0x65, "\xE4\xE0"), beside: "t.cpg", content: "ANSI 1251\r\n", want: "да"},
+		"setting":     {table: text(0x65, "\xE4\xE0"), beside: "t.cpg", content: "1251", source: Source{Encoding: "88591"}, want: "äà"},
+		"UTF-8":       {table: text(0x57, "Köln"), want: "Köln"},
+		"DOS":         {table: text(0, "M\x81nchen Gen\x8Ave"), want: "München Genève", warning: "ibm850"},
+		"Windows":     {table: text(0, "M\xFCnchen Gen\xE8ve"), want: "München Genève", warning: "windows-1252"},
+		"Russian":     {table: text(0, "\xCC\xEE\xF1\xEA\xE2\xE0"), want: "Москва", warning: "windows-1251"},
+		"Russian DOS": {table: text(0, "\x8C\xAE\xE1\xAA\xA2\xA0"), want: "Москва", warning: "ibm866"},
+		"Turkish DOS": {table: text(0x6B, "\x98zmir"), want: "∅", fault: "code page 857"},
+		"its ASCII":   {table: text(0x6B, "Ankara"), want: "Ankara"},
+		"bad bytes":   {table: text(0, "K\xC3"), beside: "t.cpg", content: "UTF-8", want: "∅", fault: "not utf-8"},
 
 		"cut off":    {table: strings.TrimSuffix(tableOf(3, 0, "A C 2", " ab", " cd"), "d\x1A"), want: "ab", err: "cut off after 1 of its 2 records"},
 		"uncounted":  {table: strings.TrimSuffix(text(0, "a"), "\x1A") + " b", want: "a", warning: "1 more"},

@@ -165,7 +165,7 @@ func (r *reader) settleCharset() (warnings []column.Message, err error) {
 		return nil, err
 	}
 	var guessed bool
-	if r.charset, guessed, err = format.SettleCharset("", sample); guessed {
+	if r.charset, guessed, err = proposeCharset(sample); guessed {
 		warnings = append(warnings, r.source.Warningf(0, "the table names no known code page, and is read as %s; if letters look wrong, set encoding", r.charset.Name))
 	}
 	return warnings, err
