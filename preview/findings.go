@@ -45,7 +45,7 @@ func (listFirst) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 func (listFirst) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	width := size.Width
 	if objects[1].Visible() {
-		width = min(300, float32(int(width/2)))
+		width = min(330, float32(int(width/2)))
 	}
 	kit.Place(objects[0], 0, 0, width, size.Height)
 	kit.Place(objects[1], width, 0, size.Width-width, size.Height)

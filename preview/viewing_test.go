@@ -134,6 +134,21 @@ func TestANewFileOfAWildcardIsSeen(t *testing.T) {
 	r.waitToSee("In  ·  2 rows")
 }
 
+func TestTheFilesOfALookupAndOfASubflowAreWatched(t *testing.T) {
+	r := newRig(t, "n\n1\n")
+	r.write("words.csv", "n,word\n1,one\n")
+	r.write("inner.flow", `sluice: 1
+objects:
+  - {name: In, kind: subflow-input}
+  - {name: Words, kind: file-lookup, from: In, path: words.csv, keys: [{field: n, table_field: n}]}
+  - {name: Out, kind: subflow-output, from: Words}
+`)
+	r.start(source, "name: It, kind: subflow, from: In, path: inner.flow")
+	r.see("1|one")
+	r.write("words.csv", "n,word\n1,eins\n")
+	r.waitToSee("1|eins")
+}
+
 func TestTheAccountStandsBesideThePreview(t *testing.T) {
 	r := newRig(t, "a,b\n1,1\n2,1\n3,9\n")
 	r.start(source, "name: It, kind: join, from: {left: In, right: In}, keys: [{left: a, right: b}]")

@@ -133,7 +133,9 @@ func (e *editor) lightTrace() {
 	for _, step := range e.traced {
 		outer, _, _ := strings.Cut(step.Object, component.PathSeparator)
 		if lit.Objects = append(lit.Objects, outer); step.Rows > 0 {
-			labels[step.Port] = rowsOf(step)
+			if labels[step.Port] = rowsOf(step); step.Rows >= 1000 { // it must fit between two boxes
+				labels[step.Port] = countLabel(int64(step.Rows))
+			}
 		}
 	}
 	for _, link := range e.view.Board.Links() {
