@@ -21,6 +21,7 @@ import (
 // TestGallery checks every flow as it is written out, runs each example, and
 // compares all the files that it writes with those in testdata/FOLDER.txtar.
 func TestGallery(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	flows, err := examples.Write(t.TempDir())
 	must(t, err)
 	for _, flow := range flows {

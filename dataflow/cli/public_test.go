@@ -19,9 +19,13 @@ func TestPublicData(t *testing.T) {
 		t.Skip("the public files are not in ../shared/data")
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:   "testdata/public",
-		Setup: func(env *testscript.Env) error { env.Setenv("DATA", data); return nil },
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"samevalues": sameValues},
+		Dir: "testdata/public",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("DATA", data)
+			env.Setenv("XDG_CONFIG_HOME", t.TempDir())
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"samevalues": sameValues},
 	})
 }
 
