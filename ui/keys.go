@@ -65,6 +65,8 @@ func (d *designer) typedKey(event *fyne.KeyEvent) {
 	focused := d.window.Canvas().Focused()
 	if _, onCanvas := focused.(*canvas.View); focused != nil && !onCanvas && (name == fyne.KeyDelete || name == fyne.KeyReturn) {
 		return // in a grid, they are not meant for the selected object
+	} else if name == fyne.KeyEscape && d.current != nil && d.window.Canvas().Overlays().Top() == nil {
+		d.current.view.TakeFocus()
 	}
 	for _, menu := range d.commands.menus() {
 		for _, c := range menu.commands {
