@@ -190,6 +190,17 @@ func (v *View) TypedRune(typed rune) {
 	}
 }
 
+// showMenu opens the selection's menu below its first object, or else in the middle of the view.
+func (v *View) showMenu() {
+	at := Point{v.Size().Width / 2, v.Size().Height / 2}
+	if selected := v.Board.Selected(); len(selected) > 0 {
+		box := v.Board.Bounds(selected[0])
+		v.Board.Camera.Reveal(box)
+		at = v.Board.Camera.ToScreen(Point{box.Min.X, box.Max.Y + Grid})
+	}
+	v.Board.owner.ShowMenu(at)
+}
+
 var arrows = map[fyne.KeyName]Point{fyne.KeyLeft: {X: -1}, fyne.KeyRight: {X: 1}, fyne.KeyUp: {Y: -1}, fyne.KeyDown: {Y: 1}}
 
 // TypedKey implements fyne.Focusable. The arrows move the selection or, without one, the view. With Shift they size a note.
@@ -199,6 +210,8 @@ func (v *View) TypedKey(key *fyne.KeyEvent) {
 		if !v.Board.Nudge(way, heldKeys()&fyne.KeyModifierShift != 0) {
 			v.Board.Camera.Pan(way.times(-4 * Grid))
 		}
+	case key.Name == desktop.KeyMenu, key.Name == fyne.KeyF10 && heldKeys()&fyne.KeyModifierShift != 0:
+		v.showMenu()
 	case key.Name == fyne.KeyEscape:
 		if !v.Board.Cancel() && (v.Board.field != nil || !v.Board.ClearHighlight()) {
 			v.Board.Select()

@@ -266,7 +266,7 @@ func (e *editor) ShowMenu(at canvas.Point) {
 	case isLink:
 		e.designer.showPopup(place, c.preview, c.quickAdd, c.allFields, nil, c.delete)
 	case e.hasOneSelected():
-		particular := slices.DeleteFunc([]*command{c.openSubflow, c.fill, c.transformation, c.ungroup}, func(c *command) bool { return !c.isEnabled() })
+		particular := slices.DeleteFunc([]*command{c.openSubflow, c.fill, c.transformation, c.linkFrom, c.ungroup}, func(c *command) bool { return !c.isEnabled() })
 		pinning := slices.DeleteFunc([]*command{c.pin, c.testPins, c.repin, c.unpin}, func(c *command) bool { return !c.isEnabled() })
 		var ofItems []*command
 		if output := e.view.Board.OutputAt(at); slices.Contains(e.collections(e.selected()), output) {

@@ -18,6 +18,7 @@ var gestures = [][2]string{
 	{"Fill a mapping group", "Drop a field on its heading, or on a grey row"},
 	{"Open a subflow", "Double-click its body"},
 	{"Build with the keyboard", "Type on the canvas to add an object after the selected one"},
+	{"Link with the keyboard", "Press Menu or Shift+F10, and choose Link From"},
 	{"Insert an object", "Drop it on a link"},
 	{"Follow a field", "Click its row; F2 renames it everywhere"},
 	{"Trace a row, or act on a column", "Right-click it in the preview"},

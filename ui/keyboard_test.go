@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 )
 
 func TestTheKeysComeBackFromThePreview(t *testing.T) {
@@ -19,4 +20,23 @@ func TestTheKeysComeBackFromThePreview(t *testing.T) {
 	u.typeText("dedup")
 	u.press(fyne.KeyReturn)
 	u.expectText("    kind: distinct", "    from: Sort")
+}
+
+// fromMenu opens the menu of what has the keys, and types its way through it.
+func (u *user) fromMenu(starts ...string) {
+	u.press(desktop.KeyMenu)
+	for _, start := range starts {
+		u.press(desktop.KeyShiftLeft) // a real keyboard sends these before a character
+		u.press(fyne.KeyName(start[:1]))
+		u.typeText(start)
+		u.press(fyne.KeyReturn)
+	}
+}
+
+func TestTheMenuKeyLinksAnObject(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(shortFlow)
+	u.shortcut(ctrl(fyne.KeyLeftBracket))
+	u.fromMenu("Link", "Peo")
+	u.expectText("from: People, path: out.csv")
 }

@@ -1,6 +1,9 @@
 package ui
 
 import (
+	"slices"
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -18,6 +21,7 @@ type popup struct {
 	layer    *fyne.Container // holds a card for each level
 	levels   [][]*popupRow
 	active   *popupRow
+	typed    string // the start of the active row's title
 }
 
 // showPopup opens a context menu at a place of the window.
@@ -59,7 +63,7 @@ func (p *popup) open(at fyne.Position, back float32, commands []*command) {
 
 // activate marks a row, and shows its submenu in place of any other.
 func (p *popup) activate(row *popupRow) {
-	p.active, p.levels, p.layer.Objects = row, p.levels[:row.level+1], p.layer.Objects[:row.level+1]
+	p.typed, p.active, p.levels, p.layer.Objects = "", row, p.levels[:row.level+1], p.layer.Objects[:row.level+1]
 	if row.command.children != nil {
 		card := p.layer.Objects[row.level]
 		p.open(card.Position().AddXY(card.Size().Width-3, row.Position().Y), card.Size().Width-6, row.command.children())
@@ -83,7 +87,23 @@ func (p *popup) Tapped(*fyne.PointEvent)          { p.close() }
 func (p *popup) TappedSecondary(*fyne.PointEvent) { p.close() }
 func (p *popup) FocusGained()                     {}
 func (p *popup) FocusLost()                       {}
-func (p *popup) TypedRune(rune)                   {}
+
+// TypedRune marks the first row of the present level whose title starts with what has been typed.
+func (p *popup) TypedRune(char rune) {
+	rows, typed := p.rows(), p.typed+strings.ToLower(string(char))
+	if i := slices.IndexFunc(rows, func(row *popupRow) bool { return strings.HasPrefix(strings.ToLower(row.command.title()), typed) }); i >= 0 {
+		p.activate(rows[i])
+		p.typed = typed
+	}
+}
+
+// rows returns those that the keys choose among.
+func (p *popup) rows() []*popupRow {
+	if p.active == nil {
+		return p.levels[0]
+	}
+	return p.levels[p.active.level]
+}
 
 func (p *popup) TypedKey(event *fyne.KeyEvent) {
 	switch name := event.Name; {
@@ -93,6 +113,9 @@ func (p *popup) TypedKey(event *fyne.KeyEvent) {
 		p.step(1)
 	case name == fyne.KeyUp:
 		p.step(-1)
+	case len(name) == 1, name == fyne.KeySpace, name == desktop.KeyShiftLeft, name == desktop.KeyShiftRight: // a character follows
+	case name == fyne.KeyBackspace && p.typed != "":
+		p.typed = ""
 	case p.active == nil:
 		p.close()
 		p.designer.typedKey(event)
@@ -104,10 +127,7 @@ func (p *popup) TypedKey(event *fyne.KeyEvent) {
 }
 
 func (p *popup) step(by int) {
-	rows, next := p.levels[0], min(by, 0)
-	if p.active != nil {
-		rows = p.levels[p.active.level]
-	}
+	rows, next := p.rows(), min(by, 0)
 	for i, row := range rows {
 		if row == p.active {
 			next = i + by
