@@ -40,3 +40,10 @@ func TestTheMenuKeyLinksAnObject(t *testing.T) {
 	u.fromMenu("Link", "Peo")
 	u.expectText("from: People, path: out.csv")
 }
+
+func TestQuickAddTellsASourceFromItsDestination(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(shortFlow)
+	u.typeText("csv")
+	u.waitToSee("Delimited File csv · source Delimited File csv · destination")
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sluice/canvas"
 	"sluice/dataflow"
@@ -24,7 +25,8 @@ func (e *editor) offerKinds(at canvas.Point, placeholder, typed string, fits fun
 		}
 		for _, found := range all {
 			if kind := found.kind; fits(kind) {
-				offers = append(offers, offer{kind.Name, properties.ToneOf(kind), shortTitle(kind), cmp.Or(found.alias, singular(kind.Group)), func() { add(kind) }})
+				detail := strings.TrimPrefix(found.alias+separator+singular(kind.Group), separator)
+				offers = append(offers, offer{kind.Name, properties.ToneOf(kind), shortTitle(kind), detail, func() { add(kind) }})
 			}
 		}
 		return offers
