@@ -102,7 +102,7 @@ func (e *editor) addReaders(readers []reader, at *canvas.Point) {
 	flow, name := e.placed(), ""
 	for i, r := range readers {
 		flow, name = flow.Add(nameAfter(r.path, shortTitle(r.kind)), r.kind.Name, dataflow.Place{X: int(place.X), Y: int(place.Y) + i*pitch})
-		if e.hasFile() {
+		if e.dataFolder = filepath.Dir(r.path); e.hasFile() {
 			r.path = nearTo(e.folder, r.path)
 		}
 		flow = flow.WithSettings(name, r.settings())

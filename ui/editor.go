@@ -28,8 +28,9 @@ type editor struct {
 	keeper   kit.Latest
 	number   int // of its draft
 
-	shown  *dataflow.Flow // what the canvas shows
-	folder string         // where its relative paths started
+	shown      *dataflow.Flow // what the canvas shows
+	folder     string         // where its relative paths started
+	dataFolder string         // of the last file that was added
 	// laidOut has the places of objects that the file does not place. They are
 	// kept out of the document until the user moves something, so that opening changes nothing.
 	laidOut map[string]dataflow.Place

@@ -32,6 +32,8 @@ func (d *designer) newFlow() { d.add(dataflow.NewDocument("", new(dataflow.Flow)
 func (d *designer) lastFolder() string {
 	if e := d.current; e != nil && e.doc.Path() != "" {
 		return e.folder
+	} else if e != nil && e.dataFolder != "" {
+		return e.dataFolder
 	}
 	if recent := d.prefs.recent(); len(recent) > 0 {
 		return filepath.Dir(recent[0])

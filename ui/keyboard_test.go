@@ -47,3 +47,15 @@ func TestQuickAddTellsASourceFromItsDestination(t *testing.T) {
 	u.typeText("csv")
 	u.waitToSee("Delimited File csv · source Delimited File csv · destination")
 }
+
+func TestANewFlowsPickerStartsBesideItsData(t *testing.T) {
+	u := newUser(t)
+	u.write("in/second.csv", "n\n1\n2\n")
+	u.drop(u.write("in/first.csv", "n\n1\n"))
+	u.waitToSee("first · 1 row")
+	u.shortcut(ctrl(fyne.KeyI))
+	u.waitToSee("second.csv")
+	u.typeText("second.csv")
+	u.press(fyne.KeyReturn)
+	u.waitToSee("second · 2 rows")
+}
