@@ -3,6 +3,7 @@
 package preview
 
 import (
+	"cmp"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -144,17 +145,21 @@ func (g *Grid) fitted(i, from int, widest float32) float32 {
 	if g.sample == nil {
 		g.sample = g.linesFrom(0)
 	}
-	lines, longest := g.sample, ""
+	lines := g.sample
 	if from > 0 || len(g.table.opened) > 0 {
 		lines = g.linesFrom(from)
 	}
-	for _, l := range lines {
-		if text := g.shown(l, i); len(text) > len(longest) {
-			longest = text
-		}
+	// The longest text need not be the widest, so several are measured, and there is a little to spare.
+	const measured = 8
+	texts := make([]string, len(lines))
+	for n, l := range lines {
+		texts[n] = g.shown(l, i)
 	}
-	// The longest text need not be the widest, so there is a little to spare.
-	width = max(width, 1.08*measure(kit.Fit(longest, widest, assets.TextSize, plain), assets.TextSize, plain))
+	slices.SortFunc(texts, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	texts = slices.Compact(texts)
+	for _, text := range texts[:min(len(texts), measured)] {
+		width = max(width, 1.08*measure(kit.Fit(text, widest, assets.TextSize, plain), assets.TextSize, plain))
+	}
 	return float32(int(min(width+2*cellPadding+1, widest)))
 }
 

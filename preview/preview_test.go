@@ -220,3 +220,9 @@ func TestGridScrollsExactlyThroughAnyNumberOfRows(t *testing.T) {
 		t.Errorf("the next column moved by %v", moved)
 	}
 }
+
+func TestAColumnFitsItsWidestValue(t *testing.T) {
+	r := newRig(t, "k\nillicit little lilies\nWOMMAW MOWWAM WOMMAW\n")
+	r.start("name: In, kind: delimited-source, path: in.csv, header: true")
+	r.see("WOMMAW MOWWAM WOMMAW")
+}

@@ -40,6 +40,8 @@ type desk struct {
 	filling func(component.Setting) fyne.CanvasObject
 	// explain, if set, shows the help of the setting that has the keys.
 	explain func(help string)
+	// checkpoint, if set, returns what undoes the side effects of edits that a dialog then cancels.
+	checkpoint func() (restore func())
 }
 
 // An input is the fields that settings can name.

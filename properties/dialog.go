@@ -25,7 +25,14 @@ func (f *form) showAs(d dialog) {
 			then()
 		}
 	}
-	cancel := func() { end(d.cancelled) }
+	restore := func() {}
+	if f.checkpoint != nil {
+		restore = f.checkpoint()
+	}
+	cancel := func() {
+		end(d.cancelled)
+		restore()
+	}
 	accept := func() {
 		if d.valid == nil || d.valid() {
 			end(d.accepted)

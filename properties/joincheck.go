@@ -45,7 +45,7 @@ func newJoinCard() *joinCard {
 	c := &joinCard{
 		scope: kit.NewText("", assets.Muted).Sized(assets.CaptionSize).Trailing().Shrinking(), meters: kit.Column(1), findings: kit.Column(0), veil: kit.NewBox(assets.Veil, nil),
 	}
-	c.content = kit.Inset(4, 24, 4, 24, kit.NewCard(assets.Panel, kit.Column(0,
+	c.content = kit.Inset(8, 24, 0, 24, kit.NewCard(assets.Panel, kit.Column(0,
 		kit.Inset(8, 14, 3, 14, kit.Row(12, kit.NewText("Join check", assets.Ink).Bold(), kit.Grow(c.scope))),
 		kit.Grow(kit.Inset(0, 1, 4, 1, container.NewStack(kit.Column(0, kit.Inset(0, 13, 6, 13, c.meters), kit.NewRule(),
 			kit.Grow(container.NewVScroll(kit.Inset(3, 13, 0, 13, c.findings)))), c.veil))))))
@@ -67,11 +67,16 @@ func (c *joinCard) wait() {
 	c.content.Refresh()
 }
 
+// joins reports whether an object is a join or a lookup to its user. A Pivot, say, only has one inside it.
+func (w *wizard) joins(o *job.Object) bool {
+	return o.HasJoin() && (len(o.Ports.Inputs) > 1 || w.draft.kind.RecordLevel)
+}
+
 // checkJoin runs in the background, on a check of whole files.
 func (w *wizard) checkJoin(ctx context.Context, checked *job.Job, object string, post func(func())) {
 	var found *job.JoinCheck
 	var err error
-	if checked.Object(object).HasJoin() {
+	if w.joins(checked.Object(object)) {
 		found, err = checked.CheckJoin(ctx, object)
 	}
 	post(func() { w.showJoin(found, err) })

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+
+	"sluice/dataflow/component"
 )
 
 const joinSources = `objects:
@@ -79,5 +81,13 @@ func TestLookupsHaveAJoinCheck(t *testing.T) {
 		r.click("Insert Cleanse")
 		r.settle()
 		r.see("2 of 4 match")
+	}
+}
+
+func TestAPivotHasNoJoinCheck(t *testing.T) {
+	r := newRig(t)
+	r.open(r.example(component.Find("pivot")))
+	if r.see("Result"); r.shows("Join check") {
+		t.Error("the wizard speaks of a join")
 	}
 }

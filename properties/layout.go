@@ -55,6 +55,16 @@ func (w *wizard) layoutPage(f *form) {
 	}})
 }
 
+// keepLayoutOpen is the wizard's checkpoint. Putting a value back into a layout would fix one that was only offered.
+func (w *wizard) keepLayoutOpen() (restore func()) {
+	wasOpen := w.draft.settings.Get(layoutKey).IsAbsent()
+	return func() {
+		if wasOpen {
+			w.set(layoutKey, absent)
+		}
+	}
+}
+
 func (l *layoutBuilder) isOwn() bool { return !l.draft.settings.Get(layoutKey).IsAbsent() }
 
 func (l *layoutBuilder) shown() dataflow.Value {
@@ -73,6 +83,8 @@ func (l *layoutBuilder) state() string {
 		return "It hands on " + fields + ", and no others."
 	case len(d.offered.Items) == 0 && len(d.kind.Settings) == 0:
 		return "No records arrive yet. Add the fields that it takes, or leave it to take all that come."
+	case len(d.offered.Items) == 0 && d.isSource() && d.kind.NoMain:
+		return "Each output has its own fields, which are set on the page " + d.kind.Page + "."
 	case len(d.offered.Items) == 0:
 		return "The fields show here once the settings on the page " + d.kind.Page + " are finished."
 	case !d.isSource():

@@ -117,8 +117,9 @@ type ruler struct {
 }
 
 const (
-	rulerMargin, rulerScale, rulerLine = 8, 36, 17
+	rulerMargin, rulerScale, rulerLine = 8, 38, 18
 	rulerLines, rulerLength            = 6, 1000
+	rulerText                          = 14
 )
 
 var monospace = fyne.TextStyle{Monospace: true}
@@ -158,7 +159,7 @@ func (r *ruler) store(all []stretch) { r.table.own.store(rowsOf(all, r.table.own
 // x is where the border before a character stands.
 func (r *ruler) x(position int) float32 {
 	const sample = 100
-	return rulerMargin + float32(position)*fyne.MeasureText(strings.Repeat("0", sample), assets.SmallSize, monospace).Width/sample
+	return rulerMargin + float32(position)*fyne.MeasureText(strings.Repeat("0", sample), rulerText, monospace).Width/sample
 }
 
 func (r *ruler) position(x float32) int { return max(int((x-rulerMargin)/(r.x(1)-r.x(0))+0.5), 0) }
@@ -213,7 +214,7 @@ func (r *ruler) CreateRenderer() fyne.WidgetRenderer {
 		}
 		add(canvas.NewRectangle(assets.Border.Color()), 0, rulerScale-1, size.Width, 1)
 		for i, line := range r.lines {
-			write(line, assets.Ink, assets.SmallSize, monospace, rulerMargin, float32(rulerScale+2+i*rulerLine))
+			write(line, assets.Ink, rulerText, monospace, rulerMargin, float32(rulerScale+2+i*rulerLine))
 		}
 		drawing.Resize(size)
 	}, func() fyne.Size { return fyne.NewSize(r.x(r.length+2), float32(rulerScale+10+len(r.lines)*rulerLine)) }, drawing)

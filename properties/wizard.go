@@ -98,7 +98,7 @@ func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Fl
 	if w.options = options; options.Proposals == nil {
 		w.options.Proposals = new(component.Proposals)
 	}
-	w.proposeType, w.filling, w.outcome = w.findType, w.fillRow, newNote()
+	w.proposeType, w.filling, w.checkpoint, w.outcome = w.findType, w.fillRow, w.keepLayoutOpen, newNote()
 	settingsPage := func(title string, settings []component.Setting) *wizardPage {
 		return &wizardPage{title: title, settings: settings, build: func(f *form) {
 			f.addSettings(settings, d.declared, func() dataflow.Value { return d.settings }, w.set)
@@ -138,7 +138,7 @@ func (w *wizard) frame() fyne.CanvasObject {
 	w.outputs.Hide()
 	w.toResult = smallButton("Back to the result", func() { w.showAside(nil); w.check(0) })
 	w.toResult.Hide()
-	result := kit.Inset(4, 24, 14, 24, kit.Column(6,
+	result := kit.Inset(8, 24, 10, 24, kit.Column(6,
 		kit.Row(16, w.caption, kit.Grow(w.fault), w.count, w.outputs, w.toResult), kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
 	w.stage = container.New(stage{w}, container.NewStack(), w.join.content, result)
 

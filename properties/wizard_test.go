@@ -321,3 +321,17 @@ func BenchmarkTypingInAWideLayout(b *testing.B) {
 	}
 	b.ReportMetric(b.Elapsed().Seconds()*1000/float64(2*b.N), "ms/key")
 }
+
+func TestCancellingNestedFieldsLeavesTheLayoutProposed(t *testing.T) {
+	r := newRig(t, "in.jsonl", `{"id": 1, "address": {"town": "Graz", "code": "A"}}`)
+	r.open(r.parse("objects:\n  - {name: It, kind: json-source, path: in.jsonl}"))
+	r.click("Layout Builder")
+	r.click("2 fields")
+	r.typeText("x")
+	r.click("Cancel")
+	r.settle()
+	r.see("proposed from the whole file")
+	if r.wizard.draft.edited() {
+		t.Error("the cancelled dialog counts as an edit")
+	}
+}
