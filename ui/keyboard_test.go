@@ -37,6 +37,10 @@ func TestTheMenuKeyLinksAnObject(t *testing.T) {
 	u := newUser(t)
 	u.openFlow(shortFlow)
 	u.shortcut(ctrl(fyne.KeyLeftBracket))
+	u.press(desktop.KeyMenu)
+	u.typeText("z")
+	u.press(fyne.KeyBackspace)
+	u.press(fyne.KeyEscape)
 	u.fromMenu("Link", "Peo")
 	u.expectText("from: People, path: out.csv")
 }

@@ -114,7 +114,7 @@ func (p *popup) TypedKey(event *fyne.KeyEvent) {
 	case name == fyne.KeyUp:
 		p.step(-1)
 	case len(name) == 1, name == fyne.KeySpace, name == desktop.KeyShiftLeft, name == desktop.KeyShiftRight: // a character follows
-	case name == fyne.KeyBackspace && p.typed != "":
+	case name == fyne.KeyBackspace: // mends a typing error, and must not delete the selection
 		p.typed = ""
 	case p.active == nil:
 		p.close()
