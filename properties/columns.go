@@ -108,7 +108,7 @@ func (c columns) roomOf(column int) (fixed, share float32) {
 		for _, choice := range s.Choices {
 			longest = max(longest, textWidth(choice.Label))
 		}
-		return float32(int(min(max(longest+20, 70), max(longest, 100), 140))), 0.6
+		return float32(int(min(max(longest+20, 70), 170))), 0.6
 	case component.FieldEditor, component.TextListEditor, component.FieldListEditor:
 		return 60, 1.6
 	case component.ExpressionEditor, component.PathEditor:
