@@ -63,3 +63,15 @@ func TestANewFlowsPickerStartsBesideItsData(t *testing.T) {
 	u.press(fyne.KeyReturn)
 	u.waitToSee("second · 2 rows")
 }
+
+func TestTabGoesStraightToAQuestionsAnswers(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(shortFlow)
+	u.shortcut(ctrl(fyne.KeyLeftBracket))
+	u.keys("\nedited")
+	u.press(fyne.KeyEscape)
+	u.waitToSee("Discard your changes?")
+	if u.keys("\t\n"); u.Canvas.Overlays().Top() != nil || u.current.doc.Unsaved() {
+		t.Error("Tab and Enter did not discard the edit")
+	}
+}

@@ -103,7 +103,9 @@ func Ask(window fyne.Window, title, message string, answers ...Answer) *Modal {
 		}
 		buttons = append(buttons, NewButton(answer.Label, answer.Look, choose))
 	}
-	var text fyne.CanvasObject = NewParagraph(message)
+	paragraph := NewParagraph(message)
+	paragraph.Selectable = len(answers) == 1 // else Tab would stop on it unseen, and it swallows Enter
+	var text fyne.CanvasObject = paragraph
 	if len(message) > longMessage {
 		text = Sized(0, 280, container.NewVScroll(text))
 	}
