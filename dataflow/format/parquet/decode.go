@@ -13,7 +13,6 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/format"
-	"github.com/segmentio/asm/ascii"
 	"github.com/segmentio/asm/utf8"
 
 	"sluice/dataflow/column"
@@ -221,7 +220,17 @@ func binaries(to *column.Vector, at int, page encoding.Values, from int, _ colum
 
 func texts(to *column.Vector, at int, page encoding.Values, from int, fail column.Fail) {
 	start := len(to.Bytes)
-	if binaries(to, at, page, from, nil); ascii.Valid(to.Bytes[start:]) {
+	binaries(to, at, page, from, nil)
+	all := utf8.Validate(to.Bytes[start:])
+	if all.IsASCII() {
+		return
+	}
+	// The values follow each other, so if all their bytes are UTF-8, each is that starts with a character.
+	cut := func(span int64) bool {
+		first, length := column.Unspan(span)
+		return length > 0 && to.Bytes[first]&0xC0 == 0x80
+	}
+	if all.IsUTF8() && !slices.ContainsFunc(to.Values[at:], cut) {
 		return
 	}
 	for i := at; i < to.Len(); i++ {

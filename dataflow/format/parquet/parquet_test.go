@@ -128,6 +128,15 @@ func TestValuesThatDoNotFit(t *testing.T) {
 	formattest.Mentions(t, "the faults", got.Faults, "3|marks|+Inf", "is not UTF-8")
 }
 
+func TestACharacterCutInTwoIsNoText(t *testing.T) {
+	var file bytes.Buffer
+	if err := parquet.Write(&file, []struct{ T string }{{"é"}, {"\xC3"}, {"\xA9"}}); err != nil {
+		t.Fatal(err)
+	}
+	source, _ := sourceOf(t, file.Bytes(), Options{})
+	formattest.Mentions(t, "the faults", formattest.Read(t, source, 1000).Faults, "2|T|c3", "3|T|a9")
+}
+
 func TestLayoutFindsItsColumns(t *testing.T) {
 	source, _ := sourceOf(t, oddFile(t), Options{})
 	source.Layout = formattest.Layout("BIG:integer, marks")
