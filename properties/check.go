@@ -105,7 +105,7 @@ func (w *wizard) showCheck(checked *job.Job) {
 		d.arriving = w.found.Inputs
 	}
 	w.sound = checked.Err() == nil
-	w.join.applies = w.join.applies || w.sound && w.joins(w.found)
+	w.join.applies = w.join.applies || w.sound && w.found.HasJoin()
 	if !d.isSource() {
 		d.offered = d.tagged(component.LayoutValue(w.found.Unshaped))
 	} else if d.settings.Get(layoutKey).IsAbsent() {

@@ -67,16 +67,11 @@ func (c *joinCard) wait() {
 	c.content.Refresh()
 }
 
-// joins reports whether an object is a join or a lookup to its user. A Pivot, say, only has one inside it.
-func (w *wizard) joins(o *job.Object) bool {
-	return o.HasJoin() && (len(o.Ports.Inputs) > 1 || w.draft.kind.RecordLevel)
-}
-
 // checkJoin runs in the background, on a check of whole files.
 func (w *wizard) checkJoin(ctx context.Context, checked *job.Job, object string, post func(func())) {
 	var found *job.JoinCheck
 	var err error
-	if w.joins(checked.Object(object)) {
+	if checked.Object(object).HasJoin() {
 		found, err = checked.CheckJoin(ctx, object)
 	}
 	post(func() { w.showJoin(found, err) })

@@ -80,8 +80,10 @@ var spellings = []Spelling{
 	{"letter case", nil, expr.Fold},
 }
 
-// HasJoin reports whether CheckJoin has something to check.
-func (o *Object) HasJoin() bool { return o.join() != nil }
+// HasJoin reports whether CheckJoin has something to check. A Pivot, say, only has a join inside it.
+func (o *Object) HasJoin() bool {
+	return (len(o.Ports.Inputs) > 1 || o.Kind != nil && o.Kind.RecordLevel) && o.join() != nil
+}
 
 // join returns the operation that matches the object's first input with other records.
 func (o *Object) join() *plan.Node {
