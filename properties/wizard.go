@@ -18,14 +18,7 @@ import (
 	"sluice/ui/kit"
 )
 
-// Show opens the wizard of an object. done is called on OK only.
-func Show(win fyne.Window, flow *dataflow.Flow, options job.Options, object string, done func(edited *dataflow.Flow)) {
-	if o := flow.Object(object); o != nil && component.Find(o.Kind) != nil {
-		open(win, newDraft(flow, o, component.Find(o.Kind), options.Folder), options, done)
-	}
-}
-
-// ShowAt is Show on the page of a setting, with the keys going to its editor.
+// ShowAt opens the wizard of an object, on the page and in the editor of a setting if one is named. done is called on OK only.
 // pending returns what OK would give now, or nil once the wizard has closed.
 func ShowAt(win fyne.Window, flow *dataflow.Flow, options job.Options, object, setting string, done func(edited *dataflow.Flow)) (pending func() *dataflow.Flow) {
 	o := flow.Object(object)
