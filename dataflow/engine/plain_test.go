@@ -207,10 +207,28 @@ func plainRunning(n *plan.Node, op plan.Running, in []row) (out []row) {
 				v, r = nil, r.marked(column.Error, n.Object)
 			}
 			r = r.with(v)
+			for _, used := range usedRows(tally, groups[number]) {
+				r.sources = slices.Concat(r.sources, used.sources)
+			}
 		}
 		out = append(out, r)
 	}
 	return out
+}
+
+// usedRows lists those whose values the last one's tally has.
+func usedRows(tally plan.Tally, sofar []row) []row {
+	switch tally.Function {
+	case plan.RowNumber, plan.GroupNumber, plan.Rank, plan.DenseRank:
+		return nil
+	case plan.Previous:
+		sofar = sofar[:max(len(sofar)-tally.Rows, 0)]
+		return sofar[max(len(sofar)-1, 0):]
+	case plan.FillDown:
+		sofar = slices.DeleteFunc(slices.Clone(sofar), func(r row) bool { return r.values[tally.Column] == nil })
+		return sofar[max(len(sofar)-1, 0):]
+	}
+	return sofar[max(len(sofar)-cmp.Or(tally.Rows, len(sofar)), 0):]
 }
 
 func plainTally(n *plan.Node, op plan.Running, tally plan.Tally, sofar []row, group int) value {

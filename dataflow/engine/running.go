@@ -71,6 +71,9 @@ func (r *running) push(w *worker, _ int, c chunk) error {
 	var faults []format.Fault
 	err := r.turn.take(w, c, func() error {
 		ids := r.table.number(&w.arena, ks)
+		if traced := r.outputs[0].traced; traced != nil {
+			traced.neighbours.note(c.Columns, ids)
+		}
 		for i, tally := range r.op.Tallies {
 			var values *column.Vector
 			if tally.Column >= 0 {

@@ -31,6 +31,8 @@ type tracedPort struct {
 	parents, others list
 	// groups has, for an aggregate, the group of each record that arrived.
 	groups list
+	// neighbours is nil unless records here use the values of earlier ones.
+	neighbours *neighbours
 }
 
 // A list grows without being copied.
@@ -74,12 +76,13 @@ func (t *Trace) rowAt(place int64) (*tracedPort, int) {
 func (r *run) startTrace() {
 	r.trace = &Trace{byPort: map[plan.Port]*tracedPort{}, stops: map[*plan.Node]Rows{}}
 	for _, s := range r.steps {
+		neighbours := neighboursOf(s.Op)
 		for i, out := range s.outputs {
-			if out.origins = true; s.KeepsRecords() {
+			if out.origins = true; s.KeepsRecords() && neighbours == nil {
 				r.trace.byPort[s.Port(i)] = r.trace.byPort[s.Inputs[0]]
 				continue
 			}
-			out.traced = &tracedPort{Port: s.Port(i), index: len(r.trace.ports)}
+			out.traced = &tracedPort{Port: s.Port(i), index: len(r.trace.ports), neighbours: neighbours}
 			r.trace.ports, r.trace.byPort[s.Port(i)] = append(r.trace.ports, out.traced), out.traced
 		}
 	}
@@ -114,14 +117,18 @@ func (t *Trace) origin(place column.Origin) column.Origin {
 
 func (t *Trace) noteStops(s *step, faults []format.Fault) {
 	for _, fault := range faults {
-		row, rows := int(s.outputs[0].count.Load())+fault.Row, t.stops[s.Node]
-		t.stops[s.Node] = append(rows, make(Rows, max(0, row/64+1-len(rows)))...)
-		t.stops[s.Node][row/64] |= 1 << (row % 64)
+		t.stops[s.Node] = t.stops[s.Node].with(int(s.outputs[0].count.Load()) + fault.Row)
 	}
 }
 
 // Rows is a set of a port's rows.
 type Rows []uint64
+
+func (r Rows) with(row int) Rows {
+	r = append(r, make(Rows, max(0, row/64+1-len(r)))...)
+	r[row/64] |= 1 << (row % 64)
+	return r
+}
 
 // Has reports whether a row is among them.
 func (r Rows) Has(row int) bool { return row/64 < len(r) && r[row/64]>>(row%64)&1 != 0 }
@@ -177,12 +184,7 @@ func (p Path) Stop(n *plan.Node) (row int, stops bool) {
 	return 0, false
 }
 
-func (p Path) add(port *tracedPort, row int) {
-	if p.rows[port.index] == nil {
-		p.rows[port.index] = make(Rows, port.parents.len/64+1)
-	}
-	p.rows[port.index][row/64] |= 1 << (row % 64)
-}
+func (p Path) add(port *tracedPort, row int) { p.rows[port.index] = p.rows[port.index].with(row) }
 
 func (t *Trace) start(port plan.Port, row int) Path {
 	p := Path{t, make([]Rows, len(t.ports))}
@@ -210,6 +212,9 @@ func (t *Trace) Back(port plan.Port, row int) Path {
 				}
 			}
 		}
+		if p.neighbours != nil && rows != nil {
+			p.neighbours.usedBy(rows, func(row int) { path.add(t.byPort[p.Node.Inputs[0]], row) })
+		}
 		for member := 0; rows != nil && member < p.groups.len; member++ {
 			if rows.Has(int(p.groups.at(member))) {
 				path.add(t.byPort[p.Node.Inputs[0]], member)
@@ -229,6 +234,9 @@ func (t *Trace) Forward(port plan.Port, row int) Path {
 			for member := range path.At(p.Node.Inputs[0]).All() {
 				path.add(p, int(p.groups.at(member)))
 			}
+		case p.neighbours != nil:
+			p.neighbours.using(path.At(p.Node.Inputs[0]), func(row int) { path.add(p, row) })
+			fallthrough
 		default:
 			for row := range p.parents.len {
 				for _, place := range p.before(row) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,7 +16,8 @@ import (
 )
 
 // TraceForward follows a port's row, counted from 0, to wherever it ends. The job
-// must be a check of the whole flow. Objects that have a problem are left out.
+// must be a check of the whole flow. Objects that have a problem are left out. From
+// a subflow it goes on through the callers, whose objects are named after their file.
 func (j *Job) TraceForward(ctx context.Context, port dataflow.Port, row int) (*Trace, error) {
 	p, err := j.previewOf(ctx, port)
 	if err != nil {
@@ -24,23 +26,79 @@ func (j *Job) TraceForward(ctx context.Context, port dataflow.Port, row int) (*T
 	if p.isBeside() {
 		return nil, Problems{{Level: component.Invalid, Object: port.Object, Cause: "it stands beside a link, and has no rows of its own to follow; trace a row of that link"}}
 	}
-	later := p.downstream(port.Object)
-	for name := range later {
-		later[name] = name != port.Object && p.blockingAmong(p.Flow.Upstream(name)) == nil
+	var exits []exit
+	if p.Job == j { // and not a check of its own, for errors that have no link
+		exits = j.options.Caller.exits(ctx, j.Flow)
+	}
+	if exits != nil {
+		p.Job = exits[0].object.called
+		p.Stream = p.objects[port.Object].lowerings[0].Outputs[port.Output]
 	}
 	first := p.objects[port.Object]
 	ports := first.ports()
-	p.eachAmong(later, func(_ *Job, o *Object) { ports = append(ports, o.ports()...) })
+	for _, from := range append([]exit{{p.Job, first}}, exits...) {
+		ports = append(ports, from.object.ports()...)
+		from.eachLater(func(_ *Job, o *Object) { ports = append(ports, o.ports()...) })
+	}
 	traced, err := p.traced(ctx, row, ports)
 	if err != nil {
 		return nil, err
 	}
-	f := &tracker{path: traced.Forward(p.Port, row), steps: []Step{{Port: port, Rows: 1, First: row, Outcome: Passed}}}
+	start := dataflow.Port{Object: p.env.Prefix + port.Object, Output: port.Output}
+	f := &tracker{path: traced.Forward(p.Port, row), steps: []Step{{Port: start, Rows: 1, First: row, Outcome: Passed}}}
 	f.steps = append(f.steps, slices.DeleteFunc(first.steps(p.Job, f.path), func(s Step) bool { return !first.IsAbove(port.Output, s.Output) })...)
 	f.stopsIn(plan.Order(p.Port.Node))
-	p.eachAmong(later, f.visit)
+	exit{p.Job, first}.eachLater(f.visit)
+	for _, from := range exits {
+		f.pass(from.owner, from.object, 1)
+		from.eachLater(f.visit)
+	}
 	_, err = engine.Run(ctx, f.questions, engine.Options{Preview: true, Threads: 1})
+	for i, step := range f.steps {
+		name, isOwn := strings.CutPrefix(step.Object, p.env.Prefix)
+		if f.steps[i].Object = name; !isOwn {
+			f.steps[i].Object = filepath.Base(cmp.Or(exits[len(exits)-1].owner.options.Path, "caller")) + component.PathSeparator + name
+		}
+	}
 	return &Trace{Steps: f.steps}, err
+}
+
+// An exit is an object that a row leaves: the one where it starts, or a call of the subflow that it is in.
+type exit struct {
+	owner  *Job
+	object *Object
+}
+
+// exits lists the calls that lead out of a subflow, from the inside, in one check of the outermost flow.
+// There are none without a caller, or if a flow on the way differs from the file that is called.
+func (caller *Caller) exits(ctx context.Context, called *dataflow.Flow) []exit {
+	if caller == nil {
+		return nil
+	}
+	var owner *Job
+	outer, options := caller.Options.Caller.exits(ctx, caller.Flow), caller.Options
+	switch options.Only = ""; {
+	case outer != nil:
+		owner = outer[0].object.called
+	case options.Caller == nil:
+		owner = Check(ctx, caller.Flow, options)
+	default:
+		return nil
+	}
+	o := owner.objects[caller.Object]
+	if o == nil || o.called == nil || !o.called.Flow.SameWork(called) || owner.blockingAmong(owner.Flow.Upstream(o.Name)) != nil {
+		return nil
+	}
+	return append([]exit{{owner, o}}, outer...)
+}
+
+// eachLater visits the objects after it that have no problem before them.
+func (e exit) eachLater(visit func(*Job, *Object)) {
+	later := e.owner.downstream(e.object.Name)
+	for name := range later {
+		later[name] = name != e.object.Name && e.owner.blockingAmong(e.owner.Flow.Upstream(name)) == nil
+	}
+	e.owner.eachAmong(later, visit)
 }
 
 // isBeside reports whether the port's object has no link, and works on the records of others.
@@ -63,11 +121,17 @@ type tracker struct {
 }
 
 func (f *tracker) visit(owner *Job, o *Object) {
-	steps, name := o.steps(owner, f.path), owner.env.Prefix+o.Name
-	arriving := f.arriving(owner, o)
-	if f.stopped || arriving == 0 && (o.Kind.Name != component.SubflowInput || steps == nil) || f.stopsIn(o.nodes()) {
+	if arriving := f.arriving(owner, o); arriving > 0 || o.Kind.Name == component.SubflowInput && o.steps(owner, f.path) != nil {
+		f.pass(owner, o, arriving)
+	}
+}
+
+// pass adds what an object does with some rows that have reached it.
+func (f *tracker) pass(owner *Job, o *Object, arriving int) {
+	if f.stopsIn(o.nodes()) {
 		return
 	}
+	steps, name := o.steps(owner, f.path), owner.env.Prefix+o.Name
 	var goingOn int
 	var unread []Step
 	for _, step := range steps {

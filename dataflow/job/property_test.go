@@ -81,6 +81,55 @@ func TestTracesOfRandomFlows(t *testing.T) {
 	}
 }
 
+func TestAForwardTraceLeavesItsSubflows(t *testing.T) {
+	folder := t.TempDir()
+	for name, content := range map[string]string{
+		"a.csv": "n\n1\n2\n3\n",
+		"inner.flow": `sluice: 1
+objects:
+  - {name: In, kind: subflow-input}
+  - {name: Kept, kind: filter, from: In, condition: n > 1}
+  - {name: Out, kind: subflow-output, from: Kept}`,
+		"middle.flow": `sluice: 1
+objects:
+  - {name: In, kind: subflow-input}
+  - {name: Inner, kind: subflow, path: inner.flow, from: In}
+  - {name: Out, kind: subflow-output, from: Inner}`,
+	} {
+		writeOld(t, filepath.Join(folder, name), content)
+	}
+	flow, err := dataflow.Parse([]byte(`sluice: 1
+objects:
+  - {name: A, kind: delimited-source, path: a.csv}
+  - {name: Middle, kind: subflow, path: middle.flow, from: A}
+  - {name: Kept, kind: filter, from: Middle, condition: n > 2}
+  - {name: File, kind: delimited-destination, from: Kept, path: out.csv}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	inner, options, object, err := job.Inside(t.Context(), flow, job.Options{Folder: folder, Path: "main.flow"}, "Middle > Inner > In")
+	if err != nil {
+		t.Fatal(err)
+	}
+	edited := inner.WithSettings("Kept", dataflow.Value{}.With("condition", dataflow.Text("n > 0")))
+	for _, c := range []struct {
+		flow *dataflow.Flow
+		row  int
+		want string
+	}{
+		{inner, 0, "Kept dropped"}, {inner, 1, "main.flow > Kept dropped"}, {inner, 2, "main.flow > File written"},
+		{edited, 0, "Out passed"}, // its callers have the saved one
+	} {
+		trace, err := job.Check(t.Context(), c.flow, options).TraceForward(t.Context(), dataflow.Port{Object: object}, c.row)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if last := trace.Steps[len(trace.Steps)-1]; last.Object+" "+string(last.Outcome) != c.want || trace.Steps[0].Object != "In" {
+			t.Errorf("row %d has the steps %+v, want %s last", c.row, trace.Steps, c.want)
+		}
+	}
+}
+
 func recordsOf(table *job.Table) (records []job.Record) {
 	for row := range table.Len() {
 		records = append(records, table.Record(row))

@@ -131,7 +131,7 @@ func (f *randomFlow) addObject() {
 	count := func(records []record) int64 { return int64(len(records)) }
 	large := func(r record) bool { return r.n > 3 }
 	var out []record
-	switch f.IntN(11) {
+	switch f.IntN(12) {
 	case 0:
 		name := f.add("filter, condition: n > 3, from: "+from, "", keep(in, large))
 		f.expect(name, job.Account{In: count(in), Filtered: count(keep(in, not(large)))})
@@ -176,6 +176,8 @@ func (f *randomFlow) addObject() {
 		}
 		name := f.add("expression, skip_errors: true, fields: [{name: n, expression: n % k}], from: "+from, "", out)
 		f.expect(name, job.Account{In: count(in), Skipped: count(in) - count(out)})
+	case 10:
+		f.addWindow(from)
 	default:
 		name := f.add("rename, fields: [{field: k, as: key}], from: "+from, "", nil)
 		f.ports = f.ports[:len(f.ports)-1]
@@ -207,4 +209,36 @@ func (f *randomFlow) addJoin(from, other string) {
 		[]string{"inner", "left"}[outer], from, other), "", out)
 	f.expect(name, a)
 	f.offer(name, "unmatched-left", keep(left, not(among(right))))
+}
+
+// addWindow replaces n by what a function makes of the group's records, in the order of n.
+func (f *randomFlow) addWindow(from string) {
+	in, choice := f.records[from], f.IntN(5)
+	var out []record
+	for i, r := range in {
+		var before, after []record
+		for j, other := range in {
+			if order := cmp.Or(other.n-r.n, j-i); other.k == r.k && order < 0 {
+				before = append(before, other)
+			} else if other.k == r.k && order > 0 {
+				after = append(after, other)
+			}
+		}
+		for _, side := range [][]record{before, after} {
+			slices.SortStableFunc(side, func(a, b record) int { return a.n - b.n })
+		}
+		used := [][]record{append(before, r), append(slices.Clone(before[max(len(before)-2, 0):]), r), before[max(len(before)-1, 0):], after[:min(len(after), 1)], nil}[choice]
+		if r.n = 0; choice == 4 {
+			r.n = len(before) + 1
+		}
+		for _, other := range used {
+			r.n += other.n
+			r = r.with(other)
+		}
+		out = append(out, r)
+	}
+	function := []string{"running-sum, field: n", "moving-sum, rows: 3, field: n", "previous, field: n", "next, field: n", "row-number"}[choice]
+	name := f.add("window, group_by: [k], order_by: [{field: n}], fields: [{as: n, function: "+function+"}], from: "+from, "", nil)
+	f.ports = f.ports[:len(f.ports)-1]
+	f.add("cleanse, null_numbers_to_zero: true, from: "+name, "", out)
 }
