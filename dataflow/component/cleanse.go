@@ -15,7 +15,7 @@ import (
 )
 
 var _ = declare[cleanse](Kind{
-	Name: "cleanse", Title: "Data Cleanse", Group: Transformations, Page: "Cleansing",
+	Name: "cleanse", Title: "Data Cleanse", Group: Transformations, Page: "Cleansing", HandsOnFields: true,
 	Help:    "Tidies fields in place, in this order: removes characters, replaces nulls, finds and replaces, changes the letter case, and applies an expression.",
 	Aliases: []string{"clean", "trim", "find and replace", "upper case", "accents", "ApplyToAll"},
 	Example: Example{

@@ -9,7 +9,7 @@ import (
 )
 
 var _ = declare[convert](Kind{
-	Name: "convert", Title: "Convert", Group: Transformations, Page: "Conversions",
+	Name: "convert", Title: "Convert", Group: Transformations, Page: "Conversions", HandsOnFields: true,
 	Help:    "Changes the types of fields, in place or as new last fields. A value that the new type cannot hold exactly is a record error, unless rounding is allowed.",
 	Aliases: []string{"cast", "parse", "change type", "format"},
 	Example: Example{

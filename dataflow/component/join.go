@@ -9,7 +9,7 @@ import (
 )
 
 var _ = declare[join](Kind{
-	Name: "join", Title: "Join", Group: Transformations, Page: "Join Keys",
+	Name: "join", Title: "Join", Group: Transformations, Page: "Join Keys", HandsOnFields: true,
 	Help:    "Pairs the records of two inputs whose keys are equal. The output has the left fields, then the right ones. A right key named like its left key is merged into it, and any other clash gets _2. The right input is held in memory, so put the smaller one there.",
 	Aliases: []string{"vlookup", "match", "combine", "HashJoin", "MergeJoin", "ExtHashJoin", "ExtMergeJoin", "SortedJoin", "HASH_JOIN", "EXT_HASH_JOIN", "MERGE_JOIN", "EXT_MERGE_JOIN", "SORTED_JOIN"},
 	Inputs:  []string{"left", "right"}, Outputs: []string{"unmatched-left", "unmatched-right"},

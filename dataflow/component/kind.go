@@ -56,6 +56,8 @@ type Kind struct {
 	// KeepsFields kinds hand on the fields that arrive, so their layout applies
 	// before they work. For other kinds it applies afterwards.
 	KeepsFields bool
+	// HandsOnFields kinds have every field that arrives in their output, by its name. The last two sorts do.
+	HandsOnFields bool
 	// Extensions are those of the files that it reads or writes, the usual one first.
 	Extensions []string
 	// Starts matches the first bytes of a source's files, and NeedsSettings says that its files do not describe themselves.
@@ -116,6 +118,7 @@ func declare[S definition](kind Kind) *Kind {
 		kind.MorePorts = strings.TrimSpace(kind.MorePorts + " " + fileOptionsHelp)
 	}
 	kind.KeepsFields = kind.KeepsFields || kind.Group == Destinations
+	kind.HandsOnFields = kind.HandsOnFields || kind.KeepsFields || kind.RecordLevel
 	catalogue = append(catalogue, &kind)
 	return &kind
 }

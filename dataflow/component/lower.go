@@ -52,6 +52,8 @@ type Lowered struct {
 	ForCaller []Stream
 	// Archive, if set, moves a source's files after a run.
 	Archive *format.Mover
+	// Companions are the extensions of the files that a source reads beside each of its own.
+	Companions []string
 	// Reads is the file that the object would read, even if it could not.
 	Reads string
 	// Caught are the ports that together make up the errors output.

@@ -117,7 +117,7 @@ func (o fileOptions) records(b *Builder, path Path, settings definition, r readi
 	if f.all == nil || slices.ContainsFunc(b.result.Problems, func(p Problem) bool { return p.Level >= Invalid }) {
 		return Stream{}
 	}
-	if o.Archive != "" {
+	if b.result.Companions = r.companions; o.Archive != "" {
 		b.result.Archive = &format.Mover{Folder: b.env.locate(o.Archive), Companions: r.companions}
 	}
 	if b.shaped = true; transforms {

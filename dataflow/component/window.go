@@ -9,7 +9,7 @@ import (
 )
 
 var _ = declare[window](Kind{
-	Name: "window", Title: "Window", Group: Transformations, Page: "Window Functions",
+	Name: "window", Title: "Window", Group: Transformations, Page: "Window Functions", HandsOnFields: true,
 	Help:    "Adds to each record something of the others in its group, taken in a chosen order: its rank, the previous value, a running total, the group's total. The records keep their input order.",
 	Aliases: []string{"running total", "cumulative", "moving average", "lag", "lead", "rank", "fill down"},
 	Example: Example{
