@@ -8,7 +8,7 @@ EXAMPLE := build/examples/regional-summary
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev fonts-wqy-microhei
 TEST_PACKAGES := libreoffice-calc-nogui xvfb xdotool imagemagick openbox x11-utils zip libxml2-utils
 
-.PHONY: run test build headless lint bench reference python window-packages
+.PHONY: run test test-services build headless lint bench reference python window-packages
 
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
 run: build
@@ -25,6 +25,10 @@ test: export SLUICE_PYTHON := $(PYTHON)
 test: window-packages python
 	@.ci/packages $(TEST_PACKAGES)
 	go test -timeout 20m ./...
+
+# The tests that need a server, against real ones.
+test-services:
+	.ci/services go test -count 1 -timeout 15m ./dataflow/connect/... ./dataflow/cli -run 'TestServer'
 
 build: window-packages
 	go build -o sluice .

@@ -13,6 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"sluice/dataflow/connect"
 )
 
 // Exit statuses.
@@ -52,13 +54,13 @@ func Main(args []string, designer func(files []string) error) int {
 	}
 	root.AddCommand(c.runCommand(), c.previewCommand(), c.checkCommand(), c.peekCommand(),
 		c.traceCommand(), c.profileCommand(), c.joinCheckCommand(), c.testCommand(), c.historyCommand(),
-		c.componentsCommand(), c.functionsCommand(), c.examplesCommand())
+		c.componentsCommand(), c.functionsCommand(), c.examplesCommand(), c.modelCommand())
 	root.SetArgs(args)
 
 	cmd, err := root.ExecuteC()
 	var status exit
 	if err != nil && !errors.As(err, &status) {
-		c.tell("sluice: %v\nSee %s --help.", err, cmd.CommandPath())
+		c.tell("sluice: %v\nSee %s --help.", connect.Hide(err.Error()), cmd.CommandPath())
 		return misused
 	}
 	return int(status)

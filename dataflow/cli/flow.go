@@ -35,10 +35,11 @@ func (a assignments) Set(text string) error {
 
 // flowOptions adds the flags that every command on a flow has.
 func flowOptions(cmd *cobra.Command) *job.Options {
-	parameters, bindings := assignments{}, assignments{}
+	parameters, bindings, connections := assignments{}, assignments{}, assignments{}
 	cmd.Flags().VarP(parameters, "parameter", "p", "set a parameter, as `NAME=VALUE`; any number of times")
 	cmd.Flags().Var(bindings, "bind", "give a source or destination another file, as `OBJECT=PATH`; any number of times")
-	return &job.Options{Parameters: parameters, Bindings: bindings}
+	cmd.Flags().Var(connections, "connection", "give a named connection another address, or another's name, as `NAME=ADDRESS`; any number of times")
+	return &job.Options{Parameters: parameters, Bindings: bindings, Connections: connections}
 }
 
 func load(ctx context.Context, path string, options job.Options) (*job.Job, error) {

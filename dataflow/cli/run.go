@@ -144,10 +144,7 @@ func (c console) listAccounts(report *job.Report) {
 }
 
 func (c console) conclude(report *job.Report) {
-	written := "Nothing was written."
-	if paths := report.Written(); len(paths) > 0 {
-		written = "Only earlier phases wrote their files: " + strings.Join(paths, ", ") + "."
-	}
+	written := report.Aftermath()
 	switch {
 	case report.Status == job.Failed:
 		c.tell("The run failed. %s", written)
@@ -155,7 +152,7 @@ func (c console) conclude(report *job.Report) {
 		c.tell("%s", written)
 	case report.DryRun:
 		c.tell("Dry run done in %s: %s. %s", elapsed(report), tallies(report), written)
-	case len(report.Outputs) == 0:
+	case len(report.Outputs) == 0 && len(report.Effects) == 0:
 		c.tell("Done in %s: %s. The flow has no file to write.", elapsed(report), tallies(report))
 	default:
 		c.tell("Done in %s: %s.", elapsed(report), tallies(report))

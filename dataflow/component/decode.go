@@ -93,6 +93,8 @@ func (d decoder) value(value dataflow.Value, s Setting, target reflect.Value, at
 		d.fail(Invalid, at, "%s takes one value here; put it in quotes if it starts with [ or {", s.Key)
 	case s.Editor == ExpressionEditor:
 		target.Set(reflect.ValueOf(Expression{value.Text, at}))
+	case target.Type() == reflect.TypeFor[Code]():
+		target.SetString(value.Text)
 	default:
 		if text, ok := d.text(value, at); ok {
 			d.scalar(text, s, target, at)

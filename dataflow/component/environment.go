@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sluice/dataflow/column"
+	"sluice/dataflow/connect"
 	"sluice/dataflow/expr"
 )
 
@@ -29,6 +30,9 @@ type Environment struct {
 	// Variables replaces the values of variables, by "Object.name".
 	Variables map[string]string
 	*Writes
+	Connections connect.Shelf
+	// Trusts, if set, says whether the flow may do something outside, in words such as "connect to ...".
+	Trusts func(act string) bool
 
 	Subflows Subflows
 	// Prefix is the path of the objects that called this flow, for messages: "Outer > Inner > ".
@@ -47,6 +51,7 @@ type Writes struct {
 	// Targets are known before any object is lowered, and Written once its destination is.
 	Targets []Target
 	Written []Written
+	Changed []Changed
 }
 
 // A Target is the file, or the files, of a destination.

@@ -38,7 +38,7 @@ type Lowered struct {
 	Collections []Collection
 	// Unshaped is the fields that the object would hand on without its layout.
 	Unshaped column.Layout
-	// File is a source's Scan, or a destination's Write.
+	// File is a source's Scan, a destination's Write, or the Call that changes a system.
 	File *plan.Node
 	// Checks are nodes that must run whenever the object does, though nothing reads them.
 	Checks []*plan.Node
@@ -46,7 +46,7 @@ type Lowered struct {
 	Tables map[string]Stream
 	// Repeats says that a record-level object may repeat a record.
 	Repeats bool
-	// Awaits says that a source's file is written in an earlier phase.
+	// Awaits says that what it reads is written in an earlier phase.
 	Awaits bool
 	// ForCaller has the records that were left out under the rule of a calling subflow object.
 	ForCaller []Stream
@@ -63,6 +63,8 @@ type Lowered struct {
 	Proposed dataflow.Value
 	// Offers lists the values that some text settings can have.
 	Offers map[string][]string
+	// Acts are what it needs trust for.
+	Acts []string
 	// Clock says that an expression reads the time.
 	Clock bool
 	// Pins have their files' whole paths.

@@ -18,6 +18,10 @@ type Problem struct {
 	Setting string // the key in the object, if one is at fault
 	Line    int    // in the flow file; 0 if it is not there yet
 	Cause   string
+	// Model names a model that has yet to be downloaded, if that is the problem; see meaning.Find.
+	Model string
+	// Asks is what the flow wants to do, where the problem is only that it is not trusted to.
+	Asks string
 }
 
 // Level says what a problem prevents.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sluice/dataflow"
+	"sluice/dataflow/connect"
 )
 
 // A Setting describes one field of a settings struct. It comes from the field's tags:
@@ -21,6 +22,7 @@ import (
 //	          or "=name" for the input that the neighbour name gives
 //	members   "true" for a field name that may reach into a member: Address.City
 //	folder    "true" for a path that is a folder's
+//	family    for a connection: what it must be to, as a connect.Family
 //	section   a heading that it stands under, with those that follow
 //	fill      for a list, or a table's first column: the neighbour that names the field whose distinct values can fill it
 //	long      "true" for text of several lines
@@ -39,6 +41,7 @@ type Setting struct {
 	Names            []string
 	Defines          bool
 	Members, Folder  bool
+	Family           connect.Family
 	// EmptyDiffers says that empty text is not the same as a TextEditor's setting left out.
 	EmptyDiffers bool
 	// Choices are the values that a ChoiceEditor or a ChoicesEditor allows, or
@@ -57,7 +60,7 @@ type Editor uint8
 // The editors, with the Go types that pick them.
 const (
 	TextEditor       Editor = iota // string, or *string where empty differs from left out; may have Suggestions()
-	LongTextEditor                 // string with the tag long
+	LongTextEditor                 // string with the tag long, or Code
 	NumberEditor                   // int, or *int; never negative
 	CheckEditor                    // bool
 	ChoiceEditor                   // a string type with Choices(); or *bool, which may be left to Sluice
@@ -84,6 +87,9 @@ type FieldName string
 // A Path is a setting that names a file, relative to the flow; see Builder.Path.
 type Path string
 
+// Code is a setting in another language, such as SQL. Parameters in it are values, so it is decoded as it was written.
+type Code string
+
 // An Expression is a setting in the expression language. Parameters in it are
 // values, so it is decoded as it was written.
 type Expression struct {
@@ -107,7 +113,7 @@ func settingsOf(t reflect.Type) []Setting {
 			Key: tag.Get("key"), Label: tag.Get("label"), Help: tag.Get("help"), Default: tag.Get("default"),
 			Required: tag.Get("required") != "", Input: tag.Get("input"), Section: tag.Get("section"),
 			Names: strings.FieldsFunc(tag.Get("names"), func(r rune) bool { return r == ',' }), Defines: tag.Get("defines") != "",
-			Members: tag.Get("members") != "", Folder: tag.Get("folder") != "",
+			Members: tag.Get("members") != "", Folder: tag.Get("folder") != "", Family: connect.Family(tag.Get("family")),
 			Fill: tag.Get("fill"), EmptyDiffers: field.Type == reflect.TypeFor[*string](), when: tag.Get("when"), index: field.Index,
 		}
 		if field.Type == reflect.SliceOf(t) {
@@ -138,6 +144,9 @@ func (s *Setting) pickEditor(t reflect.Type) {
 		s.Editor = PathEditor
 	case Expression:
 		s.Editor = ExpressionEditor
+	case Code:
+		s.Editor = LongTextEditor
+	case ConnectionName:
 	case chooser:
 		s.Editor, s.Choices = ChoiceEditor, zero.Choices()
 	case suggester:

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"sluice/dataflow/plan"
+	"sluice/dataflow/staged"
 )
 
 // Options tune a run. None of them changes a value or an order.
@@ -24,7 +25,7 @@ type Options struct {
 	BlockSize int // in bytes; 0 suits the processor's cache
 	// Preview marks the records with errors that would stop a run, and goes on.
 	Preview bool
-	// DryRun writes no file.
+	// DryRun writes no file and, as in a preview, changes no system.
 	DryRun bool
 	// Trace fills in Result.Trace. It takes one thread, and 8 to 16 bytes for each record of most ports.
 	// Only the records of ports that are read are traced.
@@ -45,7 +46,7 @@ var ErrEnough = errors.New("enough records")
 // A run is the state of one call of Run.
 type run struct {
 	Options
-	ctx     context.Context
+	ctx     context.Context // that of the phase
 	steps   []*step
 	tasks   []*task // those that wait
 	workers []*worker
@@ -53,13 +54,14 @@ type run struct {
 	phase   int
 	tally   tally
 	outputs outputs
+	calls   []*call
 	trace   *Trace
 	users   map[string]*step // see userOf
 	spared  sync.Map         // see fileSplitter.vet
 }
 
-// Run executes the given nodes and all that they read. A phase's files are put
-// in place only if all of it succeeds, and before the next one starts. There is a result also after an error, which is
+// Run executes the given nodes and all that they read. A phase's files and changes are
+// committed only if all of it succeeds, and before the next one starts. There is a result also after an error, which is
 // the context's or a column.Message.
 func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, error) {
 	if options.Trace {
@@ -70,7 +72,7 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 	if options.BlockSize == 0 {
 		options.BlockSize = defaultBlockSize
 	}
-	r := &run{Options: options, ctx: ctx}
+	r := &run{Options: options}
 	r.tally.numbers, r.tally.split, r.tally.counts = map[string]int{}, map[*plan.Node][]File{}, map[counted]int64{}
 	for path, owner := range options.Spared {
 		r.spared.Store(fileKey(path), owner)
@@ -80,7 +82,7 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 	r.tally.planPhases(nodes, options.Preview)
 
 	stopReporting := r.reportProgress()
-	err := r.execute()
+	err := r.execute(ctx)
 	stopReporting()
 	result := r.result()
 	if result.Complete = err == nil; errors.Is(err, ErrEnough) {
@@ -106,22 +108,30 @@ func Needs(ends []*plan.Node) map[plan.Port][]int {
 	return needs
 }
 
-func (r *run) execute() error {
+func (r *run) rehearses() bool { return r.Preview || r.DryRun }
+
+func (r *run) execute(ctx context.Context) error {
 	for i := range r.tally.phases {
 		r.phase = r.tally.phases[i].Number
 		r.tally.beginPhase(i)
-		err := r.executePhase()
-		if r.tally.endPhase(i, err == nil); err != nil {
+		work := new(staged.Work)
+		if r.ctx = staged.Rehearse(ctx); !r.rehearses() {
+			r.ctx, work = staged.Begin(ctx)
+		}
+		err := r.executePhase(work)
+		if r.tally.endPhase(i, err == nil, work.Outcome()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *run) executePhase() (err error) {
+func (r *run) executePhase(work *staged.Work) (err error) {
 	due := slices.DeleteFunc(slices.Clone(r.outputs), func(x *write) bool { return !x.due() })
 	r.outputs = slices.DeleteFunc(r.outputs, (*write).due)
 	defer due.close()
+	defer work.Close()
+	defer r.closeCalls()
 	defer recoverAs(&err)
 	if err := due.open(); err != nil {
 		return err
@@ -131,7 +141,7 @@ func (r *run) executePhase() (err error) {
 			return err
 		}
 	}
-	return due.commit(r.ctx)
+	return due.commit(r.ctx, work)
 }
 
 // rowsPerBlock is how many records of unknown size to handle at a time.

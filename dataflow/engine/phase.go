@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sluice/dataflow/plan"
+	"sluice/dataflow/staged"
 )
 
 // A Phase is how one phase of a run went.
@@ -17,6 +18,8 @@ type Phase struct {
 	Elapsed          time.Duration
 	// Memory is the most bytes that the whole program was seen to hold during it.
 	Memory int64
+	// Outcome is what lasts of it, once it has ended.
+	staged.Outcome
 }
 
 func (t *tally) planPhases(nodes []*plan.Node, single bool) {
@@ -39,11 +42,11 @@ func (t *tally) beginPhase(i int) {
 	t.phases[i].Started = time.Now()
 }
 
-func (t *tally) endPhase(i int, succeeded bool) {
+func (t *tally) endPhase(i int, succeeded bool, outcome staged.Outcome) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.samplePhase()
-	t.phases[i].Ended, t.phases[i].Succeeded = true, succeeded
+	t.phases[i].Ended, t.phases[i].Succeeded, t.phases[i].Outcome = true, succeeded, outcome
 }
 
 // samplePhase brings the figures of the phase that is running up to date.

@@ -40,10 +40,12 @@ func (r *read) produce() (feed, error) {
 		for n, c := range r.op.Names {
 			names[n] = named.Columns[c].String(0)
 		}
-		if file, line := r.run.place(named.Origin(0)); names[0] == "" {
+		if file, line := r.run.place(named.Origin(0)); len(names) > 0 && names[0] == "" {
 			return nil, column.Message{File: file, Line: line, Cause: "a record names no file to read; filter it out first"}
 		}
-		r.run.spared.Store(fileKey(r.op.Locate(names[0])), r.Object)
+		if r.op.Locate != nil {
+			r.run.spared.Store(fileKey(r.op.Locate(names[0])), r.Object)
+		}
 		return format.Changed{Source: r.op.Source(names), Change: func(a *column.Arena, records *format.Records) {
 			same := a.Rows(records.Batch.Len)
 			clear(same)

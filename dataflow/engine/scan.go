@@ -92,13 +92,6 @@ func (s *scan) number(origins []int64, records format.Records) {
 	}
 }
 
-func (s *scan) failed(err error) error {
-	if stopped := s.run.ctx.Err(); stopped != nil {
-		return stopped
-	}
-	return s.fail(err)
-}
-
 // empty returns n records of nulls.
 func (w *worker) empty(types []column.Type, n int) column.Batch {
 	b := column.Batch{Len: n, Columns: make([]*column.Vector, len(types))}

@@ -132,6 +132,7 @@ func (r *run) prepare(nodes []*plan.Node) {
 		}
 		s.operator = r.newOperator(s)
 	}
+	r.orderCalls(nodes, steps)
 }
 
 func (r *run) newOperator(s *step) operator {
@@ -150,6 +151,8 @@ func (r *run) newOperator(s *step) operator {
 		return newUnnest(s, op)
 	case plan.Read:
 		return newRead(s, op)
+	case plan.Call:
+		return newCall(s, op)
 	case plan.Mark:
 		return newMarker(s, op)
 	case plan.Describe:

@@ -147,6 +147,14 @@ func (s *step) fail(err error) error {
 	return &failure{Message: message}
 }
 
+// failed is fail for an error from outside, which may be nil, or may only be the echo of a stopped run.
+func (s *step) failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return cmp.Or(s.run.ctx.Err(), s.fail(err))
+}
+
 // earlier picks between the errors of two branches that got the same records.
 func earlier(a, b error) error {
 	if a == nil || b == nil {
@@ -178,7 +186,7 @@ func (w *worker) emitWithFaults(s *step, c chunk, faults []format.Fault) error {
 	if len(faults) == 0 {
 		return w.emit(s.outputs[0], c)
 	}
-	slices.SortStableFunc(faults, func(a, b format.Fault) int { return a.Row - b.Row })
+	slices.SortStableFunc(faults, byRow)
 	if !s.KeepErrors && !w.run.Preview {
 		return w.stopAt(s, c, faults[0])
 	} else if !s.KeepErrors && w.run.Trace {
@@ -186,6 +194,8 @@ func (w *worker) emitWithFaults(s *step, c chunk, faults []format.Fault) error {
 	}
 	return w.emit(s.outputs[0], w.mark(s, c, column.Error, faults))
 }
+
+func byRow(a, b format.Fault) int { return a.Row - b.Row }
 
 // stopAt fails at a record. Those before it still go on, because an error that
 // one of them meets later is the earlier error.

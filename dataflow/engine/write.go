@@ -104,7 +104,7 @@ func (o outputs) open() error {
 }
 
 // commit finishes the writes from the last, as one may have its part in the file of an earlier one.
-func (o outputs) commit(ctx context.Context) error {
+func (o outputs) commit(ctx context.Context, work *staged.Work) error {
 	var files []*staged.File
 	var failures []func(error) error
 	for _, x := range slices.Backward(o) {
@@ -121,18 +121,18 @@ func (o outputs) commit(ctx context.Context) error {
 			}
 		}
 	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if failed := (*staged.Error)(nil); errors.As(staged.Commit(files...), &failed) {
-		return failures[failed.Index](failed.Err)
-	}
+	err := work.Commit(ctx, files...)
 	for _, x := range o {
-		if x.splitter != nil {
+		if x.splitter != nil && work.Outcome().Placed {
 			x.splitter.report()
 		}
 	}
-	return nil
+	if failed, ok := errors.AsType[*staged.Error](err); ok {
+		return failures[failed.Index](failed.Err)
+	} else if failed, ok := errors.AsType[*staged.ChangeError](err); ok && !errors.Is(err, context.Canceled) {
+		return &failure{Message: column.Message{Object: failed.Object, Cause: failed.Error()}}
+	}
+	return err
 }
 
 func (x *write) pathOf(file *format.Output) string {

@@ -33,6 +33,7 @@ func newChecker(flow *dataflow.Flow, options Options, all *shared, env *componen
 		written: map[string]*dataflow.Object{}, diverted: divertedIn(flow),
 	}
 	env.Folder, env.Bindings, env.Subflows = options.Folder, options.Bindings, c
+	env.Connections.Folders = slices.Concat([]string{options.Folder}, env.Connections.Folders)
 	if options.Path != "" {
 		c.calls = []string{staged.Resolve(options.Path)}
 	}

@@ -14,6 +14,7 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
+	"sluice/dataflow/connect"
 	"sluice/dataflow/plan"
 	"sluice/dataflow/staged"
 )
@@ -26,6 +27,10 @@ type Options struct {
 	Path string
 	// Parameters overrides defaults and variables, and Bindings the paths of sources and destinations.
 	Parameters, Bindings map[string]string
+	// Connections gives named connections other addresses, or other names.
+	Connections map[string]string
+	// Trusts, if set, is asked before the flow connects anywhere or runs a command. A refusal is a problem that has Asks.
+	Trusts func(act string) bool
 	// Only limits the check to one object and those that it reads. Such a job cannot Run.
 	Only string
 	// Sample proposes layouts from the start of files, which is quick but may be
@@ -125,6 +130,7 @@ func check(ctx context.Context, flow *dataflow.Flow, options Options, diverted s
 	for pass := 0; pass == 0 || pass == 1 && c.missedAWrite(); pass++ {
 		c = newChecker(flow, options, &shared{loaded: map[string]loadedFlow{}}, &component.Environment{
 			Context: ctx, Now: started, Sample: options.Sample, Proposals: options.Proposals, Writes: written,
+			Connections: connect.Shelf{Overrides: options.Connections}, Trusts: options.Trusts,
 		})
 		c.started, c.diverts, c.diverted[diverted] = started, diverted, true
 		if options.Caller != nil {
@@ -280,6 +286,13 @@ func (j *Job) blocking(matters func(Problem) bool) error {
 	return problems
 }
 
+// Acts lists what the flow needs trust for.
+func (j *Job) Acts() (acts []string) {
+	j.each(func(_ *Job, o *Object) { acts = append(acts, o.lowerings[0].Acts...) })
+	slices.Sort(acts)
+	return slices.Compact(acts)
+}
+
 // Files lists the paths that the job reads or writes.
 func (j *Job) Files() []string {
 	paths := slices.Collect(maps.Keys(j.shared.loaded))
@@ -326,7 +339,7 @@ func (o *Object) file() (path string, ok bool) {
 	if node := o.lowerings[0].File; node != nil {
 		switch op := node.Op.(type) {
 		case plan.Scan:
-			return op.Path, true
+			return op.Path, op.System == ""
 		case plan.Write:
 			return op.Path, true
 		}

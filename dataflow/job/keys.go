@@ -62,7 +62,7 @@ func (k *keyring) object(name string) *[sha256.Size]byte {
 // describe writes all that an object and any subflow of it are told, and reports whether that settles their records.
 func (j *Job) describe(w io.Writer, o *Object) bool {
 	written := j.Flow.Object(o.Name)
-	fmt.Fprintf(w, "%q %q %q %q %q", o.Name, written.Kind, j.options.Folder, j.options.Bindings, j.env.Variables)
+	fmt.Fprintf(w, "%q %q %q %q %q %q", o.Name, written.Kind, j.options.Folder, j.options.Bindings, j.env.Variables, j.env.Connections.Overrides)
 	for _, name := range slices.Sorted(maps.Keys(j.env.Parameters)) {
 		if value := j.env.Parameters[name]; value != nil {
 			fmt.Fprintf(w, "%q %v %t %q", name, value.Type, value.IsNull(0), value.String(0))
@@ -101,6 +101,8 @@ func versionsOf(nodes []*plan.Node) (versions []string, known bool) {
 		switch op := n.Op.(type) {
 		case plan.Read:
 			return nil, false
+		case plan.Call:
+			versions = append(versions, op.Version)
 		case plan.Scan:
 			versions = append(versions, op.Version, fmt.Sprint(op.Layout))
 		}

@@ -90,7 +90,7 @@ func (p preview) run(ctx context.Context, from *recall, progress func(*Report), 
 	p.each(func(owner *Job, o *Object) {
 		read := func(file File) bool { return file.Object == owner.env.Prefix+o.Name }
 		if o.lowerings[0].Awaits && slices.ContainsFunc(report.Inputs, read) {
-			report.warn(owner.env.Prefix+o.Name, "an earlier phase writes its file, and a preview shows it as the last run left it")
+			report.warn(owner.env.Prefix+o.Name, "an earlier phase writes what it reads, and a preview shows it as the last run left it")
 		}
 	})
 	return report, err

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,8 +11,10 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
+	"sluice/dataflow/connect"
 	"sluice/dataflow/engine"
 	"sluice/dataflow/plan"
+	"sluice/dataflow/staged"
 )
 
 // A Status is how a run stands.
@@ -36,6 +39,8 @@ type Report struct {
 	Outputs    []File            `json:"outputs"`
 	// Archived lists the sources' files that were moved.
 	Archived []Move `json:"archived,omitempty"`
+	// Effects tells of what took place at once and was not held back for a commit, such as a command.
+	Effects []string `json:"effects,omitempty"`
 	// Ports has the count of every output that was run, in the flow's order.
 	Ports []Count `json:"ports"`
 	// Accounts has one for each object that ran, once all records have gone through.
@@ -60,16 +65,20 @@ type Report struct {
 	Complete bool `json:"-"`
 }
 
-// A File is a source's or a destination's.
+// A File is a source's or a destination's, or else what it uses of an outside system.
 type File struct {
-	Object  string `json:"object"`
-	Path    string `json:"path"`
+	Object string `json:"object"`
+	Path   string `json:"path"`
+	// System is the address of that system. Path then names the part, in words.
+	System  string `json:"system,omitempty"`
 	Records int64  `json:"records"`
 	Phase   int    `json:"phase"`
 	// Size is that of an input's files on disk.
 	Size int64 `json:"size,omitempty"`
 	// Written says that an output is in place.
 	Written *bool `json:"written,omitempty"`
+	// InDoubt says that the system was lost while it committed, so it may be written after all.
+	InDoubt bool `json:"in_doubt,omitempty"`
 }
 
 // A Count is the records of one output. The main one has no name. An object in
@@ -95,14 +104,41 @@ type Phase struct {
 	Memory int64 `json:"memory"`
 }
 
-// Written lists the files that are in place, which after a failure are those of earlier phases.
+// Written lists the outputs that are in place or committed.
 func (r *Report) Written() (paths []string) {
 	for _, output := range r.Outputs {
-		if *output.Written {
+		if *output.Written && !slices.Contains(paths, output.Path) {
 			paths = append(paths, output.Path)
 		}
 	}
 	return paths
+}
+
+// Aftermath says in sentences exactly what lasts of a run that did not succeed.
+func (r *Report) Aftermath() string {
+	var lost, doubtful, sentences []string
+	partly := false
+	for _, output := range r.Outputs {
+		if partly = partly || *output.Written && r.phase(output.Phase).Status != Succeeded; output.InDoubt {
+			doubtful = append(doubtful, output.Path)
+		} else if !*output.Written {
+			lost = append(lost, output.Path)
+		}
+	}
+	tell := func(words string, parts []string) {
+		if len(parts) > 0 {
+			sentences = append(sentences, words+strings.Join(slices.Compact(parts), ", ")+".")
+		}
+	}
+	if partly {
+		tell("Written: ", r.Written())
+		tell("Not written: ", lost)
+	} else {
+		tell("Only earlier phases wrote their outputs: ", r.Written())
+	}
+	tell("Not known whether written, so look before you run it again: ", doubtful)
+	tell("Done, and not undone: ", r.Effects)
+	return cmp.Or(strings.Join(sentences, " "), "Nothing was written.")
 }
 
 // Count returns the records of a port, if it was run.
@@ -160,7 +196,7 @@ func (r reporter) report(result *engine.Result) *Report {
 	}
 	for name, value := range r.env.Parameters {
 		if value != nil {
-			report.Parameters[name] = value.String(0)
+			report.Parameters[name] = connect.Hide(value.String(0))
 		}
 	}
 	ran := map[string]bool{}
@@ -197,6 +233,7 @@ func (r reporter) report(result *engine.Result) *Report {
 			status = Running
 		}
 		report.Phases = append(report.Phases, Phase{phase.Number, status, phase.Elapsed.Seconds(), phase.Memory})
+		report.Effects = append(report.Effects, phase.Effects...)
 	}
 	r.each(func(owner *Job, o *Object) {
 		for _, count := range o.counts(result) {
@@ -224,13 +261,14 @@ func (r *Report) phase(number int) Phase {
 	return Phase{}
 }
 
-// listFile adds an object's file, if it was used or, where nothing ran, would have been.
+// listFile adds an object's file or table, if it was used or, where nothing ran, would have been.
 func (r reporter) listFile(report *Report, result *engine.Result, o *Object) {
+	node := o.lowerings[0].File
 	path, hasFile := o.file()
-	if !hasFile {
+	if node == nil || !hasFile && node.Use().Part == "" {
 		return
 	}
-	file, used := File{Object: o.lowerings[0].File.Object, Path: path, Phase: o.lowerings[0].File.Phase}, r.nodes == nil
+	file, used := File{Object: node.Object, Path: cmp.Or(node.Use().Part, path), System: node.Use().System, Phase: node.Phase}, r.nodes == nil
 	for _, lowered := range o.lowerings {
 		if lowered.File == nil {
 			continue
@@ -238,20 +276,38 @@ func (r reporter) listFile(report *Report, result *engine.Result, o *Object) {
 			file.Records, used = records, true
 		}
 	}
-	if used && o.Kind.Group == component.Destinations {
-		file.Written = new(report.phase(file.Phase).Status == Succeeded && !r.dryRun)
-		parts, split := result.Split[o.lowerings[0].File]
-		if !split {
-			parts = []engine.File{{Path: file.Path, Records: file.Records}}
-		}
-		for _, part := range parts {
-			file.Path, file.Records = part.Path, part.Records
-			report.Outputs = append(report.Outputs, file)
-		}
-	} else if scan, isScan := o.lowerings[0].File.Op.(plan.Scan); used && isScan {
+	if scan, isScan := node.Op.(plan.Scan); used && isScan {
 		file.Size = scan.Size
 		report.Inputs = append(report.Inputs, file)
+	} else if used {
+		report.Outputs = append(report.Outputs, r.outputs(file, result, o.lowerings[0])...)
 	}
+}
+
+// outputs says what became of a destination's records.
+func (r reporter) outputs(file File, result *engine.Result, lowered lowering) (outputs []File) {
+	var phase engine.Phase
+	if i := slices.IndexFunc(result.Phases, func(p engine.Phase) bool { return p.Number == file.Phase }); i >= 0 && !r.dryRun {
+		phase = result.Phases[i]
+	}
+	if file.System != "" {
+		own := func(c staged.Claim) bool { return c.System == file.System && c.Turn != staged.Receipts }
+		if records, ran := result.Counts[lowered.Outputs[""].Port]; ran { // without those that it refused
+			file.Records = records
+		}
+		file.Written, file.InDoubt = new(phase.Succeeded || slices.ContainsFunc(phase.Committed, own)), slices.ContainsFunc(phase.InDoubt, own)
+		return []File{file}
+	}
+	file.Written = new(phase.Placed)
+	parts, split := result.Split[lowered.File]
+	if !split {
+		return []File{file}
+	}
+	for _, part := range parts {
+		file.Path, file.Records = part.Path, part.Records
+		outputs = append(outputs, file)
+	}
+	return outputs
 }
 
 func (o *Object) counts(result *engine.Result) []Count {

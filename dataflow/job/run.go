@@ -89,7 +89,7 @@ func (j *Job) ends() []*plan.Node {
 	var ends []*plan.Node
 	j.each(func(owner *Job, o *Object) {
 		lowered := o.lowerings[0]
-		if ends = append(append(ends, lowered.Checks...), o.originals...); o.Kind.Group == component.Destinations && lowered.File != nil {
+		if ends = append(append(ends, lowered.Checks...), o.originals...); lowered.File != nil && o.Kind.Group == component.Destinations {
 			ends = append(ends, lowered.File)
 		}
 		for _, output := range o.Ports.Outputs {

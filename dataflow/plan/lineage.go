@@ -9,7 +9,7 @@ type Cell struct {
 // KeepsRecords reports whether a node hands on each record of its only input once, and in order.
 func (n *Node) KeepsRecords() bool {
 	switch n.Op.(type) {
-	case Compute, Mark, Unmark, Describe, Running, Ordered:
+	case Compute, Mark, Unmark, Describe, Running, Ordered, Call:
 		return true
 	}
 	return false
@@ -52,6 +52,10 @@ func (c Cell) Feeds() (from []Cell) {
 		add(1, op.Carried[appended])
 	case Running:
 		add(0, op.Tallies[appended].Column)
+	case Call:
+		for _, asked := range op.Columns {
+			add(0, asked)
+		}
 	case Stack:
 		for _, group := range op.Groups {
 			add(0, group[appended])

@@ -20,6 +20,7 @@ type Scan struct {
 	Size int64
 	// Version changes whenever what it reads does. It is empty where that is not known.
 	Version string
+	Use
 }
 
 func (op Scan) outputs([]columns) []columns { return []columns{typesOf(op.Layout)} }
@@ -29,9 +30,10 @@ type Read struct {
 	// Names are the columns that say what to read, a file's path first.
 	Names  []int
 	Source func(names []string) format.Source
-	// Locate says where the file of such a path is.
+	// Locate says where the file of such a path is. It is nil where the source is no file.
 	Locate func(path string) string
 	Layout column.Layout
+	Use
 }
 
 func (op Read) outputs(in []columns) []columns {

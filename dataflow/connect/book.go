@@ -1,0 +1,175 @@
+package connect
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"sluice/dataflow/staged"
+)
+
+// BookName is the file of a folder's named connections.
+const BookName = "connections.yaml"
+
+const bookVersion = 1
+
+// A Book is a file of named connections.
+type Book struct {
+	Path      string            `yaml:"-"`
+	Version   int               `yaml:"sluice"`
+	Addresses map[string]string `yaml:"connections"`
+}
+
+// UserFolder has the book of the user's own connections, which every flow can use.
+func UserFolder() (string, error) {
+	folder, err := os.UserConfigDir()
+	return filepath.Join(folder, "sluice"), err
+}
+
+// OpenBook reads a folder's book, which is empty if there is none.
+func OpenBook(folder string) (Book, error) {
+	book := Book{Path: filepath.Join(folder, BookName)}
+	data, err := os.ReadFile(book.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return book, nil
+	} else if err != nil {
+		return book, err
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err = decoder.Decode(&book); book.Version > bookVersion {
+		return book, fmt.Errorf("%s is of format version %d, and needs a newer Sluice", book.Path, book.Version)
+	} else if err != nil && !errors.Is(err, io.EOF) { // the library's words may quote a password
+		return book, fmt.Errorf(`%s cannot be read; it has the line "sluice: 1", then "connections:", and below that "  NAME: ADDRESS" for each`, book.Path)
+	}
+	return book, nil
+}
+
+// Names lists the book's connections.
+func (b Book) Names() []string { return slices.Sorted(maps.Keys(b.Addresses)) }
+
+// Find returns a connection that the book has, with its files' paths settled.
+func (b Book) Find(name string) (Connection, error) {
+	c, err := Parse(b.Addresses[name])
+	if c.Name = name; err != nil {
+		return c, fmt.Errorf("%s in %s: %w", name, b.Path, err)
+	}
+	return c.In(filepath.Dir(b.Path)), nil
+}
+
+// Set gives a name an address in the book's file or, with an empty address, takes it out. Comments in the file are kept.
+func (b Book) Set(name, address string) error {
+	if name == "" || strings.ContainsAny(name, ":=/$") || name != strings.TrimSpace(name) {
+		return errors.New("the name of a connection is not empty, and has none of : = / $")
+	} else if _, err := Parse(address); err != nil && address != "" {
+		return err
+	}
+	data, _ := os.ReadFile(b.Path)
+	var document yaml.Node
+	if err := yaml.Unmarshal(data, &document); err != nil || len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
+		_ = yaml.Unmarshal(fmt.Appendf(nil, "sluice: %d\n", bookVersion), &document) // OpenBook found it empty
+	}
+	connections := entry(document.Content[0], "connections")
+	connections.Kind, connections.Tag, connections.Style = yaml.MappingNode, "", 0
+	if value := entry(connections, name); address != "" {
+		value.SetString(address)
+	} else {
+		at := slices.Index(connections.Content, value)
+		connections.Content = slices.Delete(connections.Content, at-1, at+1)
+	}
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	if err := errors.Join(encoder.Encode(&document), encoder.Close(), os.MkdirAll(filepath.Dir(b.Path), 0o700)); err != nil {
+		return err
+	}
+	return staged.WriteFile(b.Path, out.Bytes())
+}
+
+// entry returns the value of a key in a mapping, and adds it if it is missing.
+func entry(mapping *yaml.Node, key string) *yaml.Node {
+	for i := 0; i < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key {
+			return mapping.Content[i+1]
+		}
+	}
+	name, value := new(yaml.Node), new(yaml.Node)
+	name.SetString(key)
+	mapping.Content = append(mapping.Content, name, value)
+	return value
+}
+
+// A Shelf is where a flow's connections are looked up.
+type Shelf struct {
+	// Overrides has addresses, or other names, for this run. They come before any book.
+	Overrides map[string]string
+	// Folders have the books, the flow's own first. The user's comes after them.
+	Folders []string
+}
+
+// Books reads them in their order.
+func (s Shelf) Books() (books []Book, err error) {
+	folders := s.Folders
+	if user, err := UserFolder(); err == nil {
+		folders = append(slices.Clip(folders), user)
+	}
+	for _, folder := range folders {
+		book, err := OpenBook(folder)
+		if err != nil {
+			return nil, err
+		}
+		books = append(books, book)
+	}
+	return books, nil
+}
+
+// Names lists the connections of a family, or for "" all.
+func (s Shelf) Names(family Family) (names []string) {
+	books, _ := s.Books() // Find tells of a fault
+	for _, book := range append(books, Book{Addresses: s.Overrides}) {
+		for _, name := range book.Names() {
+			if c, _ := s.Find(name); family == "" || c.Family == family {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// ErrUnknown says that no book has a name.
+var ErrUnknown = errors.New("there is no such connection")
+
+// Find returns the connection that a flow means by a name or an address.
+func (s Shelf) Find(text string) (Connection, error) {
+	name, folder := "", "."
+	if override, given := s.Overrides[text]; given {
+		name, text = text, override
+	} else if len(s.Folders) > 0 {
+		folder = s.Folders[0]
+	}
+	if IsAddress(text) {
+		c, err := Parse(text)
+		c.Name = name
+		return c.In(folder), err
+	}
+	books, err := s.Books()
+	for _, book := range books {
+		if _, has := book.Addresses[text]; has {
+			return book.Find(text)
+		}
+	}
+	if err == nil {
+		err = fmt.Errorf("%w as %q", ErrUnknown, text)
+	}
+	return Connection{}, err
+}

@@ -1,0 +1,233 @@
+// Package connect says where an outside system is, and how to get in: addresses,
+// their names, passwords and TLS. Each kind of system is a package below it.
+package connect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Family is the systems that the same kinds of object can use.
+type Family string
+
+// The families.
+const (
+	Database   Family = "database"
+	Directory  Family = "directory"
+	Queue      Family = "queue"
+	FileServer Family = "file server"
+)
+
+// A Provider is one kind of system.
+type Provider struct {
+	Scheme, Title string
+	Family        Family
+	// Port is the usual one. A provider without one is a file on this machine.
+	Port int
+	// PathTitle says what follows the host in its addresses.
+	PathTitle string
+	// Wrapped says that TLS starts before the protocol does, so it cannot be left out.
+	Wrapped bool
+}
+
+// Providers lists them all.
+var Providers = []Provider{
+	{Scheme: "sqlite", Title: "SQLite", Family: Database, PathTitle: "File"},
+	{Scheme: "postgres", Title: "PostgreSQL", Family: Database, Port: 5432, PathTitle: "Database"},
+	{Scheme: "mysql", Title: "MySQL or MariaDB", Family: Database, Port: 3306, PathTitle: "Database"},
+	{Scheme: "sqlserver", Title: "SQL Server", Family: Database, Port: 1433, PathTitle: "Database"},
+	{Scheme: "oracle", Title: "Oracle", Family: Database, Port: 1521, PathTitle: "Service"},
+	{Scheme: "ldap", Title: "LDAP", Family: Directory, Port: 389},
+	{Scheme: "ldaps", Title: "LDAP over TLS", Family: Directory, Port: 636, Wrapped: true},
+	{Scheme: "amqp", Title: "AMQP", Family: Queue, Port: 5672, PathTitle: "Virtual host"},
+	{Scheme: "amqps", Title: "AMQP over TLS", Family: Queue, Port: 5671, PathTitle: "Virtual host", Wrapped: true},
+	{Scheme: "sftp", Title: "SFTP", Family: FileServer, Port: 22},
+	{Scheme: "ftp", Title: "FTP", Family: FileServer, Port: 21},
+}
+
+var otherSchemes = map[string]string{"postgresql": "postgres", "mariadb": "mysql", "mssql": "sqlserver", "sqlite3": "sqlite"}
+
+// IsLocal reports whether the system is a file on this machine.
+func (p Provider) IsLocal() bool { return p.Port == 0 }
+
+// A Connection is the address of a system. It never holds a password.
+type Connection struct {
+	// Name is empty for an address that has none.
+	Name string
+	Provider
+	Host, User string
+	// OwnPort is 0 for the usual one.
+	OwnPort int
+	Path    string
+
+	// PasswordEnv names the environment variable with the password. Without it that is in the keyring, if anywhere.
+	PasswordEnv string
+	TLS         Security
+	// CA is a file of the authorities to trust, in place of the system's.
+	CA string
+	// Key is the file of a private SSH key, and KnownHosts that of the hosts' keys.
+	Key, KnownHosts string
+	// Timeout is 0 for DefaultTimeout.
+	Timeout time.Duration
+}
+
+// The time limits: for one call, and for reaching a server.
+const (
+	DefaultTimeout = 10 * time.Minute
+	dialTimeout    = 15 * time.Second
+)
+
+// IsAddress tells an address from the name of a connection.
+func IsAddress(text string) bool { return strings.Contains(text, ":") }
+
+// ErrPassword refuses an address that holds one.
+var ErrPassword = errors.New("an address must not hold a password; store it with sluice connection password, or name an environment variable: ?password_env=NAME")
+
+// Parse reads an address such as postgres://ana@db.example.org/shop?timeout=30s or sqlite:shop.db.
+// No error repeats it, as it may hold a password.
+func Parse(address string) (c Connection, err error) {
+	scheme, rest, _ := strings.Cut(strings.TrimSpace(address), ":")
+	scheme = strings.ToLower(scheme)
+	i := slices.IndexFunc(Providers, func(p Provider) bool { return p.Scheme == cmp.Or(otherSchemes[scheme], scheme) })
+	switch {
+	case Hide(address) != address:
+		return c, ErrPassword
+	case i < 0:
+		var schemes []string
+		for _, p := range Providers {
+			schemes = append(schemes, p.Scheme+":")
+		}
+		return c, errors.New("an address starts with one of " + strings.Join(schemes, " "))
+	}
+	var query string
+	if c.Provider = Providers[i]; c.IsLocal() {
+		if c.Path, query, _ = strings.Cut(strings.TrimPrefix(rest, "//"), "?"); c.Path == "" {
+			return c, errors.New("the address names no file; write it as sqlite:shop.db")
+		}
+	} else if query, err = c.parseServer(rest); err != nil {
+		return c, err
+	}
+	return c, c.parseOptions(query)
+}
+
+func (c *Connection) parseServer(rest string) (query string, err error) {
+	u, err := url.Parse(c.Scheme + ":" + rest)
+	if err != nil || u.Hostname() == "" || u.Fragment != "" {
+		return "", fmt.Errorf("write the address as %s://USER@HOST:PORT/NAME, with %%20 for a space and %%23 for #", c.Scheme)
+	}
+	if u.Port() != "" {
+		port, err := strconv.ParseUint(u.Port(), 10, 16)
+		if c.OwnPort = int(port); err != nil {
+			return "", errors.New("a port is at most 65535")
+		}
+	}
+	c.Host, c.User, c.Path = u.Hostname(), u.User.Username(), strings.TrimPrefix(u.Path, "/")
+	return u.RawQuery, nil
+}
+
+func (c *Connection) options(timeout *string) map[string]*string {
+	return map[string]*string{
+		"password_env": &c.PasswordEnv, "tls": (*string)(&c.TLS), "ca": &c.CA, "key": &c.Key, "known_hosts": &c.KnownHosts, "timeout": timeout,
+	}
+}
+
+func (c *Connection) parseOptions(query string) error {
+	given, err := url.ParseQuery(query)
+	if err != nil {
+		return errors.New("write the options as ?NAME=VALUE&NAME=VALUE")
+	}
+	var timeout string
+	options := c.options(&timeout)
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if options[name] == nil {
+			return fmt.Errorf("an address has no option %q; choose from %s", name, strings.Join(slices.Sorted(maps.Keys(options)), ", "))
+		}
+		*options[name] = given.Get(name)
+	}
+	if timeout != "" {
+		if c.Timeout, err = time.ParseDuration(timeout); err != nil || c.Timeout <= 0 {
+			return errors.New("write a timeout as 30s, 5m or 2h")
+		}
+	}
+	if !slices.Contains([]Security{"", Verify, Unverified, Off}, c.TLS) || c.Wrapped && c.TLS == Off {
+		return fmt.Errorf("tls is %s, %s or, where the provider allows it, %s", Verify, Unverified, Off)
+	}
+	return nil
+}
+
+// Address is the reverse of Parse.
+func (c Connection) Address() string {
+	var timeout string
+	if c.Timeout > 0 {
+		timeout = c.Timeout.String()
+	}
+	query := url.Values{}
+	for name, value := range c.options(&timeout) {
+		if *value != "" {
+			query.Set(name, *value)
+		}
+	}
+	return strings.TrimSuffix(c.at(c.OwnPort)+"?"+query.Encode(), "?")
+}
+
+func (c Connection) at(port int) string {
+	if c.IsLocal() {
+		return c.Scheme + ":" + c.Path
+	}
+	u := url.URL{Scheme: c.Scheme, Host: strings.TrimSuffix(net.JoinHostPort(c.Host, strconv.Itoa(port)), ":0"), Path: c.Path}
+	if c.User != "" {
+		u.User = url.User(c.User)
+	}
+	return u.String()
+}
+
+// System is the same for all connections that reach one system as one user.
+func (c Connection) System() string { return c.at(cmp.Or(c.OwnPort, c.Port)) }
+
+// HostPort is what to dial.
+func (c Connection) HostPort() string {
+	return net.JoinHostPort(c.Host, strconv.Itoa(cmp.Or(c.OwnPort, c.Port)))
+}
+
+// String is what messages call the connection.
+func (c Connection) String() string {
+	if c.Name == "" && c.IsLocal() {
+		return filepath.Base(c.Path)
+	}
+	return cmp.Or(c.Name, c.at(c.OwnPort))
+}
+
+// In returns the connection with its files' paths settled, as those of a folder.
+func (c Connection) In(folder string) Connection {
+	files := []*string{&c.CA, &c.Key, &c.KnownHosts}
+	if c.IsLocal() {
+		files = append(files, &c.Path)
+	}
+	for _, file := range files {
+		if *file != "" && !filepath.IsAbs(*file) {
+			*file, _ = filepath.Abs(filepath.Join(folder, filepath.FromSlash(*file)))
+		}
+	}
+	return c
+}
+
+// Limit is how long one call may take.
+func (c Connection) Limit() time.Duration { return cmp.Or(c.Timeout, DefaultTimeout) }
+
+// DialLimit is how long reaching the server and logging in may take.
+func (c Connection) DialLimit() time.Duration { return min(c.Limit(), dialTimeout) }
+
+var passwordInAddress = regexp.MustCompile(`(?i)(\b[a-z][a-z0-9]*://[^:/@\[\s]*:)(?:[^@/\s]*|[^\d\s]\S*)(@)|(\b[a-z][a-z0-9]*:\S*[?&;](?:password|pwd|pass)=)[^&;\s]*`)
+
+// Hide takes the passwords out of any addresses in a text.
+func Hide(text string) string { return passwordInAddress.ReplaceAllString(text, "$1$3***$2") }

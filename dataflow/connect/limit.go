@@ -1,0 +1,63 @@
+package connect
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// TimedOut is the error of a call that took longer than its connection allows.
+type TimedOut struct {
+	Connection
+	After time.Duration
+}
+
+func (t TimedOut) Error() string {
+	if t.After < t.Limit() {
+		return fmt.Sprintf("there was no answer within %v", t.After)
+	}
+	return fmt.Sprintf("there was no answer from %v within %v; for more time give the connection a timeout, such as ?timeout=2h", t.Connection, t.After)
+}
+
+// Call makes one call under the connection's time limit. If that or the context ends it, the error says so.
+func (c Connection) Call(ctx context.Context, call func(context.Context) error) error {
+	return c.within(ctx, c.Limit(), call)
+}
+
+func (c Connection) within(ctx context.Context, limit time.Duration, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, TimedOut{c, limit})
+	defer cancel()
+	err := call(ctx)
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// Dial logs in with the password, under the time limit for that. Its error names the connection, and never the password.
+func (c Connection) Dial(ctx context.Context, dial func(ctx context.Context, password string) error) error {
+	password, missing := c.Password()
+	err := missing
+	if missing == nil || errors.Is(missing, ErrNoPassword) {
+		err = c.within(ctx, c.DialLimit(), func(ctx context.Context) error { return dial(ctx, password) })
+	}
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	cause := err.Error()
+	if len(password) >= shortestHidden {
+		cause = strings.ReplaceAll(cause, password, "***")
+	}
+	if errors.Is(err, ErrLogin) && missing != nil {
+		cause += "; " + missing.Error()
+	}
+	return fmt.Errorf("cannot connect to %v: %s", c, cause)
+}
+
+// No driver is known to repeat a password. To hide a very short one would garble the message, and so give it away.
+const shortestHidden = 4
+
+// ErrLogin is in the error of a dial whose user or password was refused.
+var ErrLogin = errors.New("the login was refused")
