@@ -22,14 +22,19 @@ var _ = declare[fileLookup](Kind{
 })
 
 type fileLookup struct {
+	tableFile
+	tableLookup
+	lookupOptions
+}
+
+// tableFile is a file that an object reads by itself, as the input "table".
+type tableFile struct {
 	Path      Path          `key:"path" label:"File" required:"true" help:"The file that holds the table."`
 	FileType  fileType      `key:"file_type" label:"Source file type" help:"Left out, the file's name tells."`
 	Header    *bool         `key:"header" label:"First row contains header" help:"Whether a row names the columns."`
 	Sheet     string        `key:"sheet" label:"Worksheet" when:"file_type!=delimited" help:"Left out, the first sheet that is not hidden."`
 	Delimiter delimiter     `key:"delimiter" label:"Delimiter" when:"file_type!=excel" help:"Left out, it is found for each file."`
 	Table     []layoutField `key:"table_layout" label:"The file's fields" help:"As a source's layout. Left out, they are proposed from the whole file at each run."`
-	tableLookup
-	lookupOptions
 }
 
 type fileType string
@@ -41,7 +46,7 @@ func (fileType) Choices() []Choice {
 func (f fileLookup) summary() string { return fileName(f.Path) }
 
 // prepare lowers a source for the file, as part of this object.
-func (f fileLookup) prepare(b *Builder) {
+func (f tableFile) prepare(b *Builder) {
 	b.result.Tables["table"] = Stream{}
 	if f.Path == "" {
 		return
