@@ -38,7 +38,12 @@ func (r *renderer) Objects() []fyne.CanvasObject { return r.objects }
 
 func (r *renderer) Layout(size fyne.Size) {
 	board := r.view.Board
-	board.Camera.Size = Point{size.Width, size.Height}
+	if screen := (Point{size.Width, size.Height}); screen != board.Camera.Size {
+		zoom := board.Camera.Zoom
+		if board.reframe(func() { board.Camera.Size = screen }); board.Camera.Zoom != zoom {
+			defer board.owner.Changed()
+		}
+	}
 	f := frame{pen: r.still, board: board, counts: r.view.Counts, visible: board.Camera.Visible()}
 	if now := (stillness{board.Camera, board.revision, assets.IsDark()}); now != r.drawn || board.gesture == nil {
 		r.drawn = now

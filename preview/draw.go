@@ -254,19 +254,6 @@ func (p *painter) numbers(rows int) {
 	p.rect(assets.Rule.Color(), width-1, 0, 1, p.rowY(rows))
 }
 
-func (p *painter) bar(b bar) {
-	g := p.grid
-	start, length := b.thumb()
-	x, y, width, height := b.across+3, start, float32(barWidth-6), length
-	if b.level {
-		x, y, width, height = y, x, height, width
-		p.rect(assets.Surface.Color(), 0, b.across, g.Size().Width, barWidth)
-	} else {
-		p.rect(assets.Surface.Color(), b.across, g.header(), barWidth, g.Size().Height-g.header())
-	}
-	p.rect(assets.Faint.Alpha(0xb0), x, y, width, height).CornerRadius = 3
-}
-
 // describe words a record's messages.
 func describe(messages []column.Message, between string) string {
 	texts := make([]string, len(messages))

@@ -15,13 +15,12 @@ import (
 // Findings show the answer to a question that takes time: a headline, and a list beside a grid.
 type Findings struct {
 	Content *fyne.Container
+	List    *kit.List
 	Grid    *Grid
 
 	icon     *fyne.Container
 	headline *kit.Text
 	button   *kit.Button
-	list     *fyne.Container
-	scroll   *container.Scroll
 	beside   *fyne.Container
 	latest   kit.Latest
 	busy     bool
@@ -29,11 +28,11 @@ type Findings struct {
 
 // NewFindings makes a view whose button, Cancel or Close, calls dismiss.
 func NewFindings(dismiss func()) *Findings {
-	f := &Findings{Grid: NewGrid(), icon: container.NewStack(), headline: kit.NewText("", assets.Ink).Bold().Shrinking(), list: kit.Column(0)}
+	f := &Findings{Grid: NewGrid(), icon: container.NewStack(), headline: kit.NewText("", assets.Ink).Bold().Shrinking(), List: kit.NewList()}
 	f.button = kit.NewButton("", kit.Outlined, dismiss)
-	f.button.Small, f.scroll = true, container.NewVScroll(kit.Pad(8, 4, f.list))
+	f.button.Small = true
 	f.beside = kit.Panes(kit.NewRule(), kit.Grow(f.Grid))
-	f.Content = kit.Column(0, kit.Inset(5, 12, 5, 16, kit.Row(8, f.icon, kit.Grow(f.headline), f.button)), kit.NewRule(), kit.Grow(container.New(listFirst{}, f.scroll, f.beside)))
+	f.Content = kit.Column(0, kit.Inset(5, 12, 5, 16, kit.Row(8, f.icon, kit.Grow(f.headline), f.button)), kit.NewRule(), kit.Grow(container.New(listFirst{}, f.List, f.beside)))
 	return f
 }
 
@@ -91,11 +90,11 @@ func (f *Findings) Clear() {
 }
 
 func (f *Findings) show(a Answer) {
-	f.icon.Objects, f.headline.Text, f.list.Objects = []fyne.CanvasObject{kit.NewIcon(a.Icon, a.Tone)}, a.Headline, a.List
+	f.icon.Objects, f.headline.Text = []fyne.CanvasObject{kit.NewIcon(a.Icon, a.Tone)}, a.Headline
 	f.button.Label = map[bool]string{false: "Close", true: "Cancel"}[f.busy]
 	if f.beside.Hidden = a.Table == nil; a.Table != nil {
 		f.Grid.SetTable(a.Table)
 	}
-	f.scroll.Offset.Y = 0
+	f.List.Set(a.List...)
 	f.Content.Refresh()
 }

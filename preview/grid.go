@@ -40,7 +40,7 @@ func (k kept) Marked() bool              { return k.marked }
 func isMarked(record job.Record) bool { return len(record.Messages) > 0 }
 
 const (
-	rowHeight     = 26
+	rowHeight     = 24
 	headerHeight  = 30
 	cellPadding   = 12
 	narrowest     = 40
@@ -225,7 +225,16 @@ func (g *Grid) page() int {
 func (g *Grid) maxTop() int { return max(0, g.table.Len()-g.page()) }
 
 func (g *Grid) maxLeft() float32 {
-	return max(0, g.gutter()+g.edge(len(g.widths))+barWidth-g.Size().Width)
+	return g.leftToShow(len(g.widths))
+}
+
+// leftToShow is the least scrolling that brings the end of some first columns into sight, and cuts no column at the left if it can.
+func (g *Grid) leftToShow(columns int) (left float32) {
+	least := g.gutter() + g.edge(columns) + barWidth - g.Size().Width
+	for i := 0; left < least && i < columns-1; i++ {
+		left += g.width(i)
+	}
+	return max(left, least)
 }
 
 func (g *Grid) keepInRange() {
@@ -266,8 +275,7 @@ func (g *Grid) hiddenMessages() []column.Message {
 
 // RevealColumn scrolls a column into sight.
 func (g *Grid) RevealColumn(column int) {
-	start := g.edge(column)
-	g.left = min(max(g.left, start+g.width(column)+g.gutter()+barWidth-g.Size().Width), start)
+	g.left = min(max(g.left, g.leftToShow(column+1)), g.edge(column))
 	g.Refresh()
 }
 

@@ -52,9 +52,7 @@ func ShowProfile(window fyne.Window, s Selection, evenOut func()) {
 	name := kit.NewText(kit.Fit(s.Field.Name, 300, assets.TitleSize, bold), assets.Ink).Sized(assets.TitleSize).Bold()
 	heading := kit.Row(10, name, kit.Grow(kit.NewText(s.Field.Type.Kind.String()+dot+s.Port.String()+dot+scope, assets.Muted).Shrinking()))
 	content := kit.Inset(0, 24, 16, 24, body)
-	modal = kit.ShowModal(window, kit.Column(0, kit.Inset(18, 24, 14, 24, heading), kit.Grow(container.NewVScroll(content)),
-		kit.Footer(kit.NewButton("Close", kit.Primary, func() { modal.Close() }))), fyne.NewSize(620, content.MinSize().Height+114))
-	modal.OnAccept = modal.Close
+	modal = kit.ShowReport(window, kit.Column(0, kit.Inset(18, 24, 14, 24, heading), kit.Grow(container.NewVScroll(content))), fyne.NewSize(620, content.MinSize().Height+114))
 }
 
 func figure(caption, value string) fyne.CanvasObject {

@@ -1,16 +1,13 @@
 package preview
 
-// This file has the ways to look at a panel's rows that change no flow: order, search, profiles and export.
+// This file has the ways to look at a panel's rows that change no flow: order, search and profiles.
 
 import (
 	"context"
-	"errors"
-	"path/filepath"
 	"time"
 
 	"fyne.io/fyne/v2"
 
-	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/job"
 	"sluice/dataflow/plan"
@@ -223,70 +220,4 @@ func (p *Panel) ShowRow(row int) {
 		p.Grid().showRow(row)
 		p.update()
 	}
-}
-
-// CanExport reports whether the grid has all the rows that it is going to have.
-func (p *Panel) CanExport() bool { return p.HasRows() && p.phase == ended && p.err == nil && !p.Busy() }
-
-// Export writes the rows as they are shown to a file, in the background. It calls done unless it is cancelled.
-func (p *Panel) Export(path string, done func(rows int, err error)) {
-	table, _ := p.Grid().Table().(*job.Table)
-	if !p.CanExport() || table == nil {
-		done(0, errors.New("the rows have changed meanwhile; export them again"))
-		return
-	}
-	p.exporting = filepath.Base(path)
-	p.exporter.Go(func(ctx context.Context, post func(func())) {
-		err := table.Export(ctx, path)
-		post(func() {
-			p.exporting = ""
-			p.update()
-			done(table.Len(), err)
-		})
-	})
-	p.update()
-}
-
-// A Selection is the cell that commands are about.
-type Selection struct {
-	Port   dataflow.Port
-	Layout column.Layout
-	// Field has no name in the column of messages, and Profile is nil until it has come.
-	Field   column.Field
-	Profile *profile.Profile
-	// Row is the record's place in the port, from 0, or -1 where there are no records.
-	Row  int
-	Cell job.Cell
-	// Cut says that the port has more records than the grid.
-	Cut bool
-}
-
-func (g *Grid) subject() cell {
-	if g.pointed != nil {
-		return *g.pointed
-	}
-	return g.cursor
-}
-
-// Selection reports false without one, in an opened cell, and while the rows may not be those of the flow as it is.
-func (p *Panel) Selection() (Selection, bool) {
-	g := p.Grid()
-	if !g.selected || g.stale || !p.HasRows() {
-		return Selection{}, false
-	}
-	at, s := g.subject(), Selection{Port: p.port, Layout: p.table.Layout(), Row: -1, Cut: p.table.Cut()}
-	if at.column < len(s.Layout) {
-		s.Field = s.Layout[at.column]
-	}
-	if at.column < len(p.profiles) {
-		s.Profile = &p.profiles[at.column]
-	}
-	if at.row >= g.table.Len() {
-		return s, true
-	}
-	l := g.table.line(at.row)
-	if s.Row = l.number(); at.column < len(l.Cells) {
-		s.Cell = l.Cells[at.column]
-	}
-	return s, l.depth == 0
 }

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/ui/kit/kittest"
 )
@@ -132,6 +133,37 @@ func TestANewFileOfAWildcardIsSeen(t *testing.T) {
 	r.see("1 row")
 	r.write("more.csv", "n\n2\n")
 	r.waitToSee("In  ·  2 rows")
+}
+
+func TestAListingAndTheCompanionsOfATableAreWatched(t *testing.T) {
+	r := newRig(t, "n\n1\n")
+	r.start(`name: In, kind: file-system-source, path: ., pattern: "*.csv"`)
+	r.see("1 row")
+	r.write("more.csv", "n\n2\n")
+	r.waitToSee("In  ·  2 rows")
+
+	r.write("parts.dbf", strings.Replace(component.Find("dbf-source").Example.Inputs[0], "bolt", "b\xf6lt", 1))
+	r.write("parts.cpg", "1252")
+	r.start("name: In, kind: dbf-source, path: parts.dbf")
+	r.see("bölt")
+	r.write("parts.cpg", "windows-1251")
+	r.waitToSee("bцlt")
+}
+
+func TestARevealedColumnLeavesNoneHalfHidden(t *testing.T) {
+	r := newRig(t, "a,b,c,d,e,f,g,h,i,j,k,l,m,n\n1,2,3,4,5,6,7,8,9,10,11,12,13,14\n")
+	r.start(source)
+	r.waitToSee("1 row")
+	g := r.Grid()
+	for i := range 14 {
+		g.RevealColumn(i)
+		if first := g.cellAt(fyne.NewPos(g.gutter(), 0)).column; g.left != g.edge(first) || first > i {
+			t.Errorf("for column %d, the view starts at %v, in column %d", i, g.left, first)
+		}
+	}
+	if g.left == 0 {
+		t.Error("the grid never scrolled")
+	}
 }
 
 func TestTheFilesOfALookupAndOfASubflowAreWatched(t *testing.T) {

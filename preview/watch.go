@@ -2,13 +2,10 @@ package preview
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"sluice/dataflow/component"
-	"sluice/dataflow/format"
 	"sluice/dataflow/job"
 	"sluice/ui/kit"
 )
@@ -18,11 +15,10 @@ const watchEvery = 500 * time.Millisecond
 // watch notes how the files of a job are now. The function that it returns waits
 // until one of them comes, goes or changes, and reports false if it is cancelled first.
 func watch(ctx context.Context, checked *job.Job, options job.Options) (changes func() bool) {
-	inputs, unread := checked.Inputs(), unreadable(checked)
-	stamp := stampOf(inputs)
+	stamp, unread := checked.Stamp(), unreadable(checked)
 	options.Sample = true
 	return func() bool {
-		for turn := 1; stampOf(inputs) == stamp; turn++ {
+		for turn := 1; checked.Stamp() == stamp; turn++ {
 			if !kit.Sleep(ctx, watchEvery) {
 				return false
 			}
@@ -37,16 +33,4 @@ func watch(ctx context.Context, checked *job.Job, options job.Options) (changes 
 
 func unreadable(checked *job.Job) []job.Problem {
 	return slices.DeleteFunc(slices.Clone(checked.Problems), func(p job.Problem) bool { return p.Level != component.Unreadable })
-}
-
-func stampOf(paths []string) string {
-	var stamp strings.Builder
-	for _, path := range paths {
-		files, _, err := format.Selection{Path: path}.List()
-		fmt.Fprintln(&stamp, err)
-		for _, file := range files {
-			fmt.Fprintln(&stamp, file.Path, file.Size, file.Changed.UnixNano())
-		}
-	}
-	return stamp.String()
 }

@@ -108,10 +108,12 @@ func (c columns) roomOf(column int) (fixed, share float32) {
 		for _, choice := range s.Choices {
 			longest = max(longest, textWidth(choice.Label))
 		}
-		return float32(int(min(max(longest+20, 70), 170))), 0.6
+		return float32(int(min(max(longest+40, 70), 195))), 0.3
 	case component.FieldEditor, component.TextListEditor, component.FieldListEditor:
 		return 60, 1.6
-	case component.ExpressionEditor, component.PathEditor:
+	case component.ExpressionEditor: // beside its button
+		return 100, 3
+	case component.PathEditor:
 		return 60, 3
 	}
 	if s.Required {

@@ -103,8 +103,6 @@ func focusables(object fyne.CanvasObject) (all []fyne.Focusable) {
 	return all
 }
 
-func isEnter(key *fyne.KeyEvent) bool { return key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter }
-
 // A check is a check box with its label.
 type check struct {
 	control

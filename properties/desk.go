@@ -56,10 +56,15 @@ func (d *desk) sync() {
 	}
 }
 
-// focus gives the keys to an object, or to the first one in it that takes them.
+// focus gives the keys to an object, or to the first one in it that takes them. Of a row of cards, that is the chosen one.
 func (d *desk) focus(object fyne.CanvasObject) {
-	if all := focusables(object); len(all) > 0 {
-		d.window.Canvas().Focus(all[0])
+	all := focusables(object)
+	first := slices.IndexFunc(all, func(f fyne.Focusable) bool {
+		c, isCard := f.(*card)
+		return !isCard || c.chosen
+	})
+	if len(all) > 0 {
+		d.window.Canvas().Focus(all[max(first, 0)])
 	}
 }
 

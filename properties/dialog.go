@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"sluice/assets"
+	"sluice/dataflow"
 	"sluice/ui/kit"
 )
 
@@ -17,7 +18,7 @@ type dialog struct {
 	accepted, cancelled func()
 }
 
-func (f *form) showAs(d dialog) {
+func (f *form) showAs(d dialog) *kit.Modal {
 	var modal *kit.Modal
 	end := func(then func()) {
 		f.forms = slices.DeleteFunc(f.forms, func(other *form) bool { return other == f })
@@ -45,6 +46,21 @@ func (f *form) showAs(d dialog) {
 	f.forms = append(f.forms, f)
 	f.sync()
 	f.focus(f.body)
+	return modal
+}
+
+// Pending returns what a dialog's OK would give now, or last would have. It returns nil once the dialog has closed.
+type Pending func() *dataflow.Flow
+
+func pendingIn(modal *kit.Modal, last *dataflow.Flow, result func() (*dataflow.Flow, error)) Pending {
+	return func() *dataflow.Flow {
+		if !modal.IsOpen() {
+			return nil
+		} else if edited, err := result(); err == nil {
+			last = edited
+		}
+		return last
+	}
 }
 
 func title(text string) fyne.CanvasObject {

@@ -109,7 +109,7 @@ func (e *entry) TypedRune(r rune) {
 func (e *entry) TypedKey(key *fyne.KeyEvent) {
 	switch e.keyless = false; {
 	case e.onKey != nil && e.onKey(key):
-	case key.Name == fyne.KeyEscape, isEnter(key) && !e.MultiLine:
+	case key.Name == fyne.KeyEscape, kit.IsEnter(key) && !e.MultiLine:
 		kit.PassKey(e, key)
 	default:
 		e.Entry.TypedKey(key)

@@ -131,10 +131,10 @@ func (b *builder) functions() (listed, help fyne.CanvasObject) {
 	search := b.newEntry(b.slot, find)
 	search.PlaceHolder = "Search functions"
 	search.onKey = func(key *fyne.KeyEvent) bool {
-		if isEnter(key) {
+		if kit.IsEnter(key) {
 			insert()
 		}
-		return isEnter(key) || l.steer(key)
+		return kit.IsEnter(key) || l.steer(key)
 	}
 	find("")
 	return pane(search, l), container.NewStack(kit.NewCard(assets.Panel, nil), kit.Inset(10, 6, 4, 12, kit.Column(0, kit.Grow(scroll), kit.Row(0, kit.Grow(nil), button))))
@@ -276,12 +276,12 @@ func (b *builder) offer(items []item) {
 
 func (b *builder) typedKey(key *fyne.KeyEvent) (used bool) {
 	switch open := b.popup.Visible(); {
-	case open && (isEnter(key) || key.Name == fyne.KeyTab):
+	case open && (kit.IsEnter(key) || key.Name == fyne.KeyTab):
 		b.completions.onChoose(b.completions.current)
 	case open && b.completions.steer(key):
 	case open && key.Name == fyne.KeyEscape:
 		b.offer(nil)
-	case isEnter(key) && !b.text.shift:
+	case kit.IsEnter(key) && !b.text.shift:
 		kit.PassKey(b.text, key)
 	default:
 		if slices.Contains([]fyne.KeyName{fyne.KeyLeft, fyne.KeyRight, fyne.KeyHome, fyne.KeyEnd}, key.Name) {

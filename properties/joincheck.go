@@ -100,14 +100,14 @@ func (c *joinCard) addMeter(name string, side job.JoinSide) {
 	meter := kit.NewMeter(float32(float64(side.Matched)/float64(max(side.Records, 1))), assets.Success, assets.WarningTrack)
 	counts := fmt.Sprintf("%s of %s match", humanize.Comma(side.Matched), humanize.Comma(side.Records))
 	c.meters.Add(kit.Row(8, kit.Sized(40, 19, text(name, assets.Muted)), kit.Grow(meter),
-		kit.Sized(44, 0, text(side.Share(), assets.Ink).Bold().Trailing()), kit.Sized(190, 0, text(counts, assets.Ink).Trailing())))
+		kit.Sized(44, 0, text(side.Share(), assets.Ink).Bold().Trailing()), kit.Sized(170, 0, text(counts, assets.Ink).Trailing())))
 }
 
 // add lists a finding, with those of its buttons that are not nil.
 func (c *joinCard) add(tone assets.Tone, finding string, buttons ...*kit.Button) {
 	mark, text := kit.NewBox(tone, nil), newNote()
 	text.set(finding, assets.Ink)
-	mark.Radius, text.most = 4, 2
+	mark.Radius, text.most = 4, 3
 	row := kit.Row(8, kit.Sized(8, 8, mark), kit.Grow(kit.Pad(0, 5, text)))
 	for _, button := range buttons {
 		if button != nil {
@@ -129,7 +129,7 @@ func (w *wizard) addFindings(found *job.JoinCheck) {
 	for _, miss := range found.NearMisses {
 		c.add(assets.Warning, fmt.Sprintf("%s would match but for %s, such as %s and %s.", kit.Count(miss.Records, "row"), miss.Spelling.Name, miss.Left, miss.Right), w.spellingFix(found, miss))
 	}
-	if right := found.Right; right.RepeatedKeys > 0 {
+	if right := found.Right; right.RepeatedKeys > 0 && !found.Gathers {
 		effect := "That adds " + kit.Count(found.Added, "row") + "."
 		if found.Added == 0 {
 			effect = "Only one row of each is used."
@@ -151,7 +151,9 @@ func (w *wizard) addFindings(found *job.JoinCheck) {
 			c.add(tone, fmt.Sprintf("%s no match, such as %s.", counted(side.Records-side.Matched, name+" row", "has", "have"), strings.Join(keys, "; ")), show)
 		}
 	}
-	if len(c.findings.Objects) == 0 {
+	if len(c.findings.Objects) == 0 && found.Gathers {
+		c.add(assets.Success, "Every row has a match.")
+	} else if len(c.findings.Objects) == 0 {
 		c.add(assets.Success, "Every row has a match, and no key repeats on the right.")
 	}
 }

@@ -91,3 +91,12 @@ func TestAPivotHasNoJoinCheck(t *testing.T) {
 		t.Error("the wizard speaks of a join")
 	}
 }
+
+func TestTheItemsOfACollectionAreNoRepeats(t *testing.T) {
+	r := newRig(t)
+	r.open(r.example(component.Find("tree-join")))
+	r.see("1 left row has no match")
+	if found := r.wizard.join.findings.Objects; len(found) != 1 {
+		t.Errorf("there are %d findings", len(found))
+	}
+}

@@ -91,7 +91,7 @@ func (m *menu) TypedRune(r rune) {
 }
 
 func (m *menu) TypedKey(key *fyne.KeyEvent) {
-	switch accepts := isEnter(key) || key.Name == fyne.KeyTab; {
+	switch accepts := kit.IsEnter(key) || key.Name == fyne.KeyTab; {
 	case m.list.steer(key):
 	case accepts && m.list.current >= 0:
 		m.list.onChoose(m.list.current)

@@ -161,12 +161,12 @@ func (w *wizard) parametersPage(f *form) {
 }
 
 // ShowParameters edits a flow's parameters. done is called on OK only.
-func ShowParameters(win fyne.Window, flow *dataflow.Flow, done func(edited *dataflow.Flow)) {
+func ShowParameters(win fyne.Window, flow *dataflow.Flow, done func(edited *dataflow.Flow)) Pending {
 	d := &desk{window: win}
 	f, rows := d.newForm(), parameterRows(flow.Parameters)
 	f.addParameters(func() *dataflow.Flow { return flow }, &rows, d.sync)
 	var edited *dataflow.Flow
-	f.showAs(dialog{
+	modal := f.showAs(dialog{
 		title: "Parameters", verb: "OK", size: fyne.NewSize(920, 440),
 		edited: func() bool { return parametersDiffer(flow, rows) },
 		valid: func() bool {
@@ -176,6 +176,7 @@ func ShowParameters(win fyne.Window, flow *dataflow.Flow, done func(edited *data
 		},
 		accepted: func() { done(edited) },
 	})
+	return pendingIn(modal, flow, func() (*dataflow.Flow, error) { return withParameters(flow, rows) })
 }
 
 // AskParameters asks for the values of some parameters, starting from their last ones. done is called once each has one that fits its type.

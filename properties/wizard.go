@@ -19,8 +19,7 @@ import (
 )
 
 // ShowAt opens the wizard of an object, on the page and in the editor of a setting if one is named. done is called on OK only.
-// pending returns what OK would give now, or nil once the wizard has closed.
-func ShowAt(win fyne.Window, flow *dataflow.Flow, options job.Options, object, setting string, done func(edited *dataflow.Flow)) (pending func() *dataflow.Flow) {
+func ShowAt(win fyne.Window, flow *dataflow.Flow, options job.Options, object, setting string, done func(edited *dataflow.Flow)) Pending {
 	o := flow.Object(object)
 	if o == nil || component.Find(o.Kind) == nil {
 		return func() *dataflow.Flow { return nil }
@@ -32,15 +31,7 @@ func ShowAt(win fyne.Window, flow *dataflow.Flow, options job.Options, object, s
 			w.focus(editor)
 		}
 	}
-	last := flow
-	return func() *dataflow.Flow {
-		if !slices.Contains(win.Canvas().Overlays().List(), fyne.CanvasObject(w.modal)) {
-			return nil
-		} else if edited, err := w.draft.result(); err == nil {
-			last = edited
-		}
-		return last
-	}
+	return pendingIn(w.modal, flow, w.draft.result)
 }
 
 type wizard struct {
@@ -103,12 +94,12 @@ func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Fl
 		parametersPage: {title: "Config Parameters", build: w.parametersPage},
 		generalPage:    settingsPage("General Options", component.GeneralSettings),
 	}
-	first, size := ownPage, fyne.NewSize(1040, 760)
+	first, size := ownPage, fyne.NewSize(usualWidth, wizardHeight)
 	if len(d.kind.Settings) == 0 {
 		first, w.pages[ownPage] = layoutPage, &wizardPage{title: "About", build: func(f *form) { f.add(editor{CanvasObject: newHint(d.kind.Help)}) }}
 	}
-	if slices.ContainsFunc(d.kind.Settings, isWide) {
-		size.Width = 1240
+	if slices.ContainsFunc(d.kind.Settings, isWide) || win.Canvas().Size().Height < wizardHeight {
+		size.Width = greaterWidth
 	}
 	w.modal = kit.ShowModal(win, w.frame(), size)
 	w.modal.OnAccept, w.modal.OnCancel = w.accept, func() { confirmDiscard(win, d.edited(), w.close) }
@@ -133,7 +124,7 @@ func (w *wizard) frame() fyne.CanvasObject {
 	w.toResult.Hide()
 	result := kit.Inset(8, 24, 10, 24, kit.Column(6,
 		kit.Row(16, w.caption, kit.Grow(w.fault), w.count, w.outputs, w.toResult), kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
-	w.stage = container.New(stage{w}, container.NewStack(), w.join.content, result)
+	w.stage = container.New(stage{w}, container.NewStack(), w.join.content, result, kit.NewBox(assets.Border, nil))
 
 	help := newNote()
 	w.explain = func(text string) { help.set(text, assets.Muted) }
@@ -170,26 +161,6 @@ func (w *wizard) header() fyne.CanvasObject {
 	name := kit.Fit(w.draft.object.Name, 500, assets.TitleSize, fyne.TextStyle{Bold: true})
 	return container.NewStack(rounded, kit.Inset(kit.ModalRadius, 0, 0, 0, kit.NewBox(tone, nil)), kit.Sized(0, 48, kit.Pad(18, 0, kit.Row(10,
 		kit.NewIcon(kind.Name, assets.OnFill), kit.NewText(name, assets.OnFill).Sized(assets.TitleSize).Bold(), kit.NewText(kind.Title+" properties", assets.OnFill)))))
-}
-
-// stage gives the page and any join check what they need, and the result the rest but never too little.
-type stage struct{ *wizard }
-
-func (stage) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
-
-func (s stage) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	const leastResult, leastBesideCheck, leastPage = 180, 160, 184
-	height, check := size.Height-leastResult, float32(0)
-	if objects[1].Visible() {
-		check = float32(int(max(0, min(s.join.height(), size.Height-leastBesideCheck-leastPage))))
-		height = size.Height - leastBesideCheck - check
-	}
-	if f := s.pages[s.page].form; f != nil && s.page != layoutPage {
-		height = min(height, float32(int(f.scroll.Content.MinSize().Height+1)))
-	}
-	kit.Place(objects[0], 0, 0, size.Width, height)
-	kit.Place(objects[1], 0, height, size.Width, check)
-	kit.Place(objects[2], 0, height+check, size.Width, size.Height-height-check)
 }
 
 func (w *wizard) showPage(index int) {

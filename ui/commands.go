@@ -44,6 +44,7 @@ type commands struct {
 	addFile, quickAdd, addNote, reload, recover, export, minimap      *command
 	also, nextLink, nextField, previousField, search, searchAgain     *command
 	group, renameGroup, ungroup, extract, comments, nextProblem       *command
+	showTrace, showTests, mapField                                    *command
 }
 
 func key(name fyne.KeyName) fyne.Shortcut { return &desktop.CustomShortcut{KeyName: name} }
@@ -120,8 +121,10 @@ func newCommands(d *designer) *commands {
 		nextTab:      onFlow("Next Flow", "", ctrl(fyne.KeyPageDown), severalTabs, func(*editor) { d.showNext(1) }),
 		previousTab:  onFlow("Previous Flow", "", ctrl(fyne.KeyPageUp), severalTabs, func(*editor) { d.showNext(-1) }),
 		showPreview:  onFlow("Data Preview", "", ctrl(fyne.Key1), nil, (*editor).showPreview),
-		showProblems: onFlow("Problems", "", ctrl(fyne.Key2), nil, func(e *editor) { e.panels.show(problemsPanel) }),
-		showProgress: onFlow("Job Progress", "", ctrl(fyne.Key3), nil, func(e *editor) { e.panels.show(progressPanel) }),
+		showProblems: onFlow("Problems", "", ctrl(fyne.Key2), nil, entering(problemsPanel)),
+		showProgress: onFlow("Job Progress", "", ctrl(fyne.Key3), nil, entering(progressPanel)),
+		showTrace:    onFlow("Row Trace", "", ctrl(fyne.Key4), hasTab(tracePanel), entering(tracePanel)),
+		showTests:    onFlow("Tests", "", ctrl(fyne.Key5), hasTab(testsPanel), entering(testsPanel)),
 		theme:        &command{label: "Theme", children: d.themeCommands},
 
 		add:            &command{label: "Add Object", children: d.addCommands},
@@ -132,6 +135,7 @@ func newCommands(d *designer) *commands {
 		mapType:        onFlow("Change Map Type", "", nil, (*editor).hasMappingSelected, nil),
 		writeTo:        onFlow("Write To", "", nil, (*editor).canWrite, nil),
 		linkFrom:       onFlow("Link From", "", nil, (*editor).takesInput, nil),
+		mapField:       onFlow("Map Field To…", "", ctrl(fyne.KeyM), (*editor).hasLeavingField, (*editor).offerTargets),
 		allFields:      onFlow("Link All Fields", "", nil, (*editor).hasMappedLinkSelected, (*editor).linkAllFields),
 		arrange:        onFlow("Arrange Automatically", "layout", ctrl(fyne.KeyL), (*editor).hasObjects, (*editor).arrange),
 		parameters:     onFlow("Parameters…", "", nil, nil, (*editor).editParameters),
@@ -170,10 +174,10 @@ func (c *commands) menus() []menu {
 			c.rename, c.comments, nil, c.group, c.renameGroup, c.ungroup, c.extract,
 		}},
 		{"Select", []*command{c.search, c.searchAgain, nil, c.selectAll, c.next, c.previous, c.also, nil, c.nextLink, c.nextField, c.previousField}},
-		{"Add", []*command{c.addFile, c.quickAdd, c.add, c.find, nil, c.linkFrom, c.writeTo, nil, c.addNote}},
+		{"Add", []*command{c.addFile, c.quickAdd, c.add, c.find, nil, c.linkFrom, c.mapField, c.writeTo, nil, c.addNote}},
 		{"View", []*command{
 			c.zoomIn, c.zoomOut, c.actualSize, c.fit, c.minimap, nil, c.expand, c.collapse, nil,
-			c.showPreview, c.showProblems, c.showProgress, nil, c.nextTab, c.previousTab, nil, c.theme,
+			c.showPreview, c.showProblems, c.showProgress, c.showTrace, c.showTests, nil, c.nextTab, c.previousTab, nil, c.theme,
 		}},
 		{"Flow", []*command{
 			c.properties, c.openSubflow, c.fill, c.transformation, nil, c.mapType, c.allFields, nil,

@@ -158,7 +158,7 @@ func (e *editor) act(a act.Action, s preview.Selection) {
 	})
 }
 
-func (e *editor) evenOut(s preview.Selection) { e.act(act.EvenOut(s.Profile.Commonest), s) }
+func (e *editor) evenOut(s preview.Selection) { e.act(act.EvenOut(*s.Profile), s) }
 
 func (e *editor) askFieldName(s preview.Selection) {
 	var modal *kit.Modal

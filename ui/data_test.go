@@ -299,3 +299,16 @@ func TestAPinnedResultIsTestedRowByRow(t *testing.T) {
 		t.Error("a result that cannot be had is pinned")
 	}
 }
+
+func TestStopGivesUpAnActionOnAColumn(t *testing.T) {
+	u := newUser(t)
+	e := u.openFlow(shortFlow)
+	u.look("People", "3 rows")
+	u.onCell("Bo", "Sort Descending")
+	u.shortcut(ctrl(fyne.KeyPeriod))
+	u.waitToSee("stopped")
+	u.onCell("Bo", "Filter on This Value")
+	if u.waitToSee("Filter · 1 row"); e.flow().Object("Sort") != nil {
+		t.Error("the sort was added all the same")
+	}
+}

@@ -178,7 +178,7 @@ func (e *editor) fill() {
 }
 
 func (e *editor) editParameters() {
-	properties.ShowParameters(e.designer.window, e.placed(), e.committer("Parameters"))
+	e.keepPending(properties.ShowParameters(e.designer.window, e.placed(), e.committer("Parameters")), e.placed())
 }
 
 // committer returns the end of a dialog. OK without a change is no step, and places nothing.

@@ -53,7 +53,7 @@ type editor struct {
 	inPlaceOf map[string]dataflow.Port
 	traced    []job.Step
 
-	queue     []func() // the slow edits, of which the first is under way
+	queue     []slowEdit // of which the first is under way
 	worker    kit.Latest
 	said      string // what the status bar tells of the last edit
 	sought    string // the last text of Find, and
@@ -166,6 +166,7 @@ func (e *editor) changed() {
 	before, folder := e.shown, folderOf(e.doc.Path())
 	if e.shown = e.flow(); !e.shown.Equal(before) {
 		e.said = ""
+		e.view.Board.Settle()
 		e.view.Board.ClearHighlight()
 	}
 	e.keepDraft()
@@ -267,7 +268,7 @@ func (e *editor) ShowMenu(at canvas.Point) {
 	case isLink:
 		e.designer.showPopup(place, c.preview, c.quickAdd, c.allFields, nil, c.delete)
 	case e.hasOneSelected():
-		particular := slices.DeleteFunc([]*command{c.openSubflow, c.fill, c.transformation, c.linkFrom, c.ungroup}, func(c *command) bool { return !c.isEnabled() })
+		particular := slices.DeleteFunc([]*command{c.openSubflow, c.fill, c.transformation, c.linkFrom, c.mapField, c.ungroup}, func(c *command) bool { return !c.isEnabled() })
 		pinning := slices.DeleteFunc([]*command{c.pin, c.testPins, c.repin, c.unpin}, func(c *command) bool { return !c.isEnabled() })
 		var ofItems []*command
 		if output := e.view.Board.OutputAt(at); slices.Contains(e.collections(e.selected()), output) {

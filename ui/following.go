@@ -22,27 +22,46 @@ func (d *designer) afterDialogs(do func()) {
 	do()
 }
 
-// enqueue starts a slow edit when those before it have called finish.
-func (e *editor) enqueue(edit func()) {
+// A slowEdit works in the background, and calls finish.
+type slowEdit struct {
+	start func()
+	// completes says that it is the rest of an edit that has been made, and so cannot be given up.
+	completes bool
+}
+
+// enqueue starts a slow edit when those before it have finished.
+func (e *editor) enqueue(edit slowEdit) {
 	if e.queue = append(e.queue, edit); len(e.queue) == 1 {
-		edit()
+		edit.start()
 	}
 	e.designer.refresh()
 }
 
 func (e *editor) finish() {
 	if e.queue = e.queue[1:]; len(e.queue) > 0 {
-		e.queue[0]()
+		e.queue[0].start()
 	}
 	e.designer.refresh()
 }
 
+func canGiveUp(edit slowEdit) bool { return !edit.completes }
+
+// giveUp drops the slow edits that have changed nothing yet.
+func (e *editor) giveUp() {
+	first := e.queue[0]
+	if e.queue = append(e.queue[:1], slices.DeleteFunc(e.queue[1:], canGiveUp)...); canGiveUp(first) {
+		e.worker.Cancel()
+		e.finish()
+	}
+	e.say("stopped")
+}
+
 // whenSettled goes on once no slow edit is under way.
 func (e *editor) whenSettled(then func()) {
-	e.enqueue(func() {
+	e.enqueue(slowEdit{start: func() {
 		then()
 		e.finish()
-	})
+	}})
 }
 
 // workOut makes an edit in the background. If the flow changes meanwhile, it starts again from the new one.
@@ -66,7 +85,7 @@ func (e *editor) workOut(edit func(context.Context, *dataflow.Flow, job.Options)
 			})
 		})
 	}
-	e.enqueue(try)
+	e.enqueue(slowEdit{start: try})
 }
 
 func (e *editor) postAfterDialogs(ctx context.Context, post func(func()), answer func()) {
@@ -84,7 +103,7 @@ func (e *editor) commitAndFollow(edit string, flow *dataflow.Flow, object string
 	last := e.doc.Step()
 	if e.commit(edit, flow); e.doc.Step() != last {
 		step := e.doc.Step()
-		e.enqueue(func() { e.follow(step, object) })
+		e.enqueue(slowEdit{start: func() { e.follow(step, object) }, completes: true})
 	}
 }
 

@@ -19,6 +19,7 @@ var gestures = [][2]string{
 	{"Open a subflow", "Double-click its body"},
 	{"Build with the keyboard", "Type on the canvas to add an object after the selected one"},
 	{"Link with the keyboard", "Press Menu or Shift+F10, and choose Link From"},
+	{"Map with the keyboard", "Select a field with Ctrl+Shift+], and press Ctrl+M"},
 	{"Insert an object", "Drop it on a link"},
 	{"Follow a field", "Click its row; F2 renames it everywhere"},
 	{"Trace a row, or act on a column", "Right-click it in the preview"},
@@ -29,13 +30,11 @@ var gestures = [][2]string{
 }
 
 func (d *designer) showHelp() {
-	rows := kit.Column(10, kit.Inset(0, 0, 4, 0, kit.NewText("Pointer and keys", assets.Ink).Sized(assets.TitleSize).Bold()))
+	rows := kit.Column(9, kit.Inset(0, 0, 4, 0, kit.NewText("Pointer and keys", assets.Ink).Sized(assets.TitleSize).Bold()))
 	for _, gesture := range gestures {
 		rows.Add(kit.Row(0, kit.Sized(210, 0, kit.NewText(gesture[0], assets.Ink)), kit.NewText(gesture[1], assets.Muted)))
 	}
-	ok := kit.NewButton("OK", kit.Primary, nil)
-	modal := kit.ShowModal(d.window, kit.Column(0, kit.Pad(20, 20, rows), kit.Footer(ok)), fyne.Size{})
-	ok.OnTapped, modal.OnAccept = modal.Close, modal.Close
+	kit.ShowReport(d.window, kit.Pad(20, 20, rows), fyne.Size{})
 }
 
 func (d *designer) showAbout() {

@@ -132,37 +132,19 @@ func (e *editor) showHistory() {
 	})
 }
 
-// runList is the dialog's list, in which the arrows move.
-type runList struct {
-	kit.Box
-	step func(by int)
-}
-
-func (l *runList) FocusGained()   {}
-func (l *runList) FocusLost()     {}
-func (l *runList) TypedRune(rune) {}
-
-func (l *runList) TypedKey(key *fyne.KeyEvent) {
-	if by, moves := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1}[key.Name]; moves {
-		l.step(by)
-	} else {
-		kit.PassKey(l, key)
-	}
-}
-
 func showRuns(window fyne.Window, flow string, runs []history.Run) {
-	list, details, keys := kit.Column(2), container.NewStack(), &runList{}
-	scroll := container.NewVScroll(kit.Pad(8, 8, list))
+	list, details := kit.NewList(), container.NewStack()
+	var rows []fyne.CanvasObject
 	chosen := 0
 	choose := func(i int) {
-		before, tile := list.Objects[chosen].(*kit.Tile), list.Objects[i].(*kit.Tile)
+		before, tile := rows[chosen].(*kit.Tile), rows[i].(*kit.Tile)
 		before.Selected, tile.Selected, chosen = false, true, i
 		details.Objects = []fyne.CanvasObject{runDetails(runs, i)}
 		before.Refresh()
 		tile.Refresh()
 		details.Refresh()
-		scroll.ScrollToOffset(fyne.NewPos(0, min(tile.Position().Y, max(scroll.Offset.Y, tile.Position().Y+tile.Size().Height+16-scroll.Size().Height))))
-		window.Canvas().Focus(keys)
+		list.Mark(tile)
+		window.Canvas().Focus(list)
 	}
 	for i, run := range runs {
 		icon, tone, _ := lookOf(run.Status)
@@ -170,16 +152,13 @@ func showRuns(window fyne.Window, flow string, runs []history.Run) {
 		if len(standingOut(changesOf(runs, i))) > 0 {
 			row.Add(kit.NewText("stands out", assets.Warning).Sized(assets.CaptionSize).Bold())
 		}
-		list.Add(kit.NewTile(kit.Pad(8, 6, row), func() { choose(i) }))
+		rows = append(rows, kit.NewTile(kit.Pad(8, 6, row), func() { choose(i) }))
 	}
-	keys.step = func(by int) { choose(max(0, min(chosen+by, len(runs)-1))) }
-	keys.ExtendBaseWidget(keys)
-	var modal *kit.Modal
+	list.Follows = true
+	list.Set(rows...)
 	title := kit.NewText("Runs of "+flow, assets.Ink).Sized(assets.TitleSize).Bold().Shrinking()
-	modal = kit.ShowModal(window, kit.Column(0, kit.Inset(16, 20, 14, 20, title), kit.NewRule(),
-		kit.Grow(kit.Pad(1, 0, kit.Panes(kit.Sized(280, 0, container.NewStack(keys, scroll)), kit.NewRule(), kit.Grow(details)))),
-		kit.Footer(kit.NewButton("Close", kit.Primary, func() { modal.Close() }))), fyne.NewSize(960, 620))
-	modal.OnAccept = modal.Close
+	kit.ShowReport(window, kit.Column(0, kit.Inset(16, 20, 14, 20, title), kit.NewRule(),
+		kit.Grow(kit.Pad(1, 0, kit.Panes(kit.Sized(280, 0, list), kit.NewRule(), kit.Grow(details))))), fyne.NewSize(960, 620))
 	choose(0)
 }
 

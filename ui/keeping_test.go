@@ -73,7 +73,7 @@ func TestDraftsArePrivateAndEndWithASave(t *testing.T) {
 	u.app.WaitFor("the draft to go", func() bool { return len(draftsIn(folder)) == 0 })
 }
 
-func TestADraftHasWhatAnOpenWizardOrNoteHolds(t *testing.T) {
+func TestADraftHasWhatAnOpenDialogOrNoteHolds(t *testing.T) {
 	u, folder := newUser(t), t.TempDir()
 	u.keepDrafts(folder)
 	defer u.drafts.Close()
@@ -91,6 +91,10 @@ func TestADraftHasWhatAnOpenWizardOrNoteHolds(t *testing.T) {
 	kept("Half a comment")
 	u.tap("Cancel")
 	u.app.WaitFor("the cancelled edit to go", func() bool { return len(draftsIn(folder)) == 0 })
+	e.editParameters()
+	u.tap("+ Add row")
+	kept("half_a_parameter")
+	u.tap("Cancel")
 	e.addNote()
 	kept("Half a note")
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -73,5 +74,54 @@ func TestTabGoesStraightToAQuestionsAnswers(t *testing.T) {
 	u.waitToSee("Discard your changes?")
 	if u.keys("\t\n"); u.Canvas.Overlays().Top() != nil || u.current.doc.Unsaved() {
 		t.Error("Tab and Enter did not discard the edit")
+	}
+}
+
+func TestTabsAndStepsTakeTheKeys(t *testing.T) {
+	u := newUser(t)
+	e := u.openFlow(shortFlow)
+	u.look("Later", "2 rows")
+	u.shortcut(ctrl(fyne.Key1))
+	u.keys("\t")
+	u.press(fyne.KeyRight)
+	u.waitForRows("Later/rejected · 1 row")
+
+	u.onCell("Al", "Where Did This Row Come From?")
+	u.waitToSee("comes from 1 source row")
+	u.shortcut(ctrl(fyne.Key4))
+	for _, key := range []fyne.KeyName{fyne.KeyEnd, fyne.KeyUp, fyne.KeyReturn} {
+		u.press(key)
+	}
+	if u.waitToSee("People · 3 rows"); u.Canvas.Focused() != e.view {
+		t.Errorf("a %T that is out of sight has the keys", u.Canvas.Focused())
+	}
+
+	u.run("Finished")
+	u.shortcut(ctrl(fyne.Key3))
+	if u.press(fyne.KeyRight); e.panels.progress.tabs.Selected() != accountsTab {
+		t.Error("the arrow does not lead to the accounts")
+	}
+}
+
+func TestAFieldIsMappedWithTheKeys(t *testing.T) {
+	u := newUser(t)
+	e := u.openFlow(shortFlow + "  - {name: Bin, kind: trash, layout: [{name: who}]}\n")
+	e.reveal("People")
+	for range 2 {
+		u.shortcut(ctrlShift(fyne.KeyRightBracket))
+	}
+	u.shortcut(ctrl(fyne.KeyM))
+	u.keys("bin who\n")
+	if got := e.flow().Object("Bin").Map; len(got) != 1 || got[0].Field != "name" || got[0].To != "who" {
+		t.Errorf("the map is %+v", got)
+	}
+}
+
+func TestEveryStopOfAMessageIsAButton(t *testing.T) {
+	u := newUser(t)
+	u.showAbout()
+	u.keys("\t\n")
+	if !strings.HasPrefix(u.designer.app.Clipboard().Content(), "About Sluice") || u.Canvas.Overlays().Top() != nil {
+		t.Error("the first stop does not copy the message")
 	}
 }

@@ -185,3 +185,20 @@ func TestAnEditEndsAHighlight(t *testing.T) {
 		t.Error("it outlived an edit")
 	}
 }
+
+func TestAFlowOpensFittedToALowWindow(t *testing.T) {
+	u := newUser(t)
+	u.window.Resize(fyne.NewSize(1280, 720))
+	e := u.openFlow(shortFlow + "canvas:\n  People: {x: 20, y: 20}\n  Later: {x: 250, y: 20}\n  Out: {x: 480, y: 220, expanded: true}\n")
+	for _, height := range []float32{720, 600} {
+		u.window.Resize(fyne.NewSize(1280, height))
+		all, seen := e.view.Board.Extent(), e.view.Board.Camera.Visible()
+		if all.Min.Y < seen.Min.Y || all.Max.Y > seen.Max.Y {
+			t.Errorf("at a height of %v, the view %v does not hold %v", height, seen, all)
+		}
+	}
+	camera := e.view.Board.Camera
+	if e.commit("Delete", e.flow().Remove("Out")); e.view.Board.Camera != camera {
+		t.Error("an edit moves the camera")
+	}
+}

@@ -35,7 +35,7 @@ type panels struct {
 	preview      *preview.Panel
 	tools        map[*kit.Button]*command
 	status       *fyne.Container
-	problems     *fyne.Container
+	problems     *kit.List
 	listed       []job.Problem
 	progress     *progress
 	trace, tests *preview.Findings
@@ -43,12 +43,12 @@ type panels struct {
 
 func newPanels(e *editor) *panels {
 	p := &panels{
-		editor: e, preview: preview.NewPanel(), tools: map[*kit.Button]*command{}, problems: kit.Column(0), progress: newProgress(e),
+		editor: e, preview: preview.NewPanel(), tools: map[*kit.Button]*command{}, problems: kit.NewList(), progress: newProgress(e),
 		trace: preview.NewFindings(e.endTrace), tests: preview.NewFindings(e.endTests), opened: []int{previewPanel, problemsPanel, progressPanel},
 		titles: []kit.Tab{{Title: "Data Preview"}, {}, {Title: "Job Progress"}, {Title: "Row Trace"}, {Title: "Tests"}},
 	}
 	p.status = kit.Pad(12, 0, p.preview.Status())
-	p.pages = []fyne.CanvasObject{p.preview, container.NewVScroll(kit.Pad(8, 6, p.problems)), p.progress.content, p.trace.Content, p.tests.Content}
+	p.pages = []fyne.CanvasObject{p.preview, p.problems, p.progress.content, p.trace.Content, p.tests.Content}
 	p.tabs = kit.NewTabs(func(selected int) { p.show(p.opened[selected]) })
 	p.content = kit.NewBox(assets.Surface, kit.Column(0,
 		kit.Row(0, p.tabs, kit.Grow(p.status)), kit.NewRule(), kit.Grow(kit.Sized(0, 60, container.NewStack(p.pages...)))))
@@ -67,12 +67,36 @@ func setVisible(object fyne.CanvasObject, visible bool) {
 
 func (p *panels) show(panel int) {
 	if panel != p.shown {
+		if focused := p.editor.designer.window.Canvas().Focused(); focused != nil && slices.Contains(p.stops(p.shown), focused) {
+			p.editor.view.TakeFocus()
+		}
 		p.shown = panel
 		if p.arrange(); panel == tracePanel {
 			p.editor.lightTrace()
 		}
 		p.editor.Changed()
 	}
+}
+
+// stops lists what takes the keys in a panel, its main thing first.
+func (p *panels) stops(panel int) []fyne.Focusable {
+	return [][]fyne.Focusable{
+		previewPanel: nil, problemsPanel: {p.problems}, progressPanel: {p.progress.tabs, p.progress.results},
+		tracePanel: {p.trace.List, p.trace.Grid}, testsPanel: {p.tests.List},
+	}[panel]
+}
+
+// entering makes a command that shows a panel other than the preview, and gives it the keys.
+func entering(panel int) func(*editor) {
+	return func(e *editor) {
+		if e.panels.show(panel); panel != progressPanel || e.panels.progress.filled.Visible() {
+			e.designer.window.Canvas().Focus(e.panels.stops(panel)[0])
+		}
+	}
+}
+
+func hasTab(panel int) func(*editor) bool {
+	return func(e *editor) bool { return slices.Contains(e.panels.opened, panel) }
 }
 
 // open shows a panel that may have no tab yet.
@@ -115,19 +139,19 @@ func (p *panels) showProblems(problems []job.Problem) {
 
 func (p *panels) listProblems() {
 	tab := kit.Tab{Title: "Problems", NoteTone: assets.Warning}
-	p.problems.Objects = nil
+	var rows []fyne.CanvasObject
 	for _, problem := range p.listed[:min(len(p.listed), maxRemarks)] {
 		var kind *component.Kind
 		if object := p.editor.job.Object(problem.Object); object != nil {
 			kind = object.Kind
 		}
-		p.problems.Add(remark(problem.Level > component.Notice, problem.Object, describe(problem, kind), func() { p.editor.goTo(problem) }))
+		rows = append(rows, remark(problem.Level > component.Notice, problem.Object, describe(problem, kind), func() { p.editor.goTo(problem) }))
 	}
 	switch count := len(p.listed); {
 	case count == 0:
-		p.problems.Add(kit.Pad(8, 8, kit.Row(8, kit.NewIcon("success", assets.Success), kit.NewText("No problems", assets.Muted))))
+		rows = append(rows, kit.Pad(8, 8, kit.Row(8, kit.NewIcon("success", assets.Success), kit.NewText("No problems", assets.Muted))))
 	case count > maxRemarks:
-		p.problems.Add(kit.Pad(8, 8, kit.NewText("and "+kit.Count(count-maxRemarks, "more problem"), assets.Muted)))
+		rows = append(rows, kit.Pad(8, 8, kit.NewText("and "+kit.Count(count-maxRemarks, "more problem"), assets.Muted)))
 		fallthrough
 	default:
 		tab.Note = strconv.Itoa(count)
@@ -136,6 +160,7 @@ func (p *panels) listProblems() {
 		}
 	}
 	p.titles[problemsPanel] = tab
+	p.problems.Set(rows...)
 }
 
 // goTo selects the object of a problem, and opens the setting to mend, if one is at fault.
@@ -175,7 +200,5 @@ func remark(isError bool, object, text string, tapped func()) fyne.CanvasObject 
 
 func listed(icon fyne.CanvasObject, object, text string, tapped func()) fyne.CanvasObject {
 	name := kit.Sized(130, 0, kit.NewText(object, assets.Ink).Bold().Shrinking())
-	cause := kit.NewParagraph(text)
-	cause.Selectable = false
-	return kit.NewTile(kit.Panes(kit.Column(0, kit.Inset(8, 0, 0, 8, kit.Row(8, icon, name))), kit.Grow(cause)), tapped)
+	return kit.NewTile(kit.Panes(kit.Column(0, kit.Inset(8, 0, 0, 8, kit.Row(8, icon, name))), kit.Grow(kit.NewParagraph(text))), tapped)
 }

@@ -41,7 +41,7 @@ func (e *editor) layOutUnplaced() {
 
 func (e *editor) arranged(flow *dataflow.Flow) map[string]canvas.Point {
 	page := e.designer.page.Size() // the view has no size yet when a flow is opened
-	return canvas.Arrange(diagramOf(flow, e.job), canvas.Point{X: max(page.Width, 1), Y: max(page.Height*(1-usualShare), 1)})
+	return canvas.Arrange(diagramOf(flow, e.job), canvas.Point{X: max(page.Width, 1), Y: max(page.Height-usualBottom(page.Height), 1)})
 }
 
 func (e *editor) arrange() {
@@ -91,15 +91,9 @@ func (e *editor) withExpanded(flow *dataflow.Flow, expanded bool, names ...strin
 	return flow
 }
 
-// frame shows the whole flow: where it stands if it can be seen there, and fitted otherwise.
 func (e *editor) frame() {
 	e.draw()
-	board := e.view.Board
-	board.Camera.Origin, board.Camera.Zoom = canvas.Point{}, 1
-	all, size := board.Extent(), board.Camera.Size
-	if min(all.Min.X, all.Min.Y, size.X-all.Max.X, size.Y-all.Max.Y) < 0 {
-		board.Camera.Fit(all)
-	}
+	e.view.Board.Frame()
 	e.Changed()
 }
 

@@ -32,7 +32,8 @@ type progress struct {
 	headline, detail *kit.Text
 	stop             *kit.Button
 	bar              *fyne.Container
-	results          *fyne.Container
+	results          *kit.List
+	rows             []fyne.CanvasObject // of results
 	tracking         *tracking
 
 	tabs     *kit.Tabs
@@ -48,11 +49,11 @@ const (
 	changesTab
 )
 
-const figuresWidth = 560
+const figuresWidth = 620
 
 func newProgress(e *editor) *progress {
 	p := &progress{
-		editor: e, icon: container.NewStack(), results: kit.Column(0), tracking: newTracking(),
+		editor: e, icon: container.NewStack(), results: kit.NewList(), tracking: newTracking(),
 		headline: kit.NewText("", assets.Ink).Bold(), detail: kit.NewText("", assets.Muted).Shrinking(),
 		stop: kit.NewButton("Stop", kit.Danger, e.stop),
 	}
@@ -62,7 +63,7 @@ func newProgress(e *editor) *progress {
 	p.tabs = kit.NewTabs(func(int) { p.showFigures() })
 	head := kit.Inset(10, 16, 4, 16, kit.Column(8, kit.Sized(0, 24, kit.Row(10, p.icon, p.headline, kit.Grow(p.detail), p.stop)), p.bar))
 	p.filled = kit.Panes(
-		kit.Grow(kit.Column(0, head, kit.Grow(container.NewVScroll(kit.Pad(8, 2, p.results))))), kit.NewRule(),
+		kit.Grow(kit.Column(0, head, kit.Grow(p.results))), kit.NewRule(),
 		kit.Sized(figuresWidth, 0, kit.Column(0, kit.Grow(p.page), kit.NewRule(), kit.NewBox(assets.Panel, p.tabs))),
 	)
 	p.filled.Hide()
@@ -83,7 +84,7 @@ func (p *progress) show(report *job.Report) {
 	setVisible(p.bar, report.Status == job.Running)
 	setVisible(p.stop, report.Status == job.Running)
 	p.tracking.show(report)
-	p.results.Objects, p.standing = nil, 0
+	p.rows, p.standing = nil, 0
 	p.figures[accountsTab], p.figures[changesTab] = hint("The accounts show once all records have gone through"), hint("A run that succeeds is compared with the last one of the same file")
 	if len(report.Accounts) > 0 && report.Status != job.Running {
 		p.figures[accountsTab] = accountsTable(report.Accounts)
@@ -91,6 +92,7 @@ func (p *progress) show(report *job.Report) {
 	if report.Status != job.Running {
 		p.showResults(report)
 	}
+	p.results.Set(p.rows...)
 	p.showFigures()
 }
 
@@ -105,9 +107,9 @@ func (p *progress) showChanges(changes []history.Change) {
 	if p.figures[changesTab], p.standing = changesTable(changes, "Last run"), len(standing); p.standing > 0 {
 		first := standing[0]
 		text := kit.NewParagraph(fmt.Sprintf("%s has %s, and had %s in the last run.", first.Port, kit.Count(first.Now, "record"), humanize.Comma(first.Was)))
-		text.Selectable = false
 		icon := kit.Column(0, kit.Inset(8, 0, 0, 8, kit.NewIcon("warning", assets.Warning)))
-		p.results.Objects = slices.Insert(p.results.Objects, 0, fyne.CanvasObject(kit.NewTile(kit.Panes(icon, kit.Grow(text)), func() { p.tabs.Select(changesTab) })))
+		p.rows = slices.Insert(p.rows, 0, fyne.CanvasObject(kit.NewTile(kit.Panes(icon, kit.Grow(text)), func() { p.tabs.Select(changesTab) })))
+		p.results.Set(p.rows...)
 		p.tabs.Select(changesTab)
 	}
 	p.showFigures()
@@ -153,7 +155,7 @@ func whatWasWritten(report *job.Report) string {
 func (p *progress) showResults(report *job.Report) {
 	for _, file := range report.Outputs {
 		if file.Written != nil && *file.Written {
-			p.results.Add(p.writtenFile(file, len(report.Phases) > 1))
+			p.rows = append(p.rows, p.writtenFile(file, len(report.Phases) > 1))
 		}
 	}
 	var messages []fyne.CanvasObject
@@ -168,11 +170,11 @@ func (p *progress) showResults(report *job.Report) {
 		messages = append(messages, remark(message.Severity == column.Error, object, text, func() { p.editor.reveal(object) }))
 	}
 	if !told {
-		p.results.Add(remark(true, p.editor.title(), report.Error, nil))
+		p.rows = append(p.rows, remark(true, p.editor.title(), report.Error, nil))
 	}
-	p.results.Objects = append(p.results.Objects, messages...)
+	p.rows = append(p.rows, messages...)
 	if more := report.Errors + report.Warnings - int64(len(messages)); more > 0 && len(messages) == maxRemarks {
-		p.results.Add(kit.Pad(8, 8, kit.NewText("and "+kit.Count(more, "more message"), assets.Muted)))
+		p.rows = append(p.rows, kit.Pad(8, 8, kit.NewText("and "+kit.Count(more, "more message"), assets.Muted)))
 	}
 }
 

@@ -201,13 +201,10 @@ func (e *editor) isBeside(flow *dataflow.Flow, reader string, mapping dataflow.M
 	return standsBeside(flow, mapping.From, trunk.From) || e.isAbove(mapping.From, trunk.From)
 }
 
-// changersOfValues are the kinds that hand on every field, though their layout applies after they work.
-var changersOfValues = []string{"convert", "cleanse", "join", "window"}
-
 // handsOn reports whether an object is sure to hand on a field that arrives.
 func handsOn(object *dataflow.Object, field string) bool {
 	kind, layout := component.Find(object.Kind), object.Settings.Get(component.LayoutSetting.Key).Items
 	isNewRename := kind.Name == renameKind && len(object.Settings.Entries) == 0 // whose new names the map will follow
-	return (kind.KeepsFields || kind.RecordLevel || isNewRename || slices.Contains(changersOfValues, kind.Name)) &&
+	return (kind.HandsOnFields || isNewRename) &&
 		(len(layout) == 0 || slices.ContainsFunc(layout, func(row dataflow.Value) bool { return row.Get("name").Text == field }))
 }

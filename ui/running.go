@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -104,11 +105,13 @@ func (e *editor) start(mayOverwrite bool) {
 	})
 }
 
-// stop ends the run or, without one, a trace, a test or the preview.
+// stop ends the run or, without one, the slow edits, a trace, a test or the preview.
 func (e *editor) stop() {
 	switch {
 	case e.running():
 		e.active.cancel()
+	case slices.ContainsFunc(e.queue, canGiveUp):
+		e.giveUp()
 	case e.panels.trace.Busy():
 		e.endTrace()
 	case e.panels.tests.Busy():

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
@@ -13,13 +15,14 @@ import (
 type split struct {
 	widget.BaseWidget
 	top, bottom fyne.CanvasObject
-	share       float32 // of the height, for the bottom
+	share       float32 // of the height, for the bottom; zero until it is dragged
 }
 
-const usualShare = 0.44
+// usualBottom is a share of the height, and a larger one in a low window, to have room for some rows below their profiles.
+func usualBottom(height float32) float32 { return max(0.44*height, min(297, 0.51*height)) }
 
 func newSplit(top, bottom fyne.CanvasObject) *split {
-	s := &split{top: top, bottom: bottom, share: usualShare}
+	s := &split{top: top, bottom: bottom}
 	s.ExtendBaseWidget(s)
 	return s
 }
@@ -29,7 +32,7 @@ func (s *split) CreateRenderer() fyne.WidgetRenderer {
 	line, handle := kit.NewBox(assets.Border, nil), &splitHandle{}
 	handle.ExtendBaseWidget(handle)
 	draw := func(size fyne.Size) {
-		border := size.Height - max(size.Height*s.share, s.bottom.MinSize().Height)
+		border := size.Height - max(cmp.Or(size.Height*s.share, usualBottom(size.Height)), s.bottom.MinSize().Height)
 		border = float32(int(max(border, s.top.MinSize().Height)))
 		kit.Place(s.top, 0, 0, size.Width, border)
 		kit.Place(s.bottom, 0, border, size.Width, size.Height-border)
@@ -37,7 +40,7 @@ func (s *split) CreateRenderer() fyne.WidgetRenderer {
 		kit.Place(handle, 0, border, size.Width, reach)
 	}
 	handle.dragged = func(by float32) {
-		s.share = min(max(1-(handle.Position().Y+by)/s.Size().Height, 0), 1)
+		s.share = min(max(1-(handle.Position().Y+by)/s.Size().Height, 0.01), 1)
 		draw(s.Size())
 	}
 	return kit.Render(s, draw, func() fyne.Size {

@@ -106,8 +106,11 @@ func rowsOf(step job.Step) string {
 // stepRow leads to the step's first row in the preview.
 func (e *editor) stepRow(step job.Step) fyne.CanvasObject {
 	outer, _, isInside := strings.Cut(step.Object, component.PathSeparator)
-	kind := e.kindOf(outer)
-	icon, says := kit.NewIcon(kind.Name, assets.Muted), kit.NewText(rowsOf(step), assets.Muted).Shrinking()
+	kind := "subflow" // for an object of the flow that calls this one
+	if object := e.flow().Object(outer); object != nil {
+		kind = object.Kind
+	}
+	icon, says := kit.NewIcon(kind, assets.Muted), kit.NewText(rowsOf(step), assets.Muted).Shrinking()
 	switch step.Outcome {
 	case job.Dropped:
 		icon, says.Tone, says.Text = kit.NewIcon("warning", assets.Warning), assets.Ink, "drops it: "+step.Reason

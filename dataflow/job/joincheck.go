@@ -19,6 +19,8 @@ type JoinCheck struct {
 	Left, Right JoinSide
 	// Added counts the records that keys which repeat on the right add to the left ones.
 	Added int64
+	// Gathers says that the right records of a key become one, as in a collection, so that repeats are meant.
+	Gathers bool
 	// NearMisses are the unmatched left keys that would match but for their spelling, by what differs.
 	NearMisses []NearMiss
 }
@@ -111,10 +113,12 @@ func (j *Job) CheckJoin(ctx context.Context, object string) (*JoinCheck, error) 
 	}
 	n := o.join()
 	op := n.Op.(plan.Join)
-	if port, keys, grouped := o.ungrouped(n.Inputs[1], op.RightKeys); grouped { // these count one by one, and multiply nothing
+	port, keys, grouped := o.ungrouped(n.Inputs[1], op.RightKeys)
+	if grouped { // these count one by one, and multiply nothing
 		op.RightKeys, op.Pick, n = keys, plan.FirstMatch, &plan.Node{Inputs: []plan.Port{n.Inputs[0], port}}
 	}
 	c := &joinChecker{keys: len(op.LeftKeys), repeats: op.Pick == plan.EveryMatch}
+	c.Gathers = grouped
 	c.Left.Input, c.Left.Fields = o.fieldsBehind(n.Inputs[0], op.LeftKeys, o.Ports.Inputs[:1])
 	c.Right.Input, c.Right.Fields = o.fieldsBehind(n.Inputs[1], op.RightKeys, o.Ports.Inputs[1:])
 

@@ -107,7 +107,9 @@ func TestAnyValueCanBeFilteredOn(t *testing.T) {
 
 func TestAnObjectIsEditedOnlyWhereThatChangesNothingElse(t *testing.T) {
 	const csv = "n,city,day\n1,Köln ,31/01/2024\n2,KOLN,01/02/2024\n3,Bonn,01/02/2024\n"
-	title := []profile.Value{{Text: "Bonn", Records: 2}, {Text: "KOLN", Records: 1}}
+	spelled := func(usual, rare string) Action {
+		return EvenOut(profile.Profile{Lookalikes: [][]profile.Value{{{Text: usual, Records: 2}, {Text: rare, Records: 1}}}})
+	}
 	for _, c := range []struct {
 		it     string
 		action Action
@@ -123,8 +125,9 @@ func TestAnObjectIsEditedOnlyWhereThatChangesNothingElse(t *testing.T) {
 		{"passthru", Remove(), "day", true, "n,city | 1,Köln  | 2,KOLN | 3,Bonn"},
 		{"rename, fields: [{field: n, as: id}]", Rename("${no}"), "id", false, "${no},city,day | 1,Köln ,2024-01-31 | 2,KOLN,2024-02-01 | 3,Bonn,2024-02-01"},
 		{"convert, fields: [{field: n, type: text, as: m}]", Convert(column.Boolean), "m", false, "n,city,day,m | 1,Köln ,2024-01-31,true | 2,KOLN,2024-02-01, | 3,Bonn,2024-02-01,"},
-		{"cleanse, fields: [city], remove: [digits]", EvenOut(title), "city", false, "n,city,day | 1,Koln,2024-01-31 | 2,Koln,2024-02-01 | 3,Bonn,2024-02-01"},
-		{"cleanse, remove: [digits]", EvenOut(nil), "city", true, "n,city,day | 1,KOLN,2024-01-31 | 2,KOLN,2024-02-01 | 3,BONN,2024-02-01"},
+		{"cleanse, fields: [city], remove: [digits]", spelled("Köln ", "KOLN"), "city", false, "n,city,day | 1,Koln,2024-01-31 | 2,Koln,2024-02-01 | 3,Bonn,2024-02-01"},
+		{"passthru", spelled("McKöln ", "McKoln"), "city", true, "n,city,day | 1,Koln,2024-01-31 | 2,KOLN,2024-02-01 | 3,Bonn,2024-02-01"},
+		{"cleanse, remove: [digits]", spelled("KOLN", "Köln "), "city", true, "n,city,day | 1,KOLN,2024-01-31 | 2,KOLN,2024-02-01 | 3,BONN,2024-02-01"},
 	} {
 		b := newBench(t, csv, source, "name: It, from: In, kind: "+c.it, output+"It")
 		for _, previewed := range []string{"It", "Out"} {

@@ -3,6 +3,7 @@ package act
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
@@ -147,10 +148,13 @@ func Remove() Action {
 	}
 }
 
-// EvenOut takes outer and duplicate whitespace and accents out of the column, and
-// gives it the letter case that most of its commonest values have.
-func EvenOut(commonest []profile.Value) Action {
-	removals, letters := []string{"outer-whitespace", "duplicate-whitespace", "accents"}, dataflow.Text(usualCase(commonest))
+// EvenOut takes outer and duplicate whitespace and accents out of the column. Where
+// letter case splits its values, it gives them the case that most records have.
+func EvenOut(of profile.Profile) Action {
+	removals, letters := []string{"outer-whitespace", "duplicate-whitespace", "accents"}, dataflow.Value{}
+	if splitByCase(of) {
+		letters = dataflow.Text(usualCase(of))
+	}
 	return Action{Name: "Even Out Spelling", kind: "cleanse", title: "Cleanse", amend: func(settings dataflow.Value, at target) (dataflow.Value, bool) {
 		own, fields, removed := names([]string{at.field.Name}), settings.Get("fields"), settings.Get("remove")
 		if wanted := (dataflow.Value{}).With("fields", fields).With("remove", names(removals)).With("case", letters); len(fields.Items) > 0 && settings.Equal(wanted) {
@@ -166,18 +170,40 @@ func EvenOut(commonest []profile.Value) Action {
 			}
 		}
 		isAlone := fields.Equal(own) && removed.Shape != dataflow.Scalar && settings.Get("find").IsAbsent() && settings.Get("expression").IsAbsent()
-		return settings.With("fields", own).With("remove", dataflow.ListOf(all...)).With("case", letters), settings.IsAbsent() || isAlone
+		edited := settings.With("fields", own).With("remove", dataflow.ListOf(all...))
+		if !letters.IsAbsent() {
+			edited = edited.With("case", letters)
+		}
+		return edited, settings.IsAbsent() || isAlone
 	}}
 }
 
-func usualCase(values []profile.Value) (usual string) {
-	most := int64(-1)
+// splitByCase reports whether some lookalikes differ in letter case, or may, among more values than were compared.
+func splitByCase(of profile.Profile) bool {
+	capitals := func(v profile.Value) (pattern []bool) {
+		for _, r := range v.Text {
+			if unicode.IsLetter(r) {
+				pattern = append(pattern, unicode.IsUpper(r))
+			}
+		}
+		return pattern
+	}
+	return of.Distinct > profile.MostCompared || slices.ContainsFunc(of.Lookalikes, func(set []profile.Value) bool {
+		return slices.ContainsFunc(set, func(v profile.Value) bool { return !slices.Equal(capitals(v), capitals(set[0])) })
+	})
+}
+
+func usualCase(of profile.Profile) (usual string) {
+	values, most := map[profile.Value]bool{}, int64(-1)
+	for _, value := range append(slices.Concat(of.Lookalikes...), of.Commonest...) {
+		values[value] = true
+	}
 	for _, c := range []struct {
 		name string
 		cases.Caser
 	}{{"upper", cases.Upper(language.Und)}, {"title", cases.Title(language.Und)}, {"lower", cases.Lower(language.Und)}} {
 		var fitting int64
-		for _, value := range values {
+		for value := range values {
 			if c.String(value.Text) == value.Text {
 				fitting += value.Records
 			}

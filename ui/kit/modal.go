@@ -39,6 +39,11 @@ func ShowModal(window fyne.Window, content fyne.CanvasObject, wanted fyne.Size) 
 // Close takes the card away, with any that were opened above it.
 func (m *Modal) Close() { m.window.Canvas().Overlays().Remove(m) }
 
+// IsOpen reports whether the card is still there.
+func (m *Modal) IsOpen() bool {
+	return slices.Contains(m.window.Canvas().Overlays().List(), fyne.CanvasObject(m))
+}
+
 // Tapped implements fyne.Tappable. A click beside the controls brings the keys back to the card.
 func (m *Modal) Tapped(*fyne.PointEvent) { m.window.Canvas().Focus(m) }
 
@@ -78,6 +83,14 @@ func Footer(buttons ...fyne.CanvasObject) fyne.CanvasObject {
 	return Column(0, NewRule(), Pad(20, 12, Row(8, slices.Insert(buttons, 0, fyne.CanvasObject(Grow(nil)))...)))
 }
 
+// ShowReport opens a card that only tells, and has Close at its foot.
+func ShowReport(window fyne.Window, content fyne.CanvasObject, wanted fyne.Size) *Modal {
+	button := NewButton("Close", Primary, nil)
+	m := ShowModal(window, Column(0, Grow(content), Footer(button)), wanted)
+	button.OnTapped, m.OnAccept = m.Close, m.Close
+	return m
+}
+
 // An Answer is a button of a question. Choosing it closes the question.
 type Answer struct {
 	Label  string
@@ -103,9 +116,7 @@ func Ask(window fyne.Window, title, message string, answers ...Answer) *Modal {
 		}
 		buttons = append(buttons, NewButton(answer.Label, answer.Look, choose))
 	}
-	paragraph := NewParagraph(message)
-	paragraph.Selectable = len(answers) == 1 // else Tab would stop on it unseen, and it swallows Enter
-	var text fyne.CanvasObject = paragraph
+	var text fyne.CanvasObject = NewParagraph(message)
 	if len(message) > longMessage {
 		text = Sized(0, 280, container.NewVScroll(text))
 	}
@@ -116,7 +127,8 @@ func Ask(window fyne.Window, title, message string, answers ...Answer) *Modal {
 	return modal
 }
 
-// Tell shows a message with an OK button.
+// Tell shows a message with an OK button, and one that copies it.
 func Tell(window fyne.Window, title, message string) {
-	Ask(window, title, message, Answer{Label: "OK", Look: Primary})
+	copyIt := func() { fyne.CurrentApp().Clipboard().SetContent(title + "\n" + message) }
+	Ask(window, title, message, Answer{Label: "Copy and Close", Look: Linked, Chosen: copyIt}, Answer{Label: "OK", Look: Primary})
 }

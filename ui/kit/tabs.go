@@ -18,6 +18,7 @@ type Tab struct {
 }
 
 // Tabs is a strip of titles with the selected one underlined. Its owner shows the pages.
+// It is one stop of Tab, where the arrows select.
 type Tabs struct {
 	widget.BaseWidget
 	OnSelect func(index int)
@@ -25,6 +26,8 @@ type Tabs struct {
 
 	tabs     []Tab
 	selected int
+	focused  bool
+	tile     *Tile // the selected one
 	row      *fyne.Container
 }
 
@@ -52,7 +55,7 @@ func (t *Tabs) Set(tabs []Tab, selected int) {
 	if selected == t.selected && slices.Equal(tabs, t.tabs) {
 		return
 	}
-	t.tabs, t.selected, t.row.Objects = tabs, selected, nil
+	t.tabs, t.selected, t.tile, t.row.Objects = tabs, selected, nil, nil
 	for i := range tabs {
 		t.row.Objects = append(t.row.Objects, t.tab(i))
 	}
@@ -77,8 +80,34 @@ func (t *Tabs) tab(index int) fyne.CanvasObject {
 		row.Add(closer)
 	}
 	tile := NewTile(Column(0, Grow(Inset(0, right, 0, 16, row)), Sized(0, 2, underline)), func() { t.Select(index) })
-	tile.Radius = 0
+	if tile.Radius = 0; index == t.selected {
+		t.tile, tile.marked = tile, t.focused
+	}
 	return container.NewStack(NewBox(fill, nil), tile)
+}
+
+// FocusGained implements fyne.Focusable.
+func (t *Tabs) FocusGained() { t.setFocused(true) }
+
+// FocusLost implements fyne.Focusable.
+func (t *Tabs) FocusLost() { t.setFocused(false) }
+
+func (t *Tabs) setFocused(focused bool) {
+	if t.focused = focused; t.tile != nil {
+		t.tile.setMarked(focused)
+	}
+}
+
+// TypedRune implements fyne.Focusable.
+func (t *Tabs) TypedRune(rune) {}
+
+// TypedKey implements fyne.Focusable.
+func (t *Tabs) TypedKey(key *fyne.KeyEvent) {
+	if by := map[fyne.KeyName]int{fyne.KeyLeft: -1, fyne.KeyRight: 1}[key.Name]; by != 0 && len(t.tabs) > 0 {
+		t.Select((t.selected + by + len(t.tabs)) % len(t.tabs))
+	} else {
+		PassKey(t, key)
+	}
 }
 
 // CreateRenderer implements fyne.Widget.

@@ -78,10 +78,10 @@ func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 	}, line)
 }
 
-// NewParagraph makes text that wraps, and can be selected and copied.
+// NewParagraph makes text that wraps. It cannot be selected, which would make it a stop of Tab that no one sees.
 func NewParagraph(text string) *widget.Label {
 	label := widget.NewLabel(text)
-	label.Wrapping, label.Selectable = fyne.TextWrapWord, true
+	label.Wrapping = fyne.TextWrapWord
 	return label
 }
 

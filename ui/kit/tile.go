@@ -21,6 +21,7 @@ type Tile struct {
 	OnTapped func()
 
 	hovered bool
+	marked  bool // the keys of its list or its strip are on it
 }
 
 // NewTile makes a tile with rounded corners.
@@ -37,6 +38,13 @@ func (t *Tile) Tapped(*fyne.PointEvent) {
 	}
 }
 
+func (t *Tile) setMarked(marked bool) {
+	if marked != t.marked {
+		t.marked = marked
+		t.Refresh()
+	}
+}
+
 // MouseIn implements desktop.Hoverable.
 func (t *Tile) MouseIn(*desktop.MouseEvent) { t.hovered = true; t.Refresh() }
 
@@ -50,11 +58,15 @@ func (t *Tile) MouseOut() { t.hovered = false; t.Refresh() }
 func (t *Tile) CreateRenderer() fyne.WidgetRenderer {
 	back := &canvas.Rectangle{}
 	return Render(t, func(size fyne.Size) {
-		paint(back, assets.Hover, assets.Clear, t.Radius)
+		fill, stroke := assets.Hover, assets.Clear
 		if t.Selected {
-			back.FillColor = assets.AccentSoft.Color()
+			fill = assets.AccentSoft
 		}
-		back.Hidden = !t.Selected && !t.hovered
+		if t.marked {
+			stroke = assets.Accent
+		}
+		paint(back, fill, stroke, t.Radius)
+		back.Hidden = !t.Selected && !t.hovered && !t.marked
 		back.Resize(size)
 		t.Content.Resize(size)
 	}, t.Content.MinSize, back, t.Content)

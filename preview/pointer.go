@@ -9,40 +9,6 @@ import (
 	"sluice/ui/kit"
 )
 
-const barWidth = 12
-
-// A bar is a scroll bar. It counts in float64, which holds any number of rows exactly.
-type bar struct {
-	level                 bool
-	start, length, across float32
-	at, most, page        float64
-}
-
-func (g *Grid) bars() []bar {
-	var bars []bar
-	size := g.Size()
-	if most := g.maxTop(); most > 0 {
-		bars = append(bars, bar{false, g.header() + 2, size.Height - g.header() - barWidth, size.Width - barWidth, float64(g.top), float64(most), float64(g.page())})
-	}
-	if most := g.maxLeft(); most > 0 {
-		room := size.Width - g.gutter() - barWidth
-		bars = append(bars, bar{true, g.gutter(), room, size.Height - barWidth, float64(g.left), float64(most), float64(room)})
-	}
-	return bars
-}
-
-func (b bar) thumb() (start, length float32) {
-	length = min(b.length-1, max(28, b.length*float32(b.page/(b.most+b.page))))
-	return b.start + (b.length-length)*float32(b.at/b.most), length
-}
-
-func (b bar) turn(at fyne.Position) (along, across float32) {
-	if b.level {
-		return at.X, at.Y
-	}
-	return at.Y, at.X
-}
-
 // pointer is the state of the mouse over a grid.
 type pointer struct {
 	drag     func(to fyne.Position) // what the pressed button does
@@ -85,39 +51,6 @@ func (g *Grid) MouseDown(event *desktop.MouseEvent) {
 			g.pointer.click = g.headClick(event.PointEvent)
 		}
 	}
-}
-
-// TakeFocus gives the grid the keys.
-func (g *Grid) TakeFocus() {
-	if surface := fyne.CurrentApp().Driver().CanvasForObject(g); surface != nil {
-		surface.Focus(g)
-	}
-}
-
-func (g *Grid) pressBar(at fyne.Position) bool {
-	for _, b := range g.bars() {
-		along, across := b.turn(at)
-		if across < b.across || along < b.start {
-			continue
-		}
-		start, length := b.thumb()
-		held := along - start
-		g.pointer.drag = func(to fyne.Position) {
-			along, _ := b.turn(to)
-			if offset := b.most * float64((along-held-b.start)/(b.length-length)); b.level {
-				g.left = float32(offset)
-			} else {
-				g.top = int(math.Round(offset))
-			}
-			g.Refresh()
-		}
-		if held < 0 || held > length { // beside the thumb, which jumps there
-			held = length / 2
-			g.pointer.drag(at)
-		}
-		return true
-	}
-	return false
 }
 
 func (g *Grid) pressBorder(at fyne.Position) bool {
@@ -208,61 +141,4 @@ func (g *Grid) Scrolled(event *fyne.ScrollEvent) {
 	rows := int(g.pointer.wheel / perRow)
 	g.top, g.pointer.wheel = g.top-rows, g.pointer.wheel-float32(rows*perRow)
 	g.Refresh()
-}
-
-// FocusGained implements fyne.Focusable.
-func (g *Grid) FocusGained() {}
-
-// FocusLost implements fyne.Focusable.
-func (g *Grid) FocusLost() { g.shift = false }
-
-// TypedRune implements fyne.Focusable.
-func (g *Grid) TypedRune(rune) {}
-
-// KeyDown implements desktop.Keyable.
-func (g *Grid) KeyDown(key *fyne.KeyEvent) { g.shift = g.shift || isShift(key) }
-
-// KeyUp implements desktop.Keyable.
-func (g *Grid) KeyUp(key *fyne.KeyEvent) { g.shift = g.shift && !isShift(key) }
-
-func isShift(key *fyne.KeyEvent) bool {
-	return key.Name == desktop.KeyShiftLeft || key.Name == desktop.KeyShiftRight
-}
-
-// TypedKey implements fyne.Focusable.
-func (g *Grid) TypedKey(key *fyne.KeyEvent) {
-	columns := len(g.widths)
-	step, moves := map[fyne.KeyName]cell{
-		fyne.KeyUp: {-1, 0}, fyne.KeyDown: {1, 0}, fyne.KeyLeft: {0, -1}, fyne.KeyRight: {0, 1},
-		fyne.KeyPageUp: {-g.page(), 0}, fyne.KeyPageDown: {g.page(), 0}, fyne.KeyHome: {0, -columns}, fyne.KeyEnd: {0, columns},
-	}[key.Name]
-	switch {
-	case (key.Name == fyne.KeySpace || key.Name == fyne.KeyReturn) && g.selected && g.toggle(g.cursor):
-	case key.Name == desktop.KeyMenu, key.Name == fyne.KeyF10 && g.shift:
-		g.showMenuAtCursor()
-	case moves && g.selected:
-		g.moveTo(cell{g.cursor.row + step.row, g.cursor.column + step.column}, g.shift)
-	case moves:
-		g.moveTo(cell{row: g.top}, false)
-	case key.Name != fyne.KeyDelete && key.Name != fyne.KeyBackspace: // which would delete the selected object
-		kit.PassKey(g, key)
-	}
-}
-
-// TypedShortcut implements fyne.Shortcutable.
-func (g *Grid) TypedShortcut(shortcut fyne.Shortcut) {
-	end := cell{g.table.Len(), len(g.widths)}
-	switch s := shortcut.(type) {
-	case *fyne.ShortcutCopy:
-		g.Copy(ForSheet)
-	case *fyne.ShortcutSelectAll:
-		g.selectRange(end, cell{})
-	case *desktop.CustomShortcut:
-		if to, moves := map[fyne.KeyName]cell{
-			fyne.KeyHome: {}, fyne.KeyEnd: end, fyne.KeyUp: {0, g.cursor.column}, fyne.KeyDown: {end.row, g.cursor.column},
-			fyne.KeyLeft: {g.cursor.row, 0}, fyne.KeyRight: {g.cursor.row, end.column},
-		}[s.KeyName]; moves {
-			g.moveTo(to, s.Modifier&fyne.KeyModifierShift != 0)
-		}
-	}
 }
