@@ -111,6 +111,7 @@ func Needs(ends []*plan.Node) map[plan.Port][]int {
 func (r *run) rehearses() bool { return r.Preview || r.DryRun }
 
 func (r *run) execute(ctx context.Context) error {
+	var receipts staged.Pending
 	for i := range r.tally.phases {
 		r.phase = r.tally.phases[i].Number
 		r.tally.beginPhase(i)
@@ -118,6 +119,7 @@ func (r *run) execute(ctx context.Context) error {
 		if r.ctx = staged.Rehearse(ctx); !r.rehearses() {
 			r.ctx, work = staged.Begin(ctx)
 		}
+		work.Carry(&receipts, i == len(r.tally.phases)-1)
 		err := r.executePhase(work)
 		if r.tally.endPhase(i, err == nil, work.Outcome()); err != nil {
 			return err

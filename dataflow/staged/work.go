@@ -28,7 +28,7 @@ const (
 	Transactions Turn = iota
 	// Messages are sent once all that they may tell of is there.
 	Messages
-	// Receipts give up the input, so they wait for every output.
+	// Receipts give up the input, so they wait for every output, of later phases too.
 	Receipts
 )
 
@@ -36,6 +36,8 @@ const (
 type Work struct {
 	mutex sync.Mutex
 	held  []held
+	// later takes the receipts, if another phase follows.
+	later *Pending
 	// noting guards Outcome apart, as a change that is beginning may add to it.
 	noting  sync.Mutex
 	outcome Outcome
@@ -70,6 +72,16 @@ type workKey struct{}
 func Begin(ctx context.Context) (context.Context, *Work) {
 	w := new(Work)
 	return context.WithValue(ctx, workKey{}, w), w
+}
+
+// Pending holds a run's receipts between one phase and the next.
+type Pending struct{ held []held }
+
+// Carry takes over the receipts of earlier phases. Unless this is the last, Commit hands them on with its own.
+func (w *Work) Carry(p *Pending, last bool) {
+	if w.held, p.held = p.held, nil; !last {
+		w.later = p
+	}
 }
 
 // Rehearse returns a context in which nothing may change, even within a run.
@@ -154,8 +166,12 @@ func (w *Work) Commit(ctx context.Context, files ...*File) error {
 	w.note(func(o *Outcome) { o.Placed = true })
 	if err := w.commit(ctx, Messages); err != nil {
 		return err
+	} else if w.later == nil {
+		return w.commit(ctx, Receipts)
 	}
-	return w.commit(ctx, Receipts)
+	w.later.held = slices.DeleteFunc(slices.Clone(w.held), func(h held) bool { return h.Turn != Receipts })
+	w.held = slices.DeleteFunc(w.held, func(h held) bool { return h.Turn == Receipts })
+	return nil
 }
 
 func (w *Work) commit(ctx context.Context, turn Turn) error {
