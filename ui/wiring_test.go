@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -288,4 +289,17 @@ objects:
 	if u.sees("come from") {
 		t.Error("the note of a closed caller still shows")
 	}
+}
+
+func TestATraceInASubflowGoesOnInItsCaller(t *testing.T) {
+	u := newUser(t)
+	u.write("sub.flow", "sluice: 1\nobjects:\n  - {name: In, kind: subflow-input}\n  - {name: Kept, kind: subflow-output, from: In}\n")
+	main := u.openFlow(strings.Replace(shortFlow, "filter, from: People, condition: id > 1", "subflow, from: People, path: sub.flow", 1))
+	main.enter("Later")
+	u.waitToSee("come from Later in test.flow")
+	u.look("In", "3 rows")
+	u.onCell("Cy", "Where Did This Row Go?")
+	u.waitToSee("Row 3 of In reaches test.flow > Out")
+	u.tap("test.flow > Out")
+	u.expectLit("In", "Kept")
 }

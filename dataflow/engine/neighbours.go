@@ -93,12 +93,12 @@ func (n *neighbours) usedBy(rows Rows, found func(row int)) {
 }
 
 // using finds the output's rows that have the values of some rows of the input.
-func (n *neighbours) using(rows Rows, found func(row int)) {
+func (n *neighbours) using(among func(row int) bool, found func(row int)) {
 	n.each(func() func(use) {
 		done, last := 0, -1
 		return func(u use) {
 			for ; done < u.to; done++ {
-				if rows.Has(u.group[done]) {
+				if among(u.group[done]) {
 					last = done
 				}
 			}
@@ -107,4 +107,19 @@ func (n *neighbours) using(rows Rows, found func(row int)) {
 			}
 		}
 	})
+}
+
+// giver returns where a row of a Running's input got the values that its neighbours use. That is before
+// the sorts and tallies of the same object, so that a next record does not bring its own neighbours.
+func (t *Trace) giver(p *tracedPort, row int) (*tracedPort, int) {
+	at := t.byPort[p.Node.Inputs[0]]
+	for at.Node.Object == p.Node.Object {
+		_, sorts := at.Node.Op.(plan.Sort)
+		isMadeHere := func(tally plan.Tally) bool { return tally.Column >= len(at.Node.Inputs[0].Types()) }
+		if !sorts && at.neighbours == nil || slices.ContainsFunc(p.neighbours.tallies, isMadeHere) {
+			break
+		}
+		at, row = t.rowAt(at.parents.at(row))
+	}
+	return at, row
 }

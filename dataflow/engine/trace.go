@@ -213,7 +213,7 @@ func (t *Trace) Back(port plan.Port, row int) Path {
 			}
 		}
 		if p.neighbours != nil && rows != nil {
-			p.neighbours.usedBy(rows, func(row int) { path.add(t.byPort[p.Node.Inputs[0]], row) })
+			p.neighbours.usedBy(rows, func(row int) { path.add(t.giver(p, row)) })
 		}
 		for member := 0; rows != nil && member < p.groups.len; member++ {
 			if rows.Has(int(p.groups.at(member))) {
@@ -235,7 +235,11 @@ func (t *Trace) Forward(port plan.Port, row int) Path {
 				path.add(p, int(p.groups.at(member)))
 			}
 		case p.neighbours != nil:
-			p.neighbours.using(path.At(p.Node.Inputs[0]), func(row int) { path.add(p, row) })
+			gives := func(row int) bool {
+				from, at := t.giver(p, row)
+				return path.rows[from.index].Has(at)
+			}
+			p.neighbours.using(gives, func(row int) { path.add(p, row) })
 			fallthrough
 		default:
 			for row := range p.parents.len {

@@ -213,7 +213,7 @@ func (f *randomFlow) addJoin(from, other string) {
 
 // addWindow replaces n by what a function makes of the group's records, in the order of n.
 func (f *randomFlow) addWindow(from string) {
-	in, choice := f.records[from], f.IntN(5)
+	in, choice := f.records[from], f.IntN(6)
 	var out []record
 	for i, r := range in {
 		var before, after []record
@@ -227,7 +227,7 @@ func (f *randomFlow) addWindow(from string) {
 		for _, side := range [][]record{before, after} {
 			slices.SortStableFunc(side, func(a, b record) int { return a.n - b.n })
 		}
-		used := [][]record{append(before, r), append(slices.Clone(before[max(len(before)-2, 0):]), r), before[max(len(before)-1, 0):], after[:min(len(after), 1)], nil}[choice]
+		used := [][]record{append(before, r), append(slices.Clone(before[max(len(before)-2, 0):]), r), before[max(len(before)-1, 0):], after[:min(len(after), 1)], nil, before[max(len(before)-1, 0):]}[choice]
 		if r.n = 0; choice == 4 {
 			r.n = len(before) + 1
 		}
@@ -235,10 +235,14 @@ func (f *randomFlow) addWindow(from string) {
 			r.n += other.n
 			r = r.with(other)
 		}
+		if choice == 5 && len(after) > 2 {
+			r = r.with(after[2])
+		}
 		out = append(out, r)
 	}
-	function := []string{"running-sum, field: n", "moving-sum, rows: 3, field: n", "previous, field: n", "next, field: n", "row-number"}[choice]
+	function := []string{"running-sum, field: n", "moving-sum, rows: 3, field: n", "previous, field: n", "next, field: n", "row-number",
+		"previous, field: n}, {as: k2, function: next, rows: 3, field: k"}[choice]
 	name := f.add("window, group_by: [k], order_by: [{field: n}], fields: [{as: n, function: "+function+"}], from: "+from, "", nil)
 	f.ports = f.ports[:len(f.ports)-1]
-	f.add("cleanse, null_numbers_to_zero: true, from: "+name, "", out)
+	f.add("cleanse, null_numbers_to_zero: true, layout: [{name: k, type: integer}, {name: n, type: integer}], from: "+name, "", out)
 }
