@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/dustin/go-humanize"
@@ -75,7 +76,7 @@ func (a aiMatch) lower(b *Builder) {
 	}
 	in, list := b.onFirstRecord(in, b.referenceList(table, reference))
 	s, answer := b.appended(in, plan.Call{
-		Service: service, Columns: []int{value.Column, list.Column}, Version: model.Name + model.Version(),
+		Service: service, Columns: []int{value.Column, list.Column}, Version: model.Name + model.Version(), Slow: true,
 		Layout: column.Layout{{Type: value.Type}, {Type: value.Type}, {Type: scoreType}, {Type: value.Type}, {Type: scoreType}, {Type: column.Boolean.Type()}},
 	}, cmp.Or(a.As, value.Name), a.ClosestAs, a.ScoreAs, a.RunnerUpAs, a.RunnerUpScoreAs)
 	if how, asked := map[missingChoice]marking{"warning": warning, "error": askedError}[a.OnMissing]; asked {
@@ -90,7 +91,7 @@ func (a aiMatch) lower(b *Builder) {
 	if a.As == "" || a.As == value.Name {
 		s, added = s.With(added[0]), added[1:]
 	}
-	b.Output("", Stream{Port: s.Port, Fields: append(s.Fields[:len(s.Fields):len(s.Fields)], added...)})
+	b.Output("", Stream{Port: s.Port, Fields: slices.Concat(s.Fields, added)})
 }
 
 // model says if the model has yet to be downloaded. That stops nothing until a value needs it.
@@ -133,13 +134,12 @@ func (b *Builder) words(setting string, s Stream, name FieldName) (Stream, Field
 	return b.value(s, field.Name, as(field, column.Text.Type()).Value)
 }
 
-// referenceList is one record, with a collection of a field's distinct values.
+// referenceList is one record, with a collection of a field's distinct values, up to one past the limit.
 func (b *Builder) referenceList(table Stream, field Field) Stream {
 	table, _ = b.Split(b.unmarked(table), isNotNull(field.Value()))
 	values := b.aggregate(table, plan.Aggregate{Keys: []int{field.Column}, Measures: firsts([]Field{field})})
 	values, number := b.rank(values, nil)
-	values = b.mark(values, call(">", number, integer(meaning.MaxReference)), fatal, field.Name,
-		fmt.Sprintf("the reference has more than %s distinct values, which is the limit", humanize.Comma(meaning.MaxReference)))
+	values, _ = b.Split(values, call("<=", number, integer(meaning.MaxReference+1)))
 	values, item := b.value(values, field.Name, expr.Collection(values.values().member(b)))
 	return b.aggregate(values, plan.Aggregate{Measures: []plan.Measure{{Field: field.Name, Function: plan.Concatenate, Column: item.Column}}})
 }
@@ -170,6 +170,9 @@ func (s matchService) Start(ctx context.Context, _ bool) (format.Session, error)
 		if matcher == nil {
 			own := new(column.Arena)
 			items, _ := column.Items(own, b.Columns[1])
+			if items.Len() > meaning.MaxReference {
+				return format.Answer{}, fmt.Errorf("the reference has more than %s distinct values, which is the limit", humanize.Comma(meaning.MaxReference))
+			}
 			reference = own.Copy(column.FieldOf(own, items, 0))
 			texts := make([]string, reference.Len())
 			for i := range texts {

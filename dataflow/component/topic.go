@@ -13,7 +13,7 @@ type Topic struct {
 var Topics = []Topic{
 	{"More Sources", []string{"parquet-source", "fixed-length-source", "multi-level-source", "report-source", "dbf-source", "file-system-source", "data-generator"}},
 	{"Add Fields", []string{"constant", "key-generator", "sequence", "switch", "variables", "window"}},
-	{"Look Up", []string{"lookup", "file-lookup", "list-lookup"}},
+	{"Look Up", []string{"lookup", "file-lookup", "list-lookup", "ai-match"}},
 	{"Split", []string{"route", "partition", "sample"}},
 	{"Combine and Compare", []string{"union", "merge", "sorted-merge", "approximate-join", "intersection", "reconcile", "scd"}},
 	{"Reshape", []string{"pivot", "unpivot", "normalize", "denormalize"}},

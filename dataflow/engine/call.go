@@ -62,6 +62,23 @@ func (c *call) start() error {
 var errFault = errors.New("a record has an error")
 
 func (c *call) push(w *worker, _ int, in chunk) error {
+	const few = 128
+	if !c.op.Slow || !c.run.Preview || in.Len <= few {
+		return c.hand(w, in)
+	}
+	for from := 0; from < in.Len; from += few {
+		level, to := w.arena.Level(), min(from+few, in.Len)
+		part := w.gather(in, rowsFrom(&w.arena, from, to), c.inputs[0].need)
+		part.last = in.last && to == in.Len
+		if err := c.hand(w, part); err != nil {
+			return err
+		}
+		w.arena.Release(level)
+	}
+	return nil
+}
+
+func (c *call) hand(w *worker, in chunk) error {
 	ask := func() (format.Answer, error) {
 		return format.Answer{Columns: w.empty(c.Outputs[0][len(in.Columns):], 0).Columns}, nil
 	}

@@ -54,7 +54,7 @@ func TestVectorsAreThoseOfSentenceTransformers(t *testing.T) {
 				if tokens, _ := e.Tokens(want.Text); !slices.Equal(tokens, want.Tokens) {
 					t.Fatalf("%q has the tokens %v, want %v", want.Text, tokens, want.Tokens)
 				}
-				got := append(vector[:4:4], vek32.Dot(vector, first))
+				got := slices.Concat(vector[:4], []float32{vek32.Dot(vector, first)})
 				if !slices.EqualFunc(got, append(want.Start, want.Cosine), func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-5 }) {
 					t.Errorf("%q gives %v, want %v and %v", want.Text, got, want.Start, want.Cosine)
 				}

@@ -61,7 +61,7 @@ func TestOnlyAValueThatNeedsTheModelMissesIt(t *testing.T) {
 
 func TestAnswersDependOnNoOtherValues(t *testing.T) {
 	model, countries := meaningtest.Model(t, ""), readTopics(t, "tuning.csv")[0]
-	reference, values := countries.reference[:8], append(countries.values[:20:20], "DEUTSCHLAND", "Deutschland", "usa")
+	reference, values := countries.reference[:8], slices.Concat(countries.values[:20], []string{"DEUTSCHLAND", "Deutschland", "usa"})
 	together := matchAll(t, model, reference, values)
 
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))

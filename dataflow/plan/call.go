@@ -14,6 +14,8 @@ type Call struct {
 	Layout  column.Layout // of the answer
 	// Version changes whenever its answers may. It is empty where that is not known.
 	Version string
+	// Slow says that each record may take milliseconds, so a preview hands over a few at a time.
+	Slow bool
 	Use
 }
 
