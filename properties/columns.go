@@ -119,5 +119,5 @@ func (c columns) roomOf(column int) (fixed, share float32) {
 	if s.Required {
 		return 60, 1.4
 	}
-	return 50, 1
+	return 64, 1 // a date, even in the widest table
 }
