@@ -28,7 +28,7 @@ test: window-packages python
 
 # The tests that need a server, against real ones.
 test-services:
-	.ci/services go test -count 1 -timeout 15m ./dataflow/connect/... ./dataflow/cli -run 'TestServer'
+	.ci/services go test -count 1 -timeout 15m ./dataflow/connect/... ./dataflow/component ./dataflow/cli -run 'TestServer'
 
 build: window-packages
 	go build -o sluice .

@@ -9,6 +9,7 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/component"
+	"sluice/dataflow/format"
 )
 
 // folderOf returns where the relative paths of a flow start. One that has no
@@ -24,7 +25,7 @@ func folderOf(flowPath string) string {
 // absoluteFrom turns the paths that start in a folder into whole ones.
 func absoluteFrom(folder string) func(string) string {
 	return func(path string) string {
-		if filepath.IsAbs(path) {
+		if filepath.IsAbs(path) || format.IsRemote(path) {
 			return path
 		}
 		return filepath.Join(folder, filepath.FromSlash(path))
@@ -44,7 +45,7 @@ func relativeWithin(folder string) func(string) string {
 // movedBetween keeps relative paths pointing at the same files when their flow moves.
 func movedBetween(from, to string) func(string) string {
 	return func(path string) string {
-		if filepath.IsAbs(path) || from == to {
+		if filepath.IsAbs(path) || format.IsRemote(path) || from == to {
 			return path
 		}
 		whole := absoluteFrom(from)(path)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"sluice/dataflow/connect"
+	"sluice/dataflow/connect/remote"
 )
 
 // Exit statuses.
@@ -56,6 +57,7 @@ func Main(args []string, designer func(files []string) error) int {
 		c.traceCommand(), c.profileCommand(), c.joinCheckCommand(), c.testCommand(), c.historyCommand(),
 		c.componentsCommand(), c.functionsCommand(), c.examplesCommand(), c.modelCommand())
 	root.SetArgs(args)
+	defer remote.Close()
 
 	cmd, err := root.ExecuteC()
 	var status exit

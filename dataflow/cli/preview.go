@@ -12,6 +12,7 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
+	"sluice/dataflow/connect"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/delimited"
 	"sluice/dataflow/job"
@@ -71,13 +72,15 @@ func (c console) previewCommand() *cobra.Command {
 
 func (c console) peekCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "peek DATAFILE", Short: "Show a data file as a new source would read it", Args: cobra.ExactArgs(1)}
-	d := displayOptions(cmd)
+	d, connections := displayOptions(cmd), assignments{}
+	cmd.Flags().Var(connections, "connection", "for a path such as sftp://NAME/file, give the connection an address, as `NAME=ADDRESS`")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		ctx, stop := interruptible()
 		defer stop()
 		const name = "Source"
-		flow := &dataflow.Flow{Objects: []*dataflow.Object{{Name: name, Kind: component.SourceFor(args[0]).Name}}}
-		j := job.Check(ctx, flow, job.Options{Bindings: map[string]string{name: args[0]}})
+		kind := component.SourceAt(ctx, connect.Shelf{Overrides: connections, Folders: []string{"."}}, args[0])
+		flow := &dataflow.Flow{Objects: []*dataflow.Object{{Name: name, Kind: kind.Name}}}
+		j := job.Check(ctx, flow, job.Options{Bindings: map[string]string{name: args[0]}, Connections: connections})
 		return c.fail(ctx, "", c.show(ctx, j, dataflow.Port{Object: name}, *d))
 	}
 	return cmd

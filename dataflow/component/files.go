@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sluice/dataflow"
+	"sluice/dataflow/connect"
 	"sluice/dataflow/format"
 	"sluice/dataflow/staged"
 )
@@ -23,7 +24,7 @@ func (b *Builder) Path(path Path) string {
 }
 
 func (e *Environment) locate(path Path) string {
-	if filepath.IsAbs(string(path)) {
+	if filepath.IsAbs(string(path)) || format.IsRemote(string(path)) {
 		return string(path)
 	}
 	return filepath.Join(e.Folder, filepath.FromSlash(string(path)))
@@ -75,6 +76,9 @@ func (e *Environment) WrittenTo(path string) (all []Written) {
 // Announce notes the file that a destination will write, so that no wildcard of its phase or an earlier one matches it.
 func (k *Kind) Announce(env *Environment, object *dataflow.Object, phase int) {
 	b := Builder{env: env, object: object}
+	if announcer, ok := k.skim(env, object.Settings).(interface{ announce(*Environment) }); ok {
+		announcer.announce(env)
+	}
 	path, err := env.Substitute(object.Settings.Get("path").Text)
 	if path = b.Path(Path(path)); err != nil {
 		return
@@ -122,5 +126,5 @@ func fileName(path Path) string {
 	if path == "" {
 		return ""
 	}
-	return filepath.Base(string(path))
+	return filepath.Base(connect.Hide(string(path)))
 }

@@ -82,9 +82,14 @@ type Example struct {
 	Settings string
 	// Files are others that it reads, by name.
 	Files map[string]string
+	// Database is the SQL that makes shop.db, for SQLite. The Result of a destination is then its table items.
+	Database string
 	// Made, for a source of files that are no text, is the destination that makes its file of Inputs.
 	// For such a destination it is the source that reads the file back as Result.
 	Made string
+	// Server, for a kind that needs one, is its name in package servertest. The connection server then stands for it,
+	// Files are those in its folder, and MadeWith has the settings of Made.
+	Server, MadeWith string
 	// Output names the one that Result shows, if not the main one.
 	Output string
 	// Result is that output as CSV. For a destination it is the content of the file.

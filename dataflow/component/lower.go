@@ -42,6 +42,8 @@ type Lowered struct {
 	File *plan.Node
 	// Checks are nodes that must run whenever the object does, though nothing reads them.
 	Checks []*plan.Node
+	// Spares are the scans of inputs whose rows it gets in another way. They, and its outputs other than the main one, run only if they are read.
+	Spares []*plan.Node
 	// Tables are what the object reads by itself, by the name that its settings' input gives.
 	Tables map[string]Stream
 	// Repeats says that a record-level object may repeat a record.
@@ -144,6 +146,7 @@ func (k *Kind) Lower(env *Environment, request Request) (lowered *Lowered) {
 	}
 
 	known := b.receive(request.Inputs)
+	b.vetServerPaths()
 	if p, ok := k.skim(env, settings).(preparer); ok {
 		p.prepare(b)
 	}

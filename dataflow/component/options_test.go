@@ -105,6 +105,9 @@ func resultOf(t *testing.T, kind *component.Kind) string {
 
 func TestExamples(t *testing.T) {
 	for _, kind := range component.Kinds() {
+		if kind.Example.Server != "" {
+			continue // see TestServerExamples
+		}
 		if got := regexp.MustCompile(`(?m)^(error|warning): (?s).*`).ReplaceAllString(resultOf(t, kind), ""); got != kind.Example.Result {
 			t.Errorf("%s gives\n%swant\n%s", kind.Name, got, kind.Example.Result)
 		}

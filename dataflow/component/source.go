@@ -12,6 +12,7 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
+	"sluice/dataflow/connect"
 	"sluice/dataflow/expr"
 	"sluice/dataflow/format"
 	"sluice/dataflow/plan"
@@ -62,7 +63,7 @@ func readingOf[S simpleSource](b *Builder, setting string, source func(format.Fi
 
 // fileOptions are the settings of every file source, besides its path.
 type fileOptions struct {
-	Matches   matches `key:"matches" label:"Of several files, read" default:"all" section:"Several files" help:"In the path, * stands for any characters, ? for one, and ** for any folders. A zip archive stands for the files in it. Files are read by name."`
+	Matches   matches `key:"matches" label:"Of several files, read" default:"all" section:"Several files" help:"In the path, * stands for any characters, ? for one, and ** for any folders. A zip archive stands for the files in it. Files are read by name. A path that starts with ftp:// or sftp:// is on a server."`
 	FileField string  `key:"file_field" label:"Add the file's name as" help:"The name of a further field."`
 	LineField string  `key:"line_field" label:"Add the line as" help:"The name of a further field. Where a format has no lines, it is the record's number."`
 	Archive   Path    `key:"archive" label:"Then move the files to" folder:"true" help:"A folder that takes the files after a successful run. Nothing in it is replaced."`
@@ -95,6 +96,7 @@ func (o fileOptions) readFiles(b *Builder, path Path, settings definition, r rea
 // a saved layout it does so even for a file that is missing, so that later objects can be checked.
 func (o fileOptions) records(b *Builder, path Path, settings definition, r reading) Stream {
 	f := &fileSet{fileOptions: o, reading: r, b: b, all: r.layout}
+	f.reach(b.Path(path))
 	_, bound := b.env.Bindings[b.object.Name]
 	transforms := b.kind.Group == Sources && len(b.ports.Inputs) > 0
 	if !transforms {
@@ -138,10 +140,15 @@ type fileSet struct {
 	sampled bool
 	size    int64
 	version string
+	// servers are those that the check has met, by how their paths start.
+	servers map[string]connect.Connection
 }
 
 // list returns a path's files and their parts. Only a check hears of what is left out.
-func (f *fileSet) list(s format.Selection, part string, notice func(string)) ([]format.File, error) {
+func (f *fileSet) list(ctx context.Context, s format.Selection, part string, notice func(string)) (_ []format.File, err error) {
+	if s.Server, err = f.serverOf(ctx, s.Path); err != nil {
+		return nil, err
+	}
 	archive := staged.Resolve(f.b.env.locate(f.Archive))
 	targets := f.b.laterTargets()
 	s.Newest, s.Extensions, s.Except = f.Matches == "newest", f.b.kind.Extensions, func(path string) bool {
@@ -173,7 +180,7 @@ func (f *fileSet) list(s format.Selection, part string, notice func(string)) ([]
 // settle looks at the files as they are now, and proposes a layout if there is none.
 func (f *fileSet) settle(path string, settings definition) {
 	b, noticed := f.b, 0
-	files, err := f.list(format.Selection{Path: path}, "", func(cause string) {
+	files, err := f.list(b.Context(), format.Selection{Path: path}, "", func(cause string) {
 		if noticed++; noticed <= mostNotices {
 			b.Notice("path", "%s", cause)
 		}
@@ -247,11 +254,13 @@ func (f *fileSet) likeSample(file format.File) format.SourceFunc {
 // several lists its files only when the run gets to it, as an earlier phase may write them.
 func (f *fileSet) several(s format.Selection, part string) format.Source {
 	mover := f.b.result.Archive
-	return format.Several{Source: f.sourceOf, List: func() ([]format.File, error) {
-		files, err := f.list(s, part, func(string) {})
-		mover.Note(files)
-		return files, err
-	}}
+	return format.SourceFunc(func(ctx context.Context, blockSize int) (format.Reader, error) {
+		return format.Several{Source: f.sourceOf, List: func() ([]format.File, error) {
+			files, err := f.list(ctx, s, part, func(string) {})
+			mover.Note(files)
+			return files, err
+		}}.Open(ctx, blockSize)
+	})
 }
 
 func (f *fileSet) scan(path string) Stream {
@@ -273,6 +282,7 @@ func (f *fileSet) readNamed(in Stream) Stream {
 	b.Propose("path_from", dataflow.Text(path.Name))
 	locate := func(path string) string { return b.env.locate(Path(path)) }
 	listings := new(format.Listings)
+	f.meetListed(in)
 	op := plan.Read{Names: []int{path.Column}, Layout: f.tagged(), Locate: locate, Source: func(names []string) format.Source {
 		return f.several(format.Selection{Path: locate(names[0]), Literal: true, Listings: listings}, strings.Join(names[1:], ""))
 	}}
@@ -303,9 +313,11 @@ func (f *fileSet) finish(s Stream) Stream {
 }
 
 // SourceFor returns the kind that reads a file: by its name or, where that says nothing, by its first bytes.
-func SourceFor(path string) *Kind {
+func SourceFor(path string) *Kind { return sourceOn(nil, path) }
+
+func sourceOn(server format.Server, path string) *Kind {
 	sources := slices.DeleteFunc(Kinds(), func(k *Kind) bool { return k.Group != Sources })
-	files, _, _ := format.Selection{Path: path}.List()
+	files, _, _ := format.Selection{Path: path, Server: server}.List()
 	files = append(files, format.File{Path: path})
 	for _, rank := range []func(*Kind) []string{func(k *Kind) []string { return k.Extensions[:min(len(k.Extensions), 1)] }, func(k *Kind) []string { return k.Extensions }} {
 		for _, file := range files {

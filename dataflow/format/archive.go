@@ -3,7 +3,6 @@ package format
 import (
 	"archive/zip"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -21,8 +20,7 @@ type archive struct {
 	twins func() map[string]int
 
 	mutex sync.Mutex
-	file  *os.File
-	size  int64
+	file  Section
 	users int
 }
 
@@ -32,7 +30,7 @@ func (a *archive) open() (err error) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	if a.users == 0 {
-		if a.file, a.size, err = a.disk.openOnDisk(); err != nil {
+		if a.file, err = a.disk.openOnDisk(); err != nil {
 			return err
 		}
 	}
@@ -55,8 +53,8 @@ func readArchive(disk File) (*archive, error) {
 		return nil, err
 	}
 	defer a.Close()
-	a.disk.Size = a.size
-	directory, err := zip.NewReader(a, a.size)
+	a.disk.Size = a.file.Size()
+	directory, err := zip.NewReader(a, a.disk.Size)
 	if errors.Is(err, zip.ErrFormat) {
 		return nil, disk.Errorf(0, "this is no zip archive, or it is cut off")
 	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is unpacked under its name

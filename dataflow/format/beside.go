@@ -38,13 +38,13 @@ func (f File) Beside(extension string) (File, bool) {
 		i, found := f.archive.twins()[key(f.member.Name)]
 		return f.archive.fileOf(f.archive.members[i]), found
 	}
-	in, where := cmp.Or(f.folder, new(folder)), filepath.Dir(f.Path)
+	in, where := cmp.Or(f.folder, new(folder)), folderOf(f.Path)
 	in.once.Do(func() {
-		in.entries, _ = os.ReadDir(where)
+		in.entries, _ = serverOr(f.server).ReadDir(where)
 		in.twins = indexTwins(in.entries, fs.DirEntry.Name)
 	})
 	if i, found := in.twins[key(filepath.Base(f.Path))]; found {
-		return File{Path: filepath.Join(where, in.entries[i].Name())}, true
+		return File{Path: pathIn(where, in.entries[i].Name()), server: f.server}, true
 	}
 	return File{}, false
 }

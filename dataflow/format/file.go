@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -34,6 +33,7 @@ type File struct {
 	Size    int64
 	Changed time.Time
 
+	server  Server  // nil for this machine
 	folder  *folder // shared by the files in it, if it is set
 	archive *archive
 	member  *zip.File
@@ -92,24 +92,27 @@ func (f File) Extension() string {
 	return filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
 }
 
-func (f File) openOnDisk() (*os.File, int64, error) {
-	info, err := os.Stat(f.Path)
+// Unfit says why the file cannot be read, given what Stat returned for it.
+func (f File) Unfit(info fs.FileInfo, err error) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		folder, _ := filepath.Abs(filepath.Dir(f.Path))
-		return nil, 0, f.Errorf(0, "there is no such file in %s", folder)
+		return f.Errorf(0, "there is no such file in %s", absolute(folderOf(f.Path)))
 	case err != nil:
-		return nil, 0, f.ReadError(err)
+		return f.ReadError(err)
 	case info.IsDir():
-		return nil, 0, f.Errorf(0, "this is a folder, and not a file; to read the files in it, end the path with a wildcard such as /*.csv")
+		return f.Errorf(0, "this is a folder, and not a file; to read the files in it, end the path with a wildcard such as /*.csv")
 	case !info.Mode().IsRegular():
-		return nil, 0, f.Errorf(0, "this is a pipe or a device, which cannot be read twice; save it as a file first")
+		return f.Errorf(0, "this is a pipe or a device, which cannot be read twice; save it as a file first")
 	}
-	file, err := os.Open(f.Path)
+	return nil
+}
+
+func (f File) openOnDisk() (Section, error) {
+	stored, err := serverOr(f.server).Open(f)
 	if err != nil {
-		return nil, 0, f.ReadError(err)
+		return stored, f.ReadError(err)
 	}
-	return file, info.Size(), nil
+	return stored, nil
 }
 
 // SampleSize is how many of a file's first bytes can be looked at before it is read.
@@ -121,7 +124,7 @@ type Content struct {
 	io.Closer
 	stored *counter
 	size   int64
-	plain  *os.File // if nothing is unpacked
+	plain  io.ReaderAt // if nothing is unpacked
 }
 
 // Progress is the share of the file that has been read.
@@ -160,11 +163,11 @@ func (f File) openStored() (*Content, error) {
 	if f.member != nil {
 		return f.openMember()
 	}
-	file, size, err := f.openOnDisk()
+	file, err := f.openOnDisk()
 	if err != nil {
 		return nil, err
 	}
-	return &Content{Closer: file, stored: &counter{file: f, reader: file}, size: size, plain: file}, nil
+	return &Content{Closer: file, stored: &counter{file: f, reader: file}, size: file.Size(), plain: file}, nil
 }
 
 // A Section reads a file's bytes in any order, unpacked.

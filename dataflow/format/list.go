@@ -2,6 +2,7 @@ package format
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,11 +16,15 @@ import (
 // MaxFiles is the most files that one path may stand for.
 const MaxFiles = 1_000_000
 
+const maxFolderDepth = 200
+
 // A Selection is the files that a path stands for. In its names, * is any
 // characters and ? any one, in any letter case, and ** is any folders. A zip
 // archive stands for the files in it, and a path may go on into one.
 type Selection struct {
 	Path string
+	// Server is that of a path that IsRemote.
+	Server Server
 	// Literal says that the path has no wildcards, whatever it holds.
 	Literal bool
 	// Newest takes only the match that was changed last.
@@ -71,7 +76,7 @@ func isArchive(path string) bool { return strings.EqualFold(filepath.Ext(path), 
 
 // splitAtArchive returns the path of the files on disk, and that within them.
 func splitAtArchive(path string) (outer, inner string) {
-	for outer = filepath.Dir(path); outer != filepath.Dir(outer); outer = filepath.Dir(outer) {
+	for outer = folderOf(path); outer != folderOf(outer); outer = folderOf(outer) {
 		if info, err := os.Stat(outer); isArchive(outer) && (err != nil || !info.IsDir()) {
 			inner, _ = filepath.Rel(outer, path)
 			return outer, filepath.ToSlash(inner)
@@ -82,8 +87,8 @@ func splitAtArchive(path string) (outer, inner string) {
 
 // splitAtWildcard returns the folder that a pattern starts in, and the rest of it.
 func splitAtWildcard(pattern string) (folder, rest string) {
-	for folder = filepath.Dir(pattern); HasWildcard(folder); {
-		folder = filepath.Dir(folder)
+	for folder = folderOf(pattern); HasWildcard(folder) && folder != folderOf(folder); {
+		folder = folderOf(folder)
 	}
 	rest, _ = filepath.Rel(folder, pattern)
 	return folder, filepath.ToSlash(rest)
@@ -104,20 +109,22 @@ func IsHidden(path string) bool {
 
 func (s Selection) onDisk(pattern string) ([]File, error) {
 	if s.Literal || !HasWildcard(pattern) {
-		file := File{Path: pattern}
-		if info, err := os.Stat(pattern); err == nil {
+		file := File{Path: pattern, server: s.Server}
+		if info, err := serverOr(s.Server).Stat(pattern); err == nil {
 			file.Size, file.Changed = info.Size(), info.ModTime()
+		} else if s.Server != nil { // to ask again may mean to wait again
+			return nil, file.Unfit(nil, err)
 		}
-		file.folder, _ = recall(s.Listings, filepath.Dir(pattern), func() (*folder, error) { return new(folder), nil })
+		file.folder, _ = recall(s.Listings, folderOf(pattern), func() (*folder, error) { return new(folder), nil })
 		return []File{file}, nil
 	}
 	start, rest := splitAtWildcard(pattern)
-	files, err := Walk(start, rest)
+	files, err := walk(s.Server, start, rest)
 	matched := len(files)
 	if s.Except != nil {
 		files = slices.DeleteFunc(files, func(f File) bool { return s.Except(f.Path) })
 	}
-	switch start, _ = filepath.Abs(start); {
+	switch start = absolute(start); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, File{Name: rest}.Errorf(0, "no file matches, as there is no folder %s", start)
 	case err != nil:
@@ -134,12 +141,17 @@ func (s Selection) onDisk(pattern string) ([]File, error) {
 }
 
 // Walk lists the files below a folder that fit a pattern, by name. It follows no link in a ** part.
-func Walk(top, pattern string) (files []File, err error) {
+func Walk(top, pattern string) ([]File, error) { return walk(nil, top, pattern) }
+
+func walk(server Server, top, pattern string) (files []File, err error) {
 	names := strings.Split(pattern, "/")
 	matches, open := Matcher(pattern), slices.IndexFunc(names, func(name string) bool { return strings.Contains(name, "**") })
 	var visit func(within string, depth int) error
 	visit = func(within string, depth int) error {
-		entries, err := os.ReadDir(filepath.Join(top, within))
+		if depth > maxFolderDepth { // some servers show a link as a folder
+			return fmt.Errorf("the folders in %s are more than %d deep", top, maxFolderDepth)
+		}
+		entries, err := serverOr(server).ReadDir(pathIn(top, within))
 		in, deep := new(folder), open >= 0 && depth >= open
 		var leads func(string) bool
 		if !deep && depth < len(names)-1 {
@@ -153,12 +165,18 @@ func Walk(top, pattern string) (files []File, err error) {
 			if deep && entry.IsDir() {
 				err = visit(name+"/", depth+1)
 			} else if fits := matches(name); fits || leads != nil && leads(entry.Name()) {
-				path := filepath.Join(top, name)
-				switch info, broken := os.Stat(path); {
+				path := pathIn(top, name)
+				info, broken := entry.Info()
+				if entry.Type()&fs.ModeSymlink != 0 {
+					info, broken = serverOr(server).Stat(path)
+				}
+				switch {
+				case broken != nil && server != nil && !errors.Is(broken, fs.ErrNotExist):
+					err = broken
 				case fits && broken != nil: // reading it will say why
-					files = append(files, File{Path: path, Name: name})
+					files = append(files, File{Path: path, Name: name, server: server})
 				case fits && info.Mode().IsRegular():
-					files = append(files, File{Path: path, Name: name, Size: info.Size(), Changed: info.ModTime(), folder: in})
+					files = append(files, File{Path: path, Name: name, Size: info.Size(), Changed: info.ModTime(), server: server, folder: in})
 				case !fits && broken == nil && info.IsDir():
 					err = visit(name+"/", depth+1)
 				}

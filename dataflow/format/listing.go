@@ -2,8 +2,9 @@ package format
 
 import (
 	"context"
+	"errors"
 	"io"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,7 +15,10 @@ import (
 // A Listing is a source with a record for each file of a folder; see Walk.
 type Listing struct {
 	Folder, Pattern string
-	Except          func(path string) bool
+	// Server is that of a folder that IsRemote.
+	Server Server
+	// Except, if set, leaves some files out.
+	Except func(path string) bool
 }
 
 // ListingLayout is that of a Listing.
@@ -26,8 +30,10 @@ var ListingLayout = column.Layout{
 
 // Check says why the folder cannot be listed.
 func (l Listing) Check() error {
-	if info, err := os.Stat(l.Folder); err != nil || !info.IsDir() {
-		folder, _ := filepath.Abs(l.Folder)
+	info, err := serverOr(l.Server).Stat(l.Folder)
+	if err != nil && l.Server != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	} else if folder := absolute(l.Folder); err != nil || !info.IsDir() {
 		return File{Path: folder}.Errorf(0, "there is no folder %s", folder)
 	}
 	return nil
@@ -38,14 +44,14 @@ func (l Listing) Open(context.Context, int) (Reader, error) {
 	if err := l.Check(); err != nil {
 		return nil, err
 	}
-	folder, _ := filepath.Abs(l.Folder)
-	files, err := Walk(folder, l.Pattern)
+	folder := absolute(l.Folder)
+	files, err := walk(l.Server, folder, l.Pattern)
 	if err != nil {
 		return nil, File{Path: folder}.Errorf(0, "the files cannot be listed: %v", err)
 	} else if len(files) > MaxFiles {
 		return nil, File{Path: folder}.Errorf(0, "more than %d files match, which is the most that are listed", MaxFiles)
 	}
-	return &listingReader{files: slices.DeleteFunc(files, func(f File) bool { return l.Except(f.Path) })}, nil
+	return &listingReader{files: slices.DeleteFunc(files, func(f File) bool { return l.Except != nil && l.Except(f.Path) })}, nil
 }
 
 type listingReader struct {
@@ -65,7 +71,7 @@ func (r *listingReader) Next(a *column.Arena) (Block, error) {
 			b.Columns = append(b.Columns, a.Vector(field.Type, b.Len))
 		}
 		for i, file := range files {
-			for c, text := range [...]string{file.Path, filepath.Base(file.Path), filepath.Dir(file.Path), strings.TrimPrefix(filepath.Ext(file.Path), ".")} {
+			for c, text := range [...]string{file.Path, filepath.Base(file.Path), folderOf(file.Path), strings.TrimPrefix(filepath.Ext(file.Path), ".")} {
 				b.Columns[c].SetText(i, []byte(strings.ToValidUTF8(text, "\uFFFD")))
 			}
 			b.Columns[4].Values[i], b.Columns[5].Values[i] = file.Size, file.Changed.UnixMicro()

@@ -3,7 +3,6 @@ package format
 import (
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"time"
 )
 
@@ -21,7 +20,7 @@ func Version(files []File, companions []string) string {
 		add(file.Path, file.Size, file.Changed)
 		for _, extension := range companions {
 			if companion, found := file.Beside(extension); found {
-				if info, err := os.Stat(companion.Path); err == nil {
+				if info, err := serverOr(file.server).Stat(companion.Path); err == nil {
 					add(companion.Path, info.Size(), info.ModTime())
 				}
 			}

@@ -63,6 +63,8 @@ func Kind(kind *component.Kind) string {
 		switch {
 		case strings.ContainsRune(input, 0):
 			continue // a file that is no text
+		case kind.Group == component.Sources && kind.Example.Server != "":
+			title = "The server holds"
 		case kind.Group == component.Sources && kind.Example.Made != "":
 			title = "The file holds"
 		case kind.Group == component.Sources && len(kind.Extensions) > 0:
@@ -79,6 +81,8 @@ func Kind(kind *component.Kind) string {
 	title := "Result"
 	if kind.Example.Output != "" {
 		title = "Output `" + kind.Example.Output + "`"
+	} else if kind.Group == component.Destinations && kind.Example.Server != "" {
+		title = "Read again from the server"
 	} else if kind.Group == component.Destinations && kind.Example.Made != "" {
 		title = "The file, read again"
 	}

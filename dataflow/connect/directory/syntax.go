@@ -1,0 +1,201 @@
+package directory
+
+// This file has LDAP's own spellings: names, filters, values and the schema.
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-ldap/ldap/v3"
+
+	"sluice/dataflow/column"
+)
+
+// DN is the field that has an entry's distinguished name.
+const DN = "dn"
+
+// NoAttribute, alone in a search's attributes, asks for none. Beside others it means nothing.
+const NoAttribute = "1.1"
+
+// InFilter makes a text a value in a filter.
+func InFilter(value string) string { return ldap.EscapeFilter(value) }
+
+// InName makes a text a value in a distinguished name.
+func InName(value string) string { return ldap.EscapeDN(value) }
+
+// CheckName says why a text is no distinguished name.
+func CheckName(dn string) error {
+	_, err := depthOf(dn)
+	return err
+}
+
+func depthOf(dn string) (int, error) {
+	name, err := ldap.ParseDN(dn)
+	if err != nil || len(name.RDNs) == 0 {
+		return 0, fmt.Errorf(`%s is no distinguished name; one looks like ou=people,dc=example,dc=org, with \, for a comma in a value`, column.Quote(dn))
+	}
+	return len(name.RDNs), nil
+}
+
+// appendOrder writes bytes that put an entry after the one above it, and those of one parent in the order of their names.
+func appendOrder(key []byte, dn string) []byte {
+	if name, err := ldap.ParseDN(dn); err == nil {
+		for _, part := range slices.Backward(name.RDNs) {
+			for _, pair := range part.Attributes {
+				key = append(append(append(key, strings.ToLower(pair.Type)...), '='), strings.ToLower(pair.Value)...)
+			}
+			key = append(key, 1)
+		}
+	}
+	return append(append(key, 0), dn...)
+}
+
+// Filter returns one with its outer parentheses, or why it is none.
+func Filter(text string) (string, error) {
+	text = lineBreak.ReplaceAllString(strings.TrimSpace(text), "")
+	if !strings.HasPrefix(text, "(") {
+		text = "(" + text + ")"
+	}
+	if _, err := ldap.CompileFilter(text); err != nil {
+		return "", fmt.Errorf(`%s is no filter; one looks like (&(objectClass=person)(l=Oslo)), with \28, \29 and \2a for ( ) and * in a value`, column.Quote(text))
+	}
+	return text, nil
+}
+
+var lineBreak = regexp.MustCompile(`\s*\n\s*`)
+
+// IsAttribute reports whether a text can be the name of one, with any options such as ;binary.
+var IsAttribute = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9_-]*|\d+(\.\d+)+)(;[A-Za-z0-9_-]+)*$`).MatchString
+
+const generalizedTime = "20060102150405.999999Z0700"
+
+// plainMoment turns a generalized time into an ISO one, and leaves any other text alone.
+func plainMoment(text string, kind column.Kind) string {
+	t, err := time.Parse(generalizedTime, text)
+	if err != nil {
+		return text
+	} else if kind == column.Instant {
+		return t.Format(time.RFC3339Nano)
+	}
+	return t.UTC().Format("2006-01-02T15:04:05.999999999")
+}
+
+// speller returns how a field's values are written as those of an attribute.
+func speller(field column.Field) func(v *column.Vector, i int) string {
+	spelling, _ := column.NewSpelling(field.Type.Kind, field.Format) // the layout was checked
+	return func(v *column.Vector, i int) string {
+		switch kind := field.Type.Kind; {
+		case kind == column.Text || kind == column.Binary:
+			return string(v.Text(i))
+		case kind == column.Boolean && field.Format == "":
+			return string(bytes.ToUpper(spelling.Append(nil, v, i)))
+		case kind == column.Instant && field.Format == "":
+			return column.GoTime(kind, v.Values[i]).Format(generalizedTime)
+		}
+		return string(spelling.Append(nil, v, i))
+	}
+}
+
+// ValueOf returns the field that describes each value of an attribute: itself, or the one field of a collection's items.
+func ValueOf(field column.Field) (column.Field, error) {
+	if !field.Type.Kind.IsNested() {
+		return field, nil
+	} else if items := field.Type.Fields(); field.Type.Kind == column.Collection && len(items) == 1 && !items[0].Type.Kind.IsNested() {
+		return items[0], nil
+	}
+	return field, fmt.Errorf("%s is %s, but an attribute is a single value, or a collection with one field", field.Name, field.Type.Kind.Phrase())
+}
+
+// A Schema has a server's attributes by each of their names, in lower case. It is empty if the server does not tell.
+type Schema map[string]*attributeType
+
+type attributeType struct {
+	names            []string
+	superior, syntax string
+}
+
+var (
+	namesIn    = regexp.MustCompile(`^\(\s*(\S+)(?:\s+NAME\s+('[^']*'|\([^)]*\)))?`)
+	superiorIn = regexp.MustCompile(`\sSUP\s+([\w.-]+)`)
+	syntaxIn   = regexp.MustCompile(`\sSYNTAX\s+'?([\d.]+)`)
+	quoted     = regexp.MustCompile(`\sDESC\s+'[^']*'`)
+)
+
+// schema reads the definitions of RFC 4512.
+func (c *client) schema(ctx context.Context) (Schema, error) {
+	var definitions []string
+	entry, err := c.read(ctx, "", anyEntry, "subschemaSubentry")
+	if entry != nil && err == nil {
+		entry, err = c.read(ctx, entry.GetEqualFoldAttributeValue("subschemaSubentry"), "(objectClass=subschema)", "attributeTypes")
+	}
+	if _, refused := errors.AsType[refusal](err); err != nil && !refused {
+		return nil, err
+	} else if entry != nil {
+		definitions = entry.GetEqualFoldAttributeValues("attributeTypes")
+	}
+	schema := Schema{}
+	for _, text := range definitions {
+		text = quoted.ReplaceAllString(text, "")
+		find := func(pattern *regexp.Regexp) []string { return append(pattern.FindStringSubmatch(text), "", "", "")[1:] }
+		names := find(namesIn)
+		t := &attributeType{append(strings.FieldsFunc(names[1], func(r rune) bool { return strings.ContainsRune("()' ", r) }), names[0]), find(superiorIn)[0], find(syntaxIn)[0]}
+		for _, name := range t.names {
+			schema[strings.ToLower(name)] = t
+		}
+	}
+	return schema, nil
+}
+
+// key is the same for all spellings of an attribute. The option ;binary only says how it travels.
+func (s Schema) key(attribute string) string {
+	name, options, _ := strings.Cut(strings.Replace(strings.ToLower(attribute), ";binary", "", 1), ";")
+	if t := s[name]; t != nil {
+		name = strings.ToLower(t.names[0])
+	}
+	if options != "" {
+		return name + ";" + options
+	}
+	return name
+}
+
+func (s Schema) find(attribute string) *attributeType {
+	name, _, _ := strings.Cut(strings.ToLower(attribute), ";")
+	return s[name]
+}
+
+// Lacks reports whether the server is known to have no such attribute.
+func (s Schema) Lacks(attribute string) bool { return len(s) > 0 && s.find(attribute) == nil }
+
+// Names lists the attributes.
+func (s Schema) Names() (names []string) {
+	for _, t := range s {
+		names = append(names, t.names[:len(t.names)-1]...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// The syntaxes of RFC 4517 and 4523 that are no text, by the end of their numbers.
+var kindOfSyntax = map[string]column.Kind{
+	"7": column.Boolean, "24": column.Instant, "27": column.Integer,
+	"4": column.Binary, "5": column.Binary, "8": column.Binary, "9": column.Binary, "10": column.Binary, "23": column.Binary, "28": column.Binary, "40": column.Binary,
+}
+
+func (s Schema) kindOf(attribute string) column.Kind {
+	t := s.find(attribute)
+	for steps := 0; t != nil && t.syntax == "" && steps < len(s); steps++ {
+		t = s.find(t.superior)
+	}
+	if t != nil {
+		if kind, special := kindOfSyntax[strings.TrimPrefix(t.syntax, "1.3.6.1.4.1.1466.115.121.1.")]; special {
+			return kind
+		}
+	}
+	return column.Text
+}

@@ -1,0 +1,253 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	amqp "github.com/rabbitmq/amqp091-go"
+	"golang.org/x/sync/errgroup"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/connect"
+	"sluice/dataflow/format"
+	"sluice/dataflow/staged"
+)
+
+// A Source has a record for each message of a queue. A run acknowledges them
+// after all its outputs. Anything else gives them back.
+type Source struct {
+	connect.Connection
+	// Object is the one that reads, for messages.
+	Object, Queue string
+	// Body is text or binary.
+	Body       column.Kind
+	Properties []Property
+	Headers    []string
+	// Most is 0 for no limit. Wait is how long a run waits at an empty queue.
+	Most int
+	Wait time.Duration
+	// LookAtQuorum lets a preview take from a quorum queue.
+	LookAtQuorum bool
+}
+
+// Layout is the body, the properties and the headers.
+func (s Source) Layout() column.Layout {
+	layout := column.Layout{{Name: "Body", Type: s.Body.Type()}}
+	for _, p := range s.Properties {
+		layout = append(layout, p.Field)
+	}
+	for _, name := range s.Headers {
+		layout = append(layout, column.Field{Name: layout.UnusedName(name), Type: column.Text.Type()})
+	}
+	return layout
+}
+
+// Part names the queue in a report.
+func (s Source) Part() string { return fmt.Sprintf("queue %s on %v", s.Queue, s.Connection) }
+
+// Check says why the queue cannot be read. It takes no message.
+func (s Source) Check(ctx context.Context) error {
+	return with(ctx, s.Connection, func(b *broker) error {
+		_, err := b.count(ctx, s.Queue)
+		return err
+	})
+}
+
+// Open logs in. In a run the login outlasts the reader, as the messages are its own until they are acknowledged.
+func (s Source) Open(ctx context.Context, blockSize int) (format.Reader, error) {
+	b, err := open(ctx, s.Connection)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{Source: s, ctx: ctx, blockSize: blockSize, receipt: &receipt{broker: b, queue: s.Queue}, work: staged.WorkOf(ctx)}
+	if r.expected, err = b.count(ctx, s.Queue); err == nil && r.work == nil {
+		r.Wait, err = 0, r.mayLook()
+	} else if err == nil {
+		claim := staged.Claim{System: fmt.Sprintf("%s %p", s.System(), b), Object: s.Object, Turn: staged.Receipts}
+		_, err = staged.Hold(r.work, claim, func() (*receipt, error) { return r.receipt, nil })
+	}
+	if err != nil {
+		b.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+type reader struct {
+	Source
+	ctx       context.Context
+	blockSize int
+	receipt   *receipt
+	work      *staged.Work
+	expected  int
+}
+
+// mayLook refuses a quorum queue, which counts each message that is given back, and drops it after some times.
+// The protocol has no way to ask for a queue's type, but RabbitMQ names it when it refuses an argument that only streams take.
+func (r *reader) mayLook() error {
+	b := r.receipt.broker
+	if r.LookAtQuorum || r.expected == 0 || b.conn.Properties["product"] != "RabbitMQ" {
+		return nil
+	}
+	err := b.aside(r.ctx, func(channel *amqp.Channel) error {
+		_, err := channel.Consume(r.Queue, "", false, false, false, false, amqp.Table{"x-stream-offset": "next"})
+		return err
+	})
+	if refused, ok := errors.AsType[refusal](err); !ok {
+		return err
+	} else if strings.HasSuffix(refused.reason, "rabbit_quorum_queue") {
+		return fmt.Errorf("%s is a quorum queue, which counts a preview or a dry run as a failed delivery, and drops a message at its delivery limit; if it has no such limit, set preview_quorum: true", r.Queue)
+	}
+	return nil
+}
+
+func (r *reader) Next(a *column.Arena) (format.Block, error) {
+	const pause = 50 * time.Millisecond
+	for deadline := time.Now().Add(r.Wait); r.Most == 0 || r.receipt.count < r.Most; {
+		first := r.receipt.count + 1
+		if messages, err := r.take(); err != nil {
+			return nil, err
+		} else if len(messages) > 0 {
+			return func() (format.Records, error) { return r.records(a, messages, first), nil }, nil
+		} else if !time.Now().Before(deadline) {
+			break
+		}
+		select {
+		case <-r.ctx.Done():
+			return nil, r.ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+	return nil, io.EOF
+}
+
+// take asks for a block of messages one by one. A subscription would not end at a count
+// or tell that the queue is empty, and to end one deletes a queue that is marked auto-delete.
+// Several requests are under way at once, and the answers' tags give their order.
+func (r *reader) take() (messages []amqp.Delivery, err error) {
+	const underWay, overhead = 32, 256
+	var mutex sync.Mutex
+	asked, size, channel := r.receipt.count, 0, r.receipt.channel
+	wantsMore := func() bool {
+		mutex.Lock()
+		defer mutex.Unlock()
+		asked++
+		return size < r.blockSize && (r.Most == 0 || asked <= r.Most)
+	}
+	err = r.receipt.do(r.ctx, func() error {
+		var askers errgroup.Group
+		for range underWay {
+			askers.Go(func() error {
+				for wantsMore() {
+					message, found, err := channel.Get(r.Queue, false)
+					if !found {
+						return err
+					}
+					mutex.Lock()
+					messages, size = append(messages, message), size+overhead+len(message.Body)
+					mutex.Unlock()
+				}
+				return nil
+			})
+		}
+		return askers.Wait()
+	})
+	slices.SortFunc(messages, func(a, b amqp.Delivery) int { return cmp.Compare(a.DeliveryTag, b.DeliveryTag) })
+	if r.receipt.count += len(messages); len(messages) > 0 {
+		r.receipt.last = messages[len(messages)-1].DeliveryTag
+	}
+	return messages, err
+}
+
+func (r *reader) records(a *column.Arena, messages []amqp.Delivery, first int) format.Records {
+	layout, n := r.Layout(), len(messages)
+	records := format.Records{File: "queue " + r.Queue, Batch: column.Batch{Len: n, Origins: a.Vector(column.Integer.Type(), n)}}
+	for _, field := range layout {
+		records.Batch.Columns = append(records.Batch.Columns, a.Vector(field.Type, n))
+	}
+	columns := records.Batch.Columns
+	for i := range messages {
+		m := &messages[i]
+		records.Batch.Origins.Values[i] = int64(first + i)
+		columns[0].SetText(i, m.Body)
+		for c, p := range r.Properties {
+			p.get(m, columns[1+c], i)
+		}
+		for c, name := range r.Headers {
+			if v, value := columns[1+len(r.Properties)+c], m.Headers[name]; value == nil {
+				v.SetNull(i)
+			} else {
+				v.SetText(i, headerText(value))
+			}
+		}
+		for c, v := range columns {
+			if text, cause := flaw(v, i, c == 0); cause != "" {
+				records.Faults = append(records.Faults, format.Fault{Row: i, Field: layout[c].Name, Text: text, Cause: cause})
+				v.SetNull(i)
+			}
+		}
+	}
+	return records
+}
+
+// flaw says why a value is none of its type.
+func flaw(v *column.Vector, i int, isBody bool) (text, cause string) {
+	switch {
+	case v.Type.Kind == column.Instant && v.Values[i] > lastInstant:
+		return "", "the timestamp is past the year 9999, so its sender gave something other than seconds"
+	case v.Type.Kind != column.Text || utf8.Valid(v.Text(i)):
+		return "", ""
+	case isBody:
+		return fmt.Sprintf("%x", v.Text(i)), "the body is no UTF-8 text; read it with body: binary"
+	}
+	return fmt.Sprintf("%x", v.Text(i)), "the value is no UTF-8 text"
+}
+
+func (r *reader) Progress() float64 {
+	return min(float64(r.receipt.count)/float64(max(min(r.expected, cmp.Or(r.Most, r.expected)), 1)), 1)
+}
+
+func (r *reader) Close() error {
+	if r.work != nil {
+		return nil
+	}
+	return r.receipt.Close()
+}
+
+// A receipt is the acknowledgement of what a run has taken.
+type receipt struct {
+	*broker
+	queue string
+	count int
+	last  uint64
+}
+
+// Prepare finds out whether the messages are still the run's. Once they are back in the queue, no output may be written.
+func (r *receipt) Prepare(ctx context.Context) error {
+	if r.count == 0 {
+		return nil
+	} else if err := r.do(ctx, r.channel.Tx); err != nil {
+		return fmt.Errorf("the queue %s has its messages back, as %w", r.queue, err)
+	}
+	return nil
+}
+
+// Commit acknowledges in a transaction, as only that has an answer.
+func (r *receipt) Commit(ctx context.Context) error {
+	if r.count == 0 {
+		return nil
+	}
+	err := r.do(ctx, func() error { return cmp.Or(r.channel.Ack(r.last, true), r.channel.TxCommit()) })
+	if err != nil {
+		return fmt.Errorf("the outputs are written, but the queue %s may deliver their %d messages again, as %w", r.queue, r.count, err)
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package format
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// A Server has files that are on another machine. Its paths are whole addresses, such as sftp://host/in/a.csv.
+type Server interface {
+	// Stat follows links.
+	Stat(path string) (fs.FileInfo, error)
+	// ReadDir lists a folder by name.
+	ReadDir(path string) ([]fs.DirEntry, error)
+	// Open gives the bytes of a file as it is stored.
+	Open(File) (Section, error)
+}
+
+// serverOr returns the server or, for nil, this machine.
+func serverOr(s Server) Server {
+	if s == nil {
+		return thisMachine{}
+	}
+	return s
+}
+
+type thisMachine struct{}
+
+func (thisMachine) Stat(path string) (fs.FileInfo, error)      { return os.Stat(path) }
+func (thisMachine) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
+
+func (m thisMachine) Open(f File) (Section, error) {
+	info, err := os.Stat(f.Path)
+	if err = f.Unfit(info, err); err != nil {
+		return Section{}, err
+	}
+	file, err := os.Open(f.Path)
+	if err != nil {
+		return Section{}, err
+	}
+	return Section{io.NewSectionReader(file, 0, info.Size()), file}, nil
+}
+
+var serverInPath = regexp.MustCompile(`(?i)^s?ftp://[^/]*`)
+
+// CutServer splits a path into its server, such as sftp://host, and the rest. One on this machine has no server.
+func CutServer(whole string) (server, rest string) {
+	server = serverInPath.FindString(whole)
+	return server, whole[len(server):]
+}
+
+// IsRemote reports whether a path is on a server.
+func IsRemote(whole string) bool { return serverInPath.MatchString(whole) }
+
+// folderOf, pathIn and absolute are those of package filepath, for paths on servers too.
+func folderOf(whole string) string {
+	if server, rest := CutServer(whole); server != "" {
+		return server + path.Dir("/"+strings.TrimPrefix(rest, "/"))
+	}
+	return filepath.Dir(whole)
+}
+
+func pathIn(folder, name string) string {
+	if server, rest := CutServer(folder); server != "" {
+		return server + path.Join("/", rest, name)
+	}
+	return filepath.Join(folder, name)
+}
+
+func absolute(whole string) string {
+	if !IsRemote(whole) {
+		whole, _ = filepath.Abs(whole)
+	}
+	return whole
+}
