@@ -6,13 +6,15 @@
 //	# Category: Start here
 //	# About: One line on what it does
 //
-// A flow without a title, such as a subflow, comes along with its folder. What
+// A flow without a title, such as a subflow, comes along with its folder. A
+// script NAME.db.sql makes the SQLite file NAME.db. What
 // the example writes goes into testdata/FOLDER.txtar, worked out apart from
 // the engine.
 package examples
 
 import (
 	"cmp"
+	"context"
 	"embed"
 	"errors"
 	"io/fs"
@@ -23,6 +25,7 @@ import (
 	"strings"
 	"sync"
 
+	"sluice/dataflow/connect/database"
 	"sluice/dataflow/staged"
 )
 
@@ -32,7 +35,7 @@ var files embed.FS
 // categories are in the order in which they are shown.
 var categories = []string{
 	"Start here", "Everyday jobs", "Clean and compute", "Look up", "Join and compare",
-	"Split and combine", "Reshape and sum up", "Check and control", "Nested records",
+	"Split and combine", "Reshape and sum up", "Check and control", "Nested records", "Databases",
 }
 
 // An Example is a flow with its data, in a folder of its own.
@@ -113,7 +116,26 @@ func (e Example) Write(dir string) (flowPath string, err error) {
 			return "", err
 		}
 	}
-	return flowPath, nil
+	return flowPath, makeDatabases(folder)
+}
+
+// makeDatabases makes a SQLite file, where that is missing, from each script that is named like it.
+func makeDatabases(folder string) error {
+	scripts, _ := fs.Glob(os.DirFS(folder), "*.db.sql")
+	for _, name := range scripts {
+		path := filepath.Join(folder, strings.TrimSuffix(name, ".sql"))
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		script, err := os.ReadFile(filepath.Join(folder, name))
+		if err == nil {
+			err = database.Make(context.Background(), path, string(script))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func writeIfMissing(source, target string) error {

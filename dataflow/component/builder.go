@@ -3,6 +3,7 @@ package component
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
@@ -27,7 +28,9 @@ type Builder struct {
 	shaped bool
 	// awaited is what an earlier phase writes to the path of a source.
 	awaited column.Layout
-	inputs  map[string]Stream
+	// lookedUp is the query that a lookup has prepared.
+	lookedUp described
+	inputs   map[string]Stream
 	// divert says that records with errors are left out; caught holds them.
 	divert bool
 	caught []Stream
@@ -78,7 +81,9 @@ func (b *Builder) Failed() bool { return b.result.Failed() }
 func (b *Builder) report(p Problem) {
 	p.Object = b.object.Name
 	p.Line = cmp.Or(p.Line, b.object.Settings.Get(p.Setting).Line, b.object.Line)
-	b.result.Problems = append(b.result.Problems, p)
+	if !slices.Contains(b.result.Problems, p) {
+		b.result.Problems = append(b.result.Problems, p)
+	}
 }
 
 // Propose tells the wizard what a setting comes to, or should be, if it is left out.

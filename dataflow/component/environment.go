@@ -27,6 +27,8 @@ type Environment struct {
 	// Sample proposes layouts from the start of a file, unless Proposals has the whole file's.
 	Sample    bool
 	Proposals *Proposals
+	// Edited is the object, if any, whose wizard may be open. Only for it are choices fetched from afar.
+	Edited string
 	// Variables replaces the values of variables, by "Object.name".
 	Variables map[string]string
 	*Writes
@@ -52,6 +54,8 @@ type Writes struct {
 	Targets []Target
 	Written []Written
 	Changed []Changed
+	// Executes are the systems in which statements may make or alter tables. They are known as Targets are.
+	Executes []string
 }
 
 // A Target is the file, or the files, of a destination.

@@ -28,6 +28,7 @@ type join struct {
 	SortRight  bool        `key:"sort_right" label:"Sort right input" when:"type!=cross" help:"Puts the unmatched right records in key order."`
 	Expect     cardinality `key:"expect" label:"Repeated keys" when:"type!=cross" help:"A key that repeats on both sides multiplies records, and gives a warning. many-to-one stops the run at a key that repeats on the right."`
 	matching
+	inDatabase
 }
 
 type keyPair struct {
@@ -106,10 +107,17 @@ func (j join) lower(b *Builder) {
 	if b.Failed() {
 		return
 	}
+	pushed, isPushed := j.pushDown(b, p)
+	if isPushed { // the join here is only for the unmatched records
+		p.Repeats = plan.AllowRepeats
+	}
 	joined := b.join(p)
-	b.Output("", joined.merged(b, j.Keys))
 	b.Output("unmatched-left", joined.unmatchedLeft)
 	b.Output("unmatched-right", joined.unmatchedRight)
+	if isPushed {
+		joined = pushed
+	}
+	b.Output("", joined.merged(b, j.Keys))
 }
 
 // pairing prepares a join of the inputs left and right.

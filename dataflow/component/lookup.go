@@ -34,9 +34,10 @@ type tableLookup struct {
 
 type lookupKey struct {
 	Field      FieldName   `key:"field" label:"Field" required:"true" help:"A field of the record."`
+	Operator   keyOperator `key:"operator" label:"Is" default:"=" help:"How the record's field must compare with the table's."`
 	TableField FieldName   `key:"table_field" label:"Table field" input:"table" required:"true" help:"The table's field that must equal it, or be the start of its range."`
-	To         FieldName   `key:"to" label:"Range up to" input:"table" help:"The table's field that ends the range. A null start or end leaves the range open."`
-	Bounds     rangeBounds `key:"bounds" label:"Range includes" default:"both" help:"Which ends belong to a range."`
+	To         FieldName   `key:"to" label:"Range up to" input:"table" when:"operator==" help:"The table's field that ends the range. A null start or end leaves the range open."`
+	Bounds     rangeBounds `key:"bounds" label:"Range includes" default:"both" when:"operator==" help:"Which ends belong to a range."`
 }
 
 type lookupOutput struct {
@@ -54,11 +55,18 @@ type lookupOptions struct {
 }
 
 type (
+	keyOperator   string
 	rangeBounds   string
 	matchChoice   string
 	missingChoice string
 	assignChoice  string
 )
+
+func (keyOperator) Choices() []Choice {
+	return choices("=", "=", "<>", "<>", "<", "<", "<=", "<=", ">", ">", ">=", ">=")
+}
+
+func (k lookupKey) isEquality() bool { return k.To == "" && cmp.Or(k.Operator, "=") == "=" }
 
 func (rangeBounds) Choices() []Choice {
 	return choices("both", "Both ends", "from", "Its start", "to", "Its end", "neither", "Neither end")
@@ -85,11 +93,16 @@ func (l lookup) lower(b *Builder) { l.lookUp(b, b.Input("table"), l.tableLookup)
 func (o lookupOptions) lookUp(b *Builder, table Stream, l tableLookup) {
 	in := b.Input("")
 	p, sources := o.pairTable(b, in, table, l.Keys)
+	o.addMatches(b, p, sources, l.added(in, table))
+}
+
+// addMatches ends a lookup. sources are the record's keys, and fields those of the table to add.
+func (o lookupOptions) addMatches(b *Builder, p pairing, sources, fields []Field) {
 	p.KeepLeft, p.Pick = true, map[matchChoice]plan.Pick{"": plan.FirstMatch, "first": plan.FirstMatch, "last": plan.LastMatch}[o.Matches]
 	if o.Matches == "" {
 		p.Repeats, p.Right = plan.WarnOfRepeats, "the table, and got the first; set matches to say which you want"
 	}
-	b.result.Repeats, p.right.Fields = o.Matches == "all", l.added(in, table)
+	b.result.Repeats, p.right.Fields = o.Matches == "all", fields
 	if b.Failed() {
 		return
 	}
@@ -112,11 +125,14 @@ func (o lookupOptions) pairTable(b *Builder, in, table Stream, keys []lookupKey)
 	var ranges []plan.Range
 	for _, key := range keys {
 		field, start := in.Field(key.Field), table.Field(key.TableField)
-		if sources = append(sources, field); key.To == "" {
+		if sources = append(sources, field); key.isEquality() {
 			own, theirs = append(own, field), append(theirs, start)
 			continue
 		}
-		end := table.Field(key.To)
+		end := table.Field(cmp.Or(key.To, key.TableField))
+		if key.To == "" { // where a null is no open end
+			table, _ = b.Split(table, isNotNull(start.Value()))
+		}
 		value, from := b.comparable("keys", field, start)
 		_, to := b.comparable("keys", field, end)
 		t, _ := column.Common(from.Value.Type, to.Value.Type)
@@ -125,14 +141,24 @@ func (o lookupOptions) pairTable(b *Builder, in, table Stream, keys []lookupKey)
 		var bounds []Field
 		in, left = b.value(in, field.Name, o.folded(expr.Convert(value.Value, c)))
 		table, bounds = b.Compute(table, plan.Formula{Value: o.folded(expr.Convert(from.Value, c))}, plan.Formula{Value: o.folded(expr.Convert(to.Value, c))})
-		ranges = append(ranges, plan.Range{
-			Left: left.Column, From: bounds[0].Column, To: bounds[1].Column, ByCodePoint: o.byCodePoint(),
-			WithoutFrom: key.Bounds == "to" || key.Bounds == "neither", WithoutTo: key.Bounds == "from" || key.Bounds == "neither",
-		})
+		ranges = append(ranges, key.within(plan.Range{Left: left.Column, From: bounds[0].Column, To: bounds[1].Column, ByCodePoint: o.byCodePoint()}))
 	}
 	p = o.pair(b, in, table, own, theirs)
 	p.Ranges = ranges
 	return p, sources
+}
+
+// within narrows a range from the table's field to its end, or to itself, to what the key asks for.
+func (k lookupKey) within(r plan.Range) plan.Range {
+	switch k.Operator {
+	case "<", "<=":
+		r.From, r.WithoutTo = -1, k.Operator == "<"
+	case ">", ">=", "<>":
+		r.To, r.WithoutFrom, r.Differs = -1, k.Operator == ">", k.Operator == "<>"
+	default:
+		r.WithoutFrom, r.WithoutTo = k.Bounds == "to" || k.Bounds == "neither", k.Bounds == "from" || k.Bounds == "neither"
+	}
+	return r
 }
 
 // added lists the table's fields that are added, under their output names.
@@ -143,7 +169,9 @@ func (l tableLookup) added(in, table Stream) (fields []Field) {
 	if len(fields) == 0 {
 		var keys []FieldName
 		for _, key := range l.Keys {
-			keys = append(keys, key.TableField, key.To)
+			if key.isEquality() || key.To != "" {
+				keys = append(keys, key.TableField, key.To)
+			}
 		}
 		return in.Adding(table.Without(keys...)...).Fields[len(in.Fields):]
 	}

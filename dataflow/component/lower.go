@@ -65,6 +65,8 @@ type Lowered struct {
 	Proposed dataflow.Value
 	// Offers lists the values that some text settings can have.
 	Offers map[string][]string
+	// Databases are the files of those that it uses.
+	Databases []string
 	// Acts are what it needs trust for.
 	Acts []string
 	// Clock says that an expression reads the time.

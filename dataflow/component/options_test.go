@@ -12,6 +12,7 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
+	"sluice/dataflow/connect/database"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/delimited"
 	"sluice/dataflow/format/json"
@@ -85,7 +86,15 @@ func resultOf(t *testing.T, kind *component.Kind) string {
 			t.Errorf("%s: %v", kind, err)
 		}
 	}
+	if example.Database != "" {
+		if err := database.Make(t.Context(), filepath.Join(folder, "shop.db"), example.Database); err != nil {
+			t.Fatal(err)
+		}
+	}
 	switch {
+	case example.Database != "" && kind.Group == component.Destinations:
+		write(kind.Name, example.Settings)
+		return previewOf(t, folder, "database-source", component.Example{Settings: "connection: sqlite:shop.db\ntable: items"})
 	case strings.HasSuffix(kind.Name, "-destination") && example.Made != "":
 		write(kind.Name, example.Settings)
 		return previewOf(t, folder, example.Made, component.Example{Settings: path[0]})

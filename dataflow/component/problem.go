@@ -3,7 +3,6 @@ package component
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sluice/dataflow/expr"
@@ -61,14 +60,5 @@ type place struct {
 	row     string // the name of its row, in a table
 }
 
-// Unknown words a name that is not among the known ones, and suggests the nearest.
-func Unknown(what, name string, known []string) string {
-	text := fmt.Sprintf("there is no %s %s", what, strconv.Quote(name))
-	if nearest := expr.Nearest(name, known); nearest != "" {
-		return fmt.Sprintf("%s; did you mean %s?", text, strconv.Quote(nearest))
-	}
-	if len(known) == 0 || len(known) > 15 {
-		return text
-	}
-	return text + "; choose from " + strings.Join(known, ", ")
-}
+// Unknown is expr.Unknown.
+func Unknown(what, name string, known []string) string { return expr.Unknown(what, name, known) }

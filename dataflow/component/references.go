@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sluice/dataflow"
+	"sluice/dataflow/connect/database"
 	"sluice/dataflow/expr"
 )
 
@@ -61,6 +62,10 @@ func withFields(record dataflow.Value, settings []Setting, rename Renamer, defin
 				}
 				return rename(s.Input, field)
 			})
+		case LongTextEditor:
+			if s.Binds {
+				value.Text = database.RenameFields(value.Text, func(field string) string { return rename(s.Input, field) })
+			}
 		case TableEditor:
 			value.Items = rowsWithFields(value.Items, s, rename)
 		}

@@ -26,6 +26,7 @@ import (
 //	section   a heading that it stands under, with those that follow
 //	fill      for a list, or a table's first column: the neighbour that names the field whose distinct values can fill it
 //	long      "true" for text of several lines
+//	binds     "true" for SQL in which :name is a field
 //	names     for an expression: the names that it can use besides fields, between commas
 //	defines   "true" for the column of a table whose text the rows' expressions can use as a name
 //
@@ -39,6 +40,7 @@ type Setting struct {
 	Section          string
 	Fill             string
 	Names            []string
+	Binds            bool
 	Defines          bool
 	Members, Folder  bool
 	Family           connect.Family
@@ -112,7 +114,7 @@ func settingsOf(t reflect.Type) []Setting {
 		s := Setting{
 			Key: tag.Get("key"), Label: tag.Get("label"), Help: tag.Get("help"), Default: tag.Get("default"),
 			Required: tag.Get("required") != "", Input: tag.Get("input"), Section: tag.Get("section"),
-			Names: strings.FieldsFunc(tag.Get("names"), func(r rune) bool { return r == ',' }), Defines: tag.Get("defines") != "",
+			Names: strings.FieldsFunc(tag.Get("names"), func(r rune) bool { return r == ',' }), Defines: tag.Get("defines") != "", Binds: tag.Get("binds") != "",
 			Members: tag.Get("members") != "", Folder: tag.Get("folder") != "", Family: connect.Family(tag.Get("family")),
 			Fill: tag.Get("fill"), EmptyDiffers: field.Type == reflect.TypeFor[*string](), when: tag.Get("when"), index: field.Index,
 		}

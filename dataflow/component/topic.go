@@ -11,15 +11,15 @@ type Topic struct {
 
 // Topics are in the toolbox's order.
 var Topics = []Topic{
-	{"More Sources", []string{"parquet-source", "fixed-length-source", "multi-level-source", "report-source", "dbf-source", "file-system-source", "data-generator"}},
+	{"More Sources", []string{"parquet-source", "fixed-length-source", "multi-level-source", "report-source", "dbf-source", "database-metadata-source", "file-system-source", "data-generator"}},
 	{"Add Fields", []string{"constant", "key-generator", "sequence", "switch", "variables", "window"}},
-	{"Look Up", []string{"lookup", "file-lookup", "list-lookup", "ai-match"}},
+	{"Look Up", []string{"lookup", "file-lookup", "list-lookup", "database-lookup", "sql-lookup", "ai-match"}},
 	{"Split", []string{"route", "partition", "sample"}},
 	{"Combine and Compare", []string{"union", "merge", "sorted-merge", "approximate-join", "intersection", "reconcile", "scd"}},
 	{"Reshape", []string{"pivot", "unpivot", "normalize", "denormalize"}},
 	{"Nested Records", []string{"tree-join", "tree-transform", "passthru"}},
 	{"Data Quality", []string{"data-quality-rules", "assert", "check-foreign-key", "sequence-checker", "messages"}},
-	{"More Destinations", []string{"parquet-destination", "fixed-length-destination", "template-destination", "record-log", "trash"}},
+	{"More Destinations", []string{"parquet-destination", "fixed-length-destination", "template-destination", "database-execute", "record-log", "trash"}},
 }
 
 // HasTopic reports whether the kind is in one of Topics.

@@ -3,6 +3,7 @@ package component
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,6 +31,7 @@ const parentInput = "parent"
 type treeJoin struct {
 	Nodes []treeNode `key:"nodes" label:"Members and collections" required:"true" help:"One row for each input besides the parent."`
 	matching
+	inDatabase
 }
 
 type treeNode struct {
@@ -102,10 +104,23 @@ func likelyKey(parent, child Stream) string {
 }
 
 func (t treeJoin) lower(b *Builder) {
+	s := t.grow(b, b.inputs)
+	if t.InDatabase && !b.Failed() {
+		unmatched := maps.Clone(b.result.Outputs)
+		s = t.grow(b, t.matchedInDatabase(b))
+		maps.Copy(b.result.Outputs, unmatched)
+	}
+	if s.Known() {
+		b.Output("", s)
+	}
+}
+
+// grow returns the tree of some inputs, and hands on their unmatched records.
+func (t treeJoin) grow(b *Builder, inputs map[string]Stream) Stream {
 	placed := map[string]bool{parentInput: true}
 	var tree func(input string) Stream
 	tree = func(input string) Stream {
-		s := b.Input(input)
+		s := inputs[input]
 		for _, node := range t.Nodes {
 			if node.Under != input {
 				continue
@@ -120,7 +135,7 @@ func (t treeJoin) lower(b *Builder) {
 	}
 	b.checkPortNames("nodes", rowValues(t.Nodes, func(n treeNode) string { return n.Input }), parentInput)
 	if b.Failed() {
-		return
+		return Stream{}
 	}
 	s := tree(parentInput)
 	for _, input := range b.ports.Inputs {
@@ -128,7 +143,14 @@ func (t treeJoin) lower(b *Builder) {
 			b.Problem("nodes", "the input %s needs a row that puts it under %s, or under an input that is", input, parentInput)
 		}
 	}
-	b.Output("", s)
+	return s
+}
+
+func (n treeNode) parentKeys(b *Builder, parent Stream) []Field {
+	if n.ParentKeys == nil {
+		return b.sameNamed(n.Keys, parent, n.Under)
+	}
+	return parent.Named(n.ParentKeys)
 }
 
 func rowValues[Row any](rows []Row, value func(Row) string) []string {
@@ -140,10 +162,7 @@ func rowValues[Row any](rows []Row, value func(Row) string) []string {
 }
 
 func (t treeJoin) attach(b *Builder, parent, child Stream, node treeNode) Stream {
-	parentKeys := parent.Named(node.ParentKeys)
-	if node.ParentKeys == nil {
-		parentKeys = b.sameNamed(node.Keys, parent, node.Under)
-	}
+	parentKeys := node.parentKeys(b, parent)
 	name, fields := cmp.Or(node.Name, node.Input), child.Fields
 	if node.DropKeys {
 		fields = child.Without(node.Keys...)

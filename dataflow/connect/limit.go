@@ -2,8 +2,10 @@ package connect
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 	"time"
 )
@@ -46,14 +48,31 @@ func (c Connection) Dial(ctx context.Context, dial func(ctx context.Context, pas
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	cause := err.Error()
+	cause := plainly(err)
 	if len(password) >= shortestHidden {
 		cause = strings.ReplaceAll(cause, password, "***")
 	}
 	if errors.Is(err, ErrLogin) && missing != nil {
 		cause += "; " + missing.Error()
 	}
-	return fmt.Errorf("cannot connect to %v: %s", c, cause)
+	return DialError{fmt.Sprintf("cannot connect to %v: %s", c, cause)}
+}
+
+// A DialError says that a system could not be reached, or did not let the user in.
+type DialError struct{ cause string }
+
+func (e DialError) Error() string { return e.cause }
+
+// plainly words an error of the network without the steps that led to it.
+func plainly(err error) string {
+	if e, is := errors.AsType[*tls.CertificateVerificationError](err); is {
+		return "its certificate is not trusted (" + strings.TrimPrefix(e.Err.Error(), "x509: ") + "); if it has an authority of its own, name that file: ?ca=FILE"
+	} else if e, is := errors.AsType[*net.DNSError](err); is {
+		return e.Name + ": " + e.Err
+	} else if e, is := errors.AsType[*net.OpError](err); is && e.Op == "dial" {
+		return fmt.Sprintf("%v: %s", e.Addr, strings.TrimPrefix(e.Err.Error(), "connect: "))
+	}
+	return err.Error()
 }
 
 // No driver is known to repeat a password. To hide a very short one would garble the message, and so give it away.

@@ -23,11 +23,11 @@ type rangeIndex struct {
 	used  []atomic.Bool
 }
 
-// A span is a range as sort keys: those from from, and below to.
-type span struct{ from, to []byte }
+// A span is a range as sort keys: those from from, and below to, but for except.
+type span struct{ from, to, except []byte }
 
 func (s span) holds(key []byte) bool {
-	return bytes.Compare(s.from, key) <= 0 && bytes.Compare(key, s.to) < 0
+	return bytes.Compare(s.from, key) <= 0 && bytes.Compare(key, s.to) < 0 && !bytes.Equal(key, s.except)
 }
 
 func newRangeIndex(ranges []plan.Range, left, right *link) *rangeIndex {
@@ -62,7 +62,11 @@ func (x *rangeIndex) spansOf(w *worker, s *step, c chunk) []span {
 				*place(&spans[row*len(x.ranges)+i]) = key
 			}
 		}
-		set(r.From, r.WithoutFrom, nil, func(s *span) *[]byte { return &s.from })
+		if r.Differs {
+			set(r.From, false, nil, func(s *span) *[]byte { return &s.except })
+		} else {
+			set(r.From, r.WithoutFrom, nil, func(s *span) *[]byte { return &s.from })
+		}
 		set(r.To, !r.WithoutTo, []byte{2}, func(s *span) *[]byte { return &s.to })
 	}
 	return spans

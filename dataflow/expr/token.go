@@ -1,7 +1,9 @@
 package expr
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -147,6 +149,18 @@ func QuoteText(text string) string {
 		text = strings.ReplaceAll(text, string(quote), string(quote)+string(quote))
 	}
 	return `"` + text + `"`
+}
+
+// Unknown words a name that is not among the known ones, and suggests the nearest.
+func Unknown(what, name string, known []string) string {
+	text := fmt.Sprintf("there is no %s %s", what, strconv.Quote(name))
+	if nearest := Nearest(name, known); nearest != "" {
+		return fmt.Sprintf("%s; did you mean %s?", text, strconv.Quote(nearest))
+	}
+	if len(known) == 0 || len(known) > 15 {
+		return text
+	}
+	return text + "; choose from " + strings.Join(known, ", ")
 }
 
 // Nearest returns the one among some names that name is most likely a slip for,

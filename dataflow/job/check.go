@@ -32,7 +32,7 @@ func newChecker(flow *dataflow.Flow, options Options, all *shared, env *componen
 		Job:     &Job{Flow: flow, options: options, env: env, shared: all, objects: map[string]*Object{}},
 		written: map[string]*dataflow.Object{}, diverted: divertedIn(flow),
 	}
-	env.Folder, env.Bindings, env.Subflows = options.Folder, options.Bindings, c
+	env.Folder, env.Bindings, env.Edited, env.Subflows = options.Folder, options.Bindings, options.Only, c
 	env.Connections.Folders = slices.Concat([]string{options.Folder}, env.Connections.Folders)
 	if options.Path != "" {
 		c.calls = []string{staged.Resolve(options.Path)}

@@ -56,7 +56,7 @@ func (j *Job) spared() map[string]string {
 		files[path] = "the flow"
 	}
 	j.each(func(owner *Job, o *Object) {
-		for _, path := range o.Kind.OtherFiles(owner.env, owner.Flow.Object(o.Name).Settings) {
+		for _, path := range slices.Concat(o.Kind.OtherFiles(owner.env, owner.Flow.Object(o.Name).Settings), o.lowerings[0].Databases) {
 			files[path] = owner.env.Prefix + o.Name
 		}
 	})
@@ -81,7 +81,9 @@ func (j *Job) ends() []*plan.Node {
 		object string
 	}
 	read := map[name]bool{}
+	var spared []*plan.Node
 	j.each(func(owner *Job, o *Object) {
+		spared = append(spared, o.lowerings[0].Spares...)
 		for _, port := range owner.Flow.Object(o.Name).Sources() {
 			read[name{owner, port.Object}] = true
 		}
@@ -93,7 +95,10 @@ func (j *Job) ends() []*plan.Node {
 			ends = append(ends, lowered.File)
 		}
 		for _, output := range o.Ports.Outputs {
-			if s := lowered.Outputs[output]; s.Known() && output != component.ErrorsOutput && (!o.Kind.RecordLevel || !read[name{owner, o.Name}]) {
+			s := lowered.Outputs[output]
+			if slices.Contains(spared, s.Port.Node) || output != "" && lowered.Spares != nil {
+				continue
+			} else if s.Known() && output != component.ErrorsOutput && (!o.Kind.RecordLevel || !read[name{owner, o.Name}]) {
 				ends = append(ends, s.Port.Node)
 			}
 		}

@@ -28,6 +28,10 @@ func (j *Job) Stamp() string {
 		addPath(path)
 	}
 	j.each(func(_ *Job, o *Object) {
+		for _, path := range o.lowerings[0].Databases {
+			addPath(path)
+			addPath(path + "-wal")
+		}
 		if _, hasFile := o.file(); !hasFile {
 			return
 		}

@@ -117,6 +117,8 @@ type Range struct {
 	Left, From, To         int
 	WithoutFrom, WithoutTo bool // the bound itself is outside
 	ByCodePoint            bool
+	// Differs makes it hold wherever the left column is not equal to From.
+	Differs bool
 }
 
 // Pick says which of a left record's matches it is paired with.

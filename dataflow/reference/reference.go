@@ -77,10 +77,15 @@ func Kind(kind *component.Kind) string {
 	for _, name := range slices.Sorted(maps.Keys(kind.Example.Files)) {
 		writeBlock(&b, "File `"+name+"`", "", kind.Example.Files[name])
 	}
+	if kind.Example.Database != "" {
+		writeBlock(&b, "The database", "sql", kind.Example.Database)
+	}
 	writeBlock(&b, "Settings", "yaml", kind.Example.Settings)
 	title := "Result"
 	if kind.Example.Output != "" {
 		title = "Output `" + kind.Example.Output + "`"
+	} else if kind.Group == component.Destinations && kind.Example.Database != "" {
+		title = "The table afterwards"
 	} else if kind.Group == component.Destinations && kind.Example.Server != "" {
 		title = "Read again from the server"
 	} else if kind.Group == component.Destinations && kind.Example.Made != "" {

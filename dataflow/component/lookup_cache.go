@@ -1,0 +1,109 @@
+package component
+
+// This file has the ways in which a lookup gets the rows of a database. Whichever it is, they are then matched here.
+
+import (
+	"time"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/connect/database"
+	"sluice/dataflow/format"
+	"sluice/dataflow/plan"
+)
+
+type lookupCache struct {
+	Cache     cacheChoice   `key:"cache" label:"Cache" section:"Cache" default:"none" help:"Without one, the database is asked for the keys that occur, in batches. A static cache is the whole table in memory, a dynamic one is that in a temporary file, and a persistent one is in a file that later runs use too."`
+	Fill      fillChoice    `key:"fill" label:"Fill it" when:"cache!=none" default:"start" help:"At its first use, it stays empty in a run in which no record arrives."`
+	CacheFile Path          `key:"cache_file" label:"Cache file" when:"cache=persistent" required:"true" help:"It is filled again if the connection, the query or a parameter in it has changed, but not if only the table's rows have."`
+	Rebuild   bool          `key:"rebuild" label:"Rebuild it at each run" when:"cache=persistent" help:"Fills the file again, also if it is there."`
+	CacheKey  []FieldName   `key:"cache_key" label:"Cache key" when:"cache=dynamic,persistent" input:"table" help:"A row is not added if the cache has one that is equal in these fields."`
+	Batch     int           `key:"batch" label:"Batch size" default:"1000" help:"How many keys are asked for, or about how many rows go into a cache's file, at a time."`
+	Layout    []layoutField `key:"table_layout" label:"The table's fields" section:"Layout" help:"As a source's layout. Left out, they are the database's columns."`
+}
+
+type (
+	cacheChoice string
+	fillChoice  string
+)
+
+func (cacheChoice) Choices() []Choice {
+	return choices("none", "No caching", "static", "Static", "dynamic", "Dynamic", "persistent", "Persistent")
+}
+
+func (fillChoice) Choices() []Choice {
+	return choices("start", "At the start", "first-use", "At its first use")
+}
+
+// prepareTable finds the fields that the other settings can name.
+func (c lookupCache) prepareTable(b *Builder, q database.Query, fields ...Field) {
+	if b.lookedUp = b.describeQuery(q, c.Layout, "table_layout", fields...); b.lookedUp.Layout != nil {
+		b.result.Tables["table"] = b.tableOf(b.lookedUp.Selection)
+	}
+}
+
+func (b *Builder) tableUse() plan.Use { return useOf(b.lookedUp.DB, b.lookedUp.Label(), plan.Reads) }
+
+func (b *Builder) tableOf(source format.Source) Stream {
+	return b.fetch(source, b.lookedUp.Layout, b.tableUse())
+}
+
+// rows returns at least those rows of the table that match some record.
+func (c lookupCache) rows(b *Builder, keys []lookupKey, m matching) Stream {
+	d := b.lookedUp
+	lookup := database.Lookup{Table: d.Direct, Layout: d.Layout, Batch: max(c.Batch, 1)}
+	inFile := c.Cache == "dynamic" || c.Cache == "persistent"
+	var asked []Field
+	for _, key := range keys {
+		at, field := d.Layout.Index(string(key.TableField)), b.Input("").Field(key.Field)
+		t := d.Layout[at].Type
+		finds := inFile && (t.Kind == column.Text || t.Kind == column.Integer) || !inFile && d.columns != nil && d.Closed() == "" && d.columns[at].Finds(t)
+		fits := field.Type.Kind == t.Kind || field.Type.Kind.IsNumber() && field.Type.Kind != column.Float && t.Kind.IsNumber()
+		if key.isEquality() && finds && fits && (m.Case != "false" || t.Kind != column.Text) {
+			lookup.Keys, asked = append(lookup.Keys, at), append(asked, field)
+		}
+	}
+	if inFile {
+		lookup.Table = c.file(b, lookup).Open
+	}
+	switch whole := database.Whole(lookup.Table, d.Layout); {
+	case c.Cache != "static" && len(asked) > 0:
+		lookup.Eager = inFile && c.Fill == "start"
+		table, _ := b.askFor(asked, lookup)
+		return table
+	case c.Fill == "first-use":
+		count := b.aggregate(b.unmarked(b.Input("")), plan.Aggregate{Measures: []plan.Measure{{Function: plan.Count, Column: -1}}})
+		count, _ = b.Split(count, call(">", count.Fields[0].Value(), integer(0)))
+		node := b.Add(plan.Read{Source: func([]string) format.Source { return whole }, Layout: d.Layout, Use: b.tableUse()}, count.Port)
+		return b.Screen(Stream{Port: node.Port(0), Fields: fieldsFrom(len(count.Port.Types()), d.Layout)})
+	case inFile:
+		return b.tableOf(whole)
+	}
+	return b.result.Tables["table"]
+}
+
+func (c lookupCache) file(b *Builder, lookup database.Lookup) database.Cache {
+	cache := database.Cache{Selection: b.lookedUp.Selection, Rebuild: c.Rebuild, Keys: lookup.Keys, Chunk: lookup.Batch}
+	for _, name := range c.CacheKey {
+		cache.Unique = append(cache.Unique, cache.Layout.Index(string(name)))
+	}
+	if c.Cache != "persistent" {
+		return cache
+	}
+	cache.File = b.env.locate(c.CacheFile)
+	if made, err := cache.Made(b.Context()); err != nil {
+		b.Problem("cache_file", "%v", err)
+	} else if !made.IsZero() {
+		b.Notice("cache_file", "it looks up %s as that was on %s; for today's rows delete the file, or set rebuild", cache.Label(), made.Format(time.DateTime))
+	}
+	return cache
+}
+
+// askFor asks for the rows of each combination of some fields' values. It returns
+// those rows, and for each the number of its combination, by first appearance.
+func (b *Builder) askFor(fields []Field, lookup database.Lookup) (table Stream, number Field) {
+	keys := b.aggregate(b.unmarked(b.Input("")), plan.Aggregate{Keys: columnsOf(fields), Measures: firsts(fields)})
+	keys, number = b.number(keys, plan.RowNumber)
+	answered, answer := b.ask(keys, keys.Fields, plan.Call{Service: lookup, Layout: lookup.Answer(), Use: b.tableUse()})
+	table, fields = b.appended(answered, plan.Unnest{Column: answer[0].Column}, lookup.Layout.Names()...)
+	return Stream{Port: table.Port, Fields: fields}, number
+}

@@ -1,0 +1,196 @@
+package database
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/expr"
+	"sluice/dataflow/format"
+)
+
+// catalogQueries ask a database what it holds. The first three columns of the last two are named s, t and n.
+type catalogQueries struct {
+	// tables has schema, name, kind, and 1 where the name needs no schema. A schema may stand alone, with nulls.
+	tables string
+	// columns has schema, table, position, name, declared type, 1 if it takes nulls, and default.
+	columns string
+	// keys has schema, table, position, the key's name and kind, column, and the table and column that it refers to.
+	keys string
+}
+
+// withoutRollback is the kind of a table whose changes cannot be undone.
+const withoutRollback = "table without transactions"
+
+// A table is a table, a view or a sequence object.
+type table struct {
+	schema, name, kind string
+	bare               bool
+}
+
+// String is the name by which a flow means it.
+func (t table) String() string {
+	if t.bare {
+		return t.name
+	}
+	return t.schema + "." + t.name
+}
+
+func (d *dialect) qualified(t table) string {
+	if t.schema == "" {
+		return d.quote(t.name)
+	}
+	return d.quote(t.schema) + "." + d.quote(t.name)
+}
+
+type tables []table
+
+func (s *session) tables(ctx context.Context) (tables, error) { return s.list(ctx, s.catalog.tables) }
+
+func (s *session) list(ctx context.Context, query string) (all tables, err error) {
+	rows, err := s.texts(ctx, statement(query))
+	for _, row := range rows {
+		all = append(all, table{textOf(row[0]), textOf(row[1]), textOf(row[2]), textOf(row[3]) == "1"})
+	}
+	slices.SortFunc(all, func(a, b table) int {
+		return cmp.Or(cmp.Compare(column.Bool(b.bare), column.Bool(a.bare)), cmp.Compare(a.String(), b.String()))
+	})
+	return all, err
+}
+
+func (all tables) names() (names []string) {
+	for _, t := range all {
+		if t.name != "" {
+			names = append(names, t.String())
+		}
+	}
+	return names
+}
+
+// ErrNoTable is in the error for a table that is not there.
+var ErrNoTable = errors.New("there is no table")
+
+type missing struct{ error }
+
+func (missing) Is(target error) bool { return target == ErrNoTable }
+
+// find takes a name with or without its schema and, if only one fits, in any letter case.
+func (all tables) find(what, name string) (table, error) {
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
+		found := slices.DeleteFunc(slices.Clone(all), func(t table) bool {
+			return t.name == "" || !same(t.String(), name) && !same(t.schema+"."+t.name, name)
+		})
+		if len(found) > 1 && found[0].String() != name {
+			return table{}, fmt.Errorf("%s could mean %s or %s", column.Quote(name), column.Quote(found[0].String()), column.Quote(found[1].String()))
+		} else if len(found) > 0 {
+			return found[0], nil
+		}
+	}
+	return table{}, missing{unknownName(what, name, all.names())}
+}
+
+// named returns a table that is yet to be made. What stands before a dot is its schema, if there is such a one.
+func (all tables) named(name string) table {
+	schema, rest, dotted := strings.Cut(name, ".")
+	if i := slices.IndexFunc(all, func(t table) bool { return strings.EqualFold(t.schema, schema) }); dotted && i >= 0 {
+		return table{schema: all[i].schema, name: rest}
+	}
+	return table{name: name, bare: true}
+}
+
+func unknownName(what, name string, known []string) error {
+	return errors.New(expr.Unknown(what, name, known))
+}
+
+// of narrows a catalog query to one table. Some catalogs ignore letter case, so its rows are looked at too.
+func (s *session) of(ctx context.Context, query string, t table) ([][]*string, error) {
+	rows, err := s.texts(ctx, statement("SELECT * FROM ("+query+") q WHERE s = "+slot+" AND t = "+slot+" ORDER BY n", textArg(t.schema), textArg(t.name)))
+	return slices.DeleteFunc(rows, func(row []*string) bool { return textOf(row[0]) != t.schema || textOf(row[1]) != t.name }), err
+}
+
+func (s *session) columnsOf(ctx context.Context, t table) (columns []Column, err error) {
+	rows, err := s.of(ctx, s.catalog.columns, t)
+	for _, row := range rows {
+		columns = append(columns, s.columnOf(textOf(row[3]), textOf(row[4])))
+	}
+	return columns, err
+}
+
+func (s *session) primaryKey(ctx context.Context, t table) (names []string, err error) {
+	rows, err := s.of(ctx, s.catalog.keys, t)
+	for _, row := range rows {
+		if textOf(row[4]) == "primary" {
+			names = append(names, textOf(row[5]))
+		}
+	}
+	return names, err
+}
+
+// Tables lists the tables and views, as a flow names them.
+func (db DB) Tables(ctx context.Context) (names []string, err error) {
+	err = db.read(ctx, func(s *session) error {
+		all, err := s.tables(ctx)
+		names = all.names()
+		return err
+	})
+	return names, err
+}
+
+// A Listing is one kind of thing that a database holds.
+type Listing string
+
+// The listings.
+const (
+	OfTables  Listing = "tables"
+	OfColumns Listing = "columns"
+	OfKeys    Listing = "keys"
+)
+
+// Layout is that of the listing's records.
+func (l Listing) Layout() (layout column.Layout) {
+	kinds := map[string]column.Kind{"position": column.Integer, "nullable": column.Boolean}
+	for name := range strings.FieldsSeq(map[Listing]string{
+		OfTables:  "schema table kind",
+		OfColumns: "schema table position column declared_type nullable default type",
+		OfKeys:    "schema table position key kind column referenced_table referenced_column",
+	}[l]) {
+		layout = append(layout, column.Field{Name: name, Type: cmp.Or(kinds[name], column.Text).Type()})
+	}
+	return layout
+}
+
+// Metadata is the source of a listing, by schema and table, for the tables whose names a test accepts.
+func (db DB) Metadata(l Listing, wanted func(name string) bool) format.SourceFunc {
+	return db.source(string(l), l.Layout(), func(ctx context.Context, s *session) (result, error) {
+		all, err := s.tables(ctx)
+		if err != nil {
+			return result{}, err
+		}
+		chosen := map[[2]string]bool{}
+		for _, t := range all {
+			chosen[[2]string{t.schema, t.name}] = t.name != "" && (wanted(t.String()) || wanted(t.schema+"."+t.name))
+		}
+		found, err := s.texts(ctx, statement(map[Listing]string{OfTables: s.catalog.tables, OfColumns: s.catalog.columns, OfKeys: s.catalog.keys}[l]))
+		found = slices.DeleteFunc(found, func(row []*string) bool { return !chosen[[2]string{textOf(row[0]), textOf(row[1])}] })
+		slices.SortFunc(found, l.compare)
+		for i := 0; l == OfColumns && i < len(found); i++ {
+			found[i] = append(found[i], new(s.columnOf("", textOf(found[i][4])).Type.String()))
+		}
+		return result{rows: &listedRows{found}, columns: slices.Repeat([]Column{unknown}, len(l.Layout())), places: upTo(len(l.Layout()))}, err
+	})
+}
+
+func (l Listing) compare(a, b []*string) int {
+	by := func(i int) int { return cmp.Compare(textOf(a[i]), textOf(b[i])) }
+	x, _ := strconv.Atoi(textOf(a[2]))
+	y, _ := strconv.Atoi(textOf(b[2]))
+	if l == OfKeys {
+		return cmp.Or(by(0), by(1), by(4), by(3), x-y)
+	}
+	return cmp.Or(by(0), by(1), x-y)
+}

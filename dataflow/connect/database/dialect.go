@@ -1,0 +1,114 @@
+// Package database reads and writes the tables of SQL databases. Values are
+// always bound and names quoted, and a value that a column would change is refused.
+package database
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strings"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/connect"
+)
+
+// A DB is a database that can be connected to. It holds nothing open.
+type DB struct {
+	connect.Connection
+	*dialect
+}
+
+// At returns the database of a connection of that family.
+func At(c connect.Connection) DB {
+	return DB{c, map[string]*dialect{"sqlite": &sqlite, "postgres": &postgres, "mysql": &mysql, "sqlserver": &sqlServer, "oracle": &oracle}[c.Scheme]}
+}
+
+// Locks reports whether the database cannot be read while it is being changed.
+func (db DB) Locks() bool { return db.locks }
+
+// A dialect is how one kind of database differs. What it leaves out is as the SQL standard has it.
+type dialect struct {
+	dial func(ctx context.Context, db DB, password string, mode mode) (link, error)
+	// explain returns the server's own words for an error, if that is whose it is.
+	explain func(error) (string, verdict)
+
+	// quotes are those before and after a name. opaque matches further kinds of quoted text and comments.
+	quotes [2]string
+	opaque *regexp.Regexp
+	// mark stands for argument n, from 1.
+	mark func(n int, t column.Type) string
+	// mostArguments is how many one statement may have, or one list.
+	mostArguments int
+	// longestName is the bytes beyond which a name would be cut short.
+	longestName int
+
+	// types has the declared types that are its own, and creates those with which a table is made.
+	types   map[string]Column
+	creates map[column.Kind]string
+	// anyDecimal is the type for a decimal without a scale, and keyText that for text in a primary key.
+	anyDecimal, keyText string
+	// loose says that a column may hold values of any type.
+	loose bool
+	// zoneless says that instants come as their time in UTC, without a zone.
+	zoneless bool
+
+	locks bool
+	// begin starts a transaction that changes things, and beginReading one that cannot.
+	begin, beginReading []string
+	// lastCheck does before a commit what would else be left to it.
+	lastCheck                        string
+	savepoint, backToPoint, endPoint string
+	// alone matches the statements that commit by themselves, or cannot be part of a transaction.
+	alone *regexp.Regexp
+
+	// stage makes the temporary table {stage} from {select}, and restage empties it. stagePrefix starts its name.
+	stage, restage []string
+	stagePrefix    string
+	// update and delete change {table}, as t, by the rows of {stage}, as s, where {match}; see loader.words.
+	update, delete string
+
+	// binary is a text as its bytes, which compare exactly. same compares two values, of which nulls are equal.
+	binary, same string
+	// anyOrder is the ordering of a window for which any will do.
+	anyOrder   string
+	noFullJoin bool
+	// joinsByIndex says that a join is quick only on plain columns, which it can index.
+	joinsByIndex bool
+
+	catalog catalogQueries
+	// nextValues selects {count} values of the sequence object {name}, and sequences lists those, as catalog.tables does.
+	nextValues, sequences string
+	version               string
+}
+
+// A verdict is what an error says of its cause.
+type verdict uint8
+
+const (
+	unanswered  verdict = iota // it is not the server's
+	failed                     // the statement
+	badRecord                  // one of the statement's values
+	badPassword                // or user
+)
+
+func (d *dialect) quote(name string) string {
+	before, after := cmp.Or(d.quotes[0], `"`), cmp.Or(d.quotes[1], `"`)
+	return before + strings.ReplaceAll(name, after, after+after) + after
+}
+
+func (d *dialect) names(columns []Column, prefix string) string {
+	return listOf(columns, ", ", func(c Column) string { return prefix + d.quote(c.Name) })
+}
+
+func listOf[T any](items []T, separator string, text func(T) string) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return strings.Join(texts, separator)
+}
+
+// fill puts texts into a template, in one pass, so that braces in them stay as they are.
+func fill(template string, pairs ...string) string {
+	return strings.NewReplacer(pairs...).Replace(template)
+}

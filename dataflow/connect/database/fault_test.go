@@ -1,0 +1,145 @@
+package database_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"sluice/dataflow/connect"
+	"sluice/dataflow/connect/servertest"
+	"sluice/dataflow/job"
+)
+
+const many = "{name: In, kind: data-generator, records: 100000, fields: [{name: id}]}"
+
+func (s *site) through(c connect.Connection) {
+	s.options.Connections = map[string]string{"db": c.Address()}
+}
+
+func cutConnection(s *site) {
+	s.only("postgres", "mysql", "sqlserver", "oracle")
+	s.table("t", "`id` INTEGER", "0")
+	s.table("fresh", "")
+	relay := servertest.NewRelay(s.T, s.Connection)
+	s.through(relay.Connection)
+	cut := func(pattern string, objects ...string) {
+		s.Helper()
+		j := s.check(objects...)
+		relay.Drops.Store(true)
+		relay.Left.Store(300_000)
+		report, err := j.Run(s.Context(), job.RunOptions{})
+		s.has(fmt.Sprint(err), pattern)
+		s.is(report.Aftermath(), "Nothing was written.")
+	}
+	cut("^Out: cannot write to t: the connection to db was lost", many, into+", empty: true")
+	cut("^Out: cannot write to fresh: the connection to db was lost", many, "name: Out, kind: database-destination, from: In, table: fresh, create: true")
+	s.is(s.raw("SELECT * FROM `t`"), "0")
+	s.has(s.preview("It", "name: It, kind: database-source, table: fresh"), "there is no table")
+
+	s.run(many, into)
+	cut("^It: the connection to db was lost", from, "{name: Out, kind: delimited-destination, from: It, path: out.csv}")
+}
+
+func noWayIn(s *site) {
+	if s.IsLocal() {
+		s.file("text.db", strings.Repeat("not a database\n", 100))
+		for address, cause := range map[string]string{"sqlite:gone.db": "gone.db: there is no such file in", "sqlite:text.db": "file is not a database"} {
+			s.options.Connections = map[string]string{"db": filepath.ToSlash(strings.Replace(address, ":", ":"+s.folder+"/", 1))}
+			s.fails("It: table: .*"+cause, from)
+		}
+		s.options.Connections = map[string]string{"db": "sqlite:" + s.folder + "/new.db"}
+		s.fails("Last", s.csv("id|1"), into+", create: true", "name: Last, kind: database-execute, when: after, statements: DELETE FROM nowhere")
+		if left, _ := filepath.Glob(s.folder + "/new.db*"); left != nil {
+			s.Error("a failed run leaves", left)
+		}
+		return
+	}
+	s.table("t", "`id` INTEGER", "1")
+	try := func(change func(*connect.Connection)) string {
+		c := s.Connection
+		change(&c)
+		s.through(c)
+		return s.preview("It", from)
+	}
+	s.Setenv("WRONG", "a wrong secret")
+	got := try(func(c *connect.Connection) { c.PasswordEnv = "WRONG" })
+	if s.has(got, "It: table: cannot connect to db: the login was refused"); strings.Contains(got, "secret") {
+		s.Error("the password is shown")
+	}
+	s.has(try(func(c *connect.Connection) { c.PasswordEnv = "UNSET" }), "the environment variable UNSET, which should hold its password, is not set")
+
+	relay := servertest.NewRelay(s.T, s.Connection)
+	relay.Left.Store(0)
+	s.has(try(func(c *connect.Connection) { c.OwnPort, c.Timeout = relay.OwnPort, 300*time.Millisecond }), "cannot connect to db: there was no answer from db within 300ms")
+	var closed int
+	s.Run("a relay that is gone", func(t *testing.T) { closed = servertest.NewRelay(t, s.Connection).OwnPort })
+	s.has(try(func(c *connect.Connection) { c.OwnPort = closed }), "cannot connect to db: .*refused")
+
+	if ca := os.Getenv("SLUICE_TEST_CA"); s.Host == "localhost" && ca != "" {
+		s.is(try(func(c *connect.Connection) { c.CA = ca }), "id|1")
+		s.has(try(func(c *connect.Connection) { c.TLS = connect.Verify }), "its certificate is not trusted")
+		s.has(try(func(c *connect.Connection) { c.CA, c.Host = ca, "127.0.0.1" }), "its certificate is not trusted")
+		s.is(try(func(c *connect.Connection) { c.TLS = connect.Unverified }), "id|1")
+	}
+}
+
+// Stop and the time limit end a statement on the server too.
+func stop(s *site) {
+	s.only("sqlite", "postgres", "mysql")
+	s.table("t", "`id` INTEGER", "1")
+	slow := map[string]string{
+		"sqlite": "(WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n)", "postgres": "length(pg_sleep(600)::text)", "mysql": "benchmark(1e12, md5(id))",
+	}[s.Scheme]
+	busy := map[string]string{
+		"sqlite": "SELECT 0", "postgres": "SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND query LIKE '%pg_' || 'sleep%'",
+		"mysql": "SELECT count(*) FROM information_schema.processlist WHERE info LIKE concat('%bench', 'mark%')",
+	}[s.Scheme]
+	idle := func() {
+		for range 100 {
+			if s.raw(busy) == "0" {
+				return
+			}
+			time.Sleep(50 * time.Millisecond)
+		}
+		s.Error("the server is still at it")
+	}
+	for _, object := range []string{from + ", where: '0 < " + slow + "'", "name: It, kind: database-execute, statements: 'UPDATE t SET id = " + slow + "'"} {
+		s.through(s.Connection)
+		j := s.check(object)
+		ctx, cancel := context.WithCancel(s.Context())
+		time.AfterFunc(300*time.Millisecond, cancel)
+		if report, err := j.Run(ctx, job.RunOptions{}); !errors.Is(err, context.Canceled) || report.Status != job.Cancelled {
+			s.Error(err, report.Status)
+		}
+		idle()
+		hasty := s.Connection
+		hasty.Timeout = time.Second
+		s.through(hasty)
+		s.fails("^It: .*there was no answer from db within 1s", object)
+		idle()
+	}
+	s.is(s.raw("SELECT * FROM `t`"), "1")
+}
+
+// SQLite checks a deferred key only as it commits, which is here after another database has.
+func lateCommit(s *site) {
+	s.table("t", "`id` INTEGER")
+	s.options.Connections = map[string]string{"db": s.Address(), "late": "sqlite:" + s.folder + "/late.db"}
+	s.run("{name: It, kind: database-execute, connection: late, statements: 'CREATE TABLE p (id PRIMARY KEY); CREATE TABLE c (id REFERENCES p DEFERRABLE INITIALLY DEFERRED)'}")
+	report := s.fails("^Late: late did not commit: FOREIGN KEY constraint failed", s.csv("id|1"), into, "{name: Slow, kind: sort, from: In, keys: [{field: id}]}",
+		"{name: Late, kind: database-destination, connection: late, from: Slow, table: c}", "{name: File, kind: delimited-destination, from: In, path: out.csv}")
+	s.is(strings.ReplaceAll(report.Aftermath(), s.folder+string(filepath.Separator), ""), "Written: t in db. Not written: c in late, out.csv.")
+	s.is(s.raw("SELECT * FROM `t`"), "1")
+	if s.Scheme != "postgres" {
+		return
+	}
+	// PostgreSQL is asked before anything commits.
+	s.raw("ALTER TABLE t ADD UNIQUE (id) DEFERRABLE INITIALLY DEFERRED")
+	report = s.fails("^Out: db cannot commit: duplicate key", s.csv("id|1"), "{name: Early, kind: database-destination, connection: late, from: In, table: p}", into)
+	s.is(report.Aftermath(), "Nothing was written.")
+}

@@ -1,0 +1,265 @@
+package database
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"sluice/dataflow/column"
+)
+
+const ownSchemas = `n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'`
+
+var postgres = dialect{
+	dial: dialPostgres, explain: explainPostgres,
+	opaque: regexp.MustCompile(`^[eE]'(?:[^'\\]|\\(?s:.)|'')*'`),
+	mark: func(n int, t column.Type) string { // any other argument takes the type of what it meets, as a quoted literal does
+		return "$" + strconv.Itoa(n) + map[column.Kind]string{column.Decimal: "::numeric", column.Float: "::float8", column.Binary: "::bytea"}[t.Kind]
+	},
+	mostArguments: 65535, longestName: 63,
+	types: map[string]Column{
+		"text": aText.refusing(hasNUL), "character varying": aText.refusing(hasNUL), "character": aText.refusing(hasNUL), "name": aText.refusing(hasNUL),
+		"uuid": aText.refusing(isNoUUID), "bytea": aBinary, "oid": anInteger(64),
+	},
+	creates: map[column.Kind]string{column.Binary: "BYTEA"},
+	begin:   []string{"BEGIN"}, beginReading: []string{"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}, lastCheck: "SET CONSTRAINTS ALL IMMEDIATE",
+	savepoint: "SAVEPOINT sluice", backToPoint: "ROLLBACK TO sluice", endPoint: "RELEASE sluice",
+	alone: regexp.MustCompile(`^(VACUUM|ALTER SYSTEM|(CREATE|DROP) (DATABASE|TABLESPACE)|(CREATE|DROP|REINDEX)( \w+){1,2} CONCURRENTLY)\b`),
+	stage: []string{"CREATE TEMP TABLE {stage} ON COMMIT DROP AS {select}"}, restage: []string{"TRUNCATE {stage}"},
+	// An equality can be hashed, and IS NOT DISTINCT FROM cannot.
+	binary: `concat(%s) COLLATE "C"`, same: "ARRAY[%s] = ARRAY[%s]",
+	catalog: catalogQueries{
+		tables: `SELECT n.nspname, c.relname, CASE WHEN c.relkind IN ('v', 'm') THEN 'view' ELSE 'table' END, pg_table_is_visible(c.oid)::int
+			FROM pg_namespace n LEFT JOIN pg_class c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'f', 'v', 'm') WHERE ` + ownSchemas,
+		columns: `SELECT n.nspname AS s, c.relname AS t, row_number() OVER (PARTITION BY n.nspname, c.relname ORDER BY a.attnum) AS n, a.attname,
+				CASE y.typtype WHEN 'd' THEN format_type(y.typbasetype, y.typtypmod) ELSE format_type(a.atttypid, a.atttypmod) END, (NOT a.attnotnull)::int, pg_get_expr(d.adbin, d.adrelid)
+			FROM pg_namespace n JOIN pg_class c ON c.relnamespace = n.oid JOIN pg_attribute a ON a.attrelid = c.oid JOIN pg_type y ON y.oid = a.atttypid
+			LEFT JOIN pg_attrdef d ON d.adrelid = c.oid AND d.adnum = a.attnum
+			WHERE a.attnum > 0 AND NOT a.attisdropped AND c.relkind IN ('r', 'p', 'f', 'v', 'm') AND ` + ownSchemas,
+		keys: `SELECT n.nspname AS s, c.relname AS t, u.n, k.conname AS k, CASE k.contype WHEN 'p' THEN 'primary' WHEN 'u' THEN 'unique' ELSE 'foreign' END, a.attname, r.relname AS r, b.attname AS b
+			FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+			CROSS JOIN unnest(k.conkey, k.confkey) WITH ORDINALITY u(own, other, n) JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = u.own
+			LEFT JOIN pg_class r ON r.oid = k.confrelid LEFT JOIN pg_attribute b ON b.attrelid = r.oid AND b.attnum = u.other
+			WHERE k.contype IN ('p', 'u', 'f') AND ` + ownSchemas,
+	},
+	nextValues: "SELECT nextval({name as text}::text) FROM generate_series(1, {count})",
+	sequences:  `SELECT n.nspname, c.relname, 'sequence', pg_table_is_visible(c.oid)::int FROM pg_namespace n JOIN pg_class c ON c.relnamespace = n.oid WHERE c.relkind = 'S'`,
+	version:    "SELECT 'PostgreSQL ' || current_setting('server_version')",
+}
+
+func hasNUL(v *column.Vector, i int) string {
+	if bytes.IndexByte(v.Text(i), 0) >= 0 {
+		return "holds a NUL character"
+	}
+	return ""
+}
+
+var uuid = regexp.MustCompile(`^[[:xdigit:]]{8}(-?[[:xdigit:]]{4}){3}-?[[:xdigit:]]{12}$`)
+
+func isNoUUID(v *column.Vector, i int) string {
+	if !uuid.Match(v.Text(i)) {
+		return "is no UUID"
+	}
+	return ""
+}
+
+func explainPostgres(err error) (string, verdict) {
+	e, is := errors.AsType[*pgconn.PgError](err)
+	if !is {
+		return "", unanswered
+	}
+	cause := e.Message
+	if more := cmp.Or(e.Detail, e.Hint); more != "" {
+		cause += ": " + strings.TrimSuffix(more, ".")
+	}
+	switch class := e.Code[:min(len(e.Code), 2)]; {
+	case class == "28":
+		return cause, badPassword
+	case slices.Contains([]string{"22", "23", "27", "44", "P0"}, class):
+		return cause, badRecord
+	case e.Severity == "FATAL" && class == "57":
+		return "the server ended the connection: " + cause, failed
+	}
+	return cause, failed
+}
+
+type pgLink struct {
+	*dialect
+	conn *pgconn.PgConn
+}
+
+func dialPostgres(ctx context.Context, db DB, password string, _ mode) (link, error) {
+	address := url.URL{Scheme: "postgres", Host: db.HostPort(), Path: db.Path, RawQuery: "sslmode=disable"}
+	config, err := pgconn.ParseConfig(address.String())
+	if err != nil {
+		return nil, err
+	}
+	if config.TLSConfig, err = db.TLSConfig(); err != nil {
+		return nil, err
+	}
+	// What the driver finds in PGPASSWORD was not meant for this flow's server.
+	config.User, config.Password = cmp.Or(db.User, config.User), password
+	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
+		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: time.Second}
+	}
+	config.RuntimeParams = map[string]string{"application_name": "Sluice", "client_encoding": "UTF8", "DateStyle": "ISO", "TimeZone": "UTC"}
+	conn, err := pgconn.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	l := pgLink{db.dialect, conn}
+	// A scan that joins another half way, or a parallel one, has another order each time.
+	if err := conn.Exec(ctx, "SET extra_float_digits = 3; SET bytea_output = hex; SET standard_conforming_strings = on; SET synchronize_seqscans = off").Close(); err != nil {
+		l.Close()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l pgLink) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	return l.conn.Close(ctx)
+}
+
+func (l pgLink) start(ctx context.Context, text string, args []arg) *pgconn.ResultReader {
+	values := make([][]byte, len(args))
+	for i, a := range args {
+		if values[i] = []byte{}; a.IsNull(a.row) {
+			values[i] = nil
+		} else if a.Type.Kind == column.Binary {
+			values[i] = hex.AppendEncode([]byte(`\x`), a.Text(a.row))
+		} else {
+			values[i] = append(values[i], a.String(a.row)...)
+		}
+	}
+	return l.conn.ExecParams(ctx, text, values, nil, nil, nil)
+}
+
+func (l pgLink) exec(ctx context.Context, text string, args []arg) error {
+	_, err := l.start(ctx, text, args).Close()
+	return err
+}
+
+func (l pgLink) describe(ctx context.Context, text string, _ []arg) (columns []Column, err error) {
+	description, err := l.conn.Prepare(ctx, "", text, nil)
+	if err != nil || len(description.Fields) == 0 {
+		return nil, err
+	}
+	types := listOf(description.Fields, ", ", func(f pgconn.FieldDescription) string {
+		return fmt.Sprintf("format_type(%d, %d)", f.DataTypeOID, f.TypeModifier)
+	})
+	declared := l.start(ctx, "SELECT "+types, nil).Read()
+	for i := 0; declared.Err == nil && i < len(description.Fields); i++ {
+		columns = append(columns, l.columnOf(description.Fields[i].Name, string(declared.Rows[0][i])))
+	}
+	return columns, declared.Err
+}
+
+type pgRows struct {
+	*pgconn.ResultReader
+	// binary lists the columns that come in hex.
+	binary []int
+}
+
+func (l pgLink) query(ctx context.Context, text string, args []arg) (rows, error) {
+	r := pgRows{ResultReader: l.start(ctx, text, args)}
+	for i, field := range r.FieldDescriptions() {
+		if field.DataTypeOID == pgtype.ByteaOID {
+			r.binary = append(r.binary, i)
+		}
+	}
+	if len(r.FieldDescriptions()) == 0 {
+		return r, r.Close()
+	}
+	return r, nil
+}
+
+func (r pgRows) names() (names []string) {
+	for _, field := range r.FieldDescriptions() {
+		names = append(names, field.Name)
+	}
+	return names
+}
+
+func (r pgRows) next() (cells [][]byte, err error) {
+	if !r.NextRow() {
+		return nil, cmp.Or(r.Close(), io.EOF)
+	}
+	cells = r.Values()
+	for _, i := range r.binary {
+		if cells[i] != nil && err == nil {
+			cells[i], err = hex.AppendDecode(cells[i][:0], bytes.TrimPrefix(cells[i], []byte(`\x`)))
+		}
+	}
+	return cells, err
+}
+
+func (r pgRows) Close() error {
+	_, err := r.ResultReader.Close()
+	return err
+}
+
+// encode writes the lines of COPY's text format.
+func (l pgLink) encode(a *column.Arena, table string, columns []Column, values []*column.Vector) inserter {
+	texts := make([]*column.Vector, len(values))
+	for c, v := range values {
+		texts[c] = column.Spelling{}.Write(a, v)
+	}
+	lines := a.Vector(column.Text.Type(), values[0].Len())
+	for row := range lines.Values {
+		line := lines.Bytes
+		for c, v := range texts {
+			switch kind := values[c].Type.Kind; {
+			case v.IsNull(row):
+				line = append(line, `\N`...)
+			case kind == column.Text:
+				line = appendEscaped(line, v.Text(row))
+			case kind == column.Binary:
+				line = append(append(line, `\\x`...), v.Text(row)...)
+			default:
+				line = append(line, v.Text(row)...)
+			}
+			line = append(line, '\t')
+		}
+		line[len(line)-1] = '\n'
+		lines.SetAppended(row, line)
+	}
+	return func(ctx context.Context, rows []int32) error {
+		data := lines.Bytes
+		if len(rows) < lines.Len() {
+			data = nil
+			for _, row := range rows {
+				data = append(data, lines.Text(int(row))...)
+			}
+		}
+		_, err := l.conn.CopyFrom(ctx, bytes.NewReader(data), fmt.Sprintf("COPY %s (%s) FROM STDIN", table, l.names(columns, "")))
+		return err
+	}
+}
+
+var copyEscapes = [256]byte{'\\': '\\', '\t': 't', '\n': 'n', '\r': 'r'}
+
+func appendEscaped(line, text []byte) []byte {
+	start := 0
+	for i, b := range text {
+		if escape := copyEscapes[b]; escape != 0 {
+			line, start = append(append(line, text[start:i]...), '\\', escape), i+1
+		}
+	}
+	return append(line, text[start:]...)
+}
