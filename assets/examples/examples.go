@@ -35,7 +35,7 @@ var files embed.FS
 // categories are in the order in which they are shown.
 var categories = []string{
 	"Start here", "Everyday jobs", "Clean and compute", "Look up", "Join and compare",
-	"Split and combine", "Reshape and sum up", "Check and control", "Nested records", "Databases",
+	"Split and combine", "Reshape and sum up", "Check and control", "Nested records", "Databases", "Workflows",
 }
 
 // An Example is a flow with its data, in a folder of its own.
@@ -101,41 +101,19 @@ func Write(dir string) (flowPaths []string, err error) {
 // Write writes the example's folder below dir, and returns the path of its
 // flow. A file that is already there stays, since it may hold the user's changes.
 func (e Example) Write(dir string) (flowPath string, err error) {
-	source := path.Join("files", path.Dir(e.flow))
-	entries, err := files.ReadDir(source)
+	err = fs.WalkDir(files, path.Join("files", path.Dir(e.flow)), func(source string, entry fs.DirEntry, err error) error {
+		target := filepath.Join(dir, filepath.FromSlash(strings.TrimPrefix(source, "files/")))
+		if err != nil {
+			return err
+		} else if entry.IsDir() {
+			return os.MkdirAll(target, 0o777)
+		}
+		return writeIfMissing(source, target)
+	})
 	if err != nil {
 		return "", err
 	}
-	flowPath = filepath.Join(dir, filepath.FromSlash(e.flow))
-	folder := filepath.Dir(flowPath)
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return "", err
-	}
-	for _, entry := range entries {
-		if err := writeIfMissing(path.Join(source, entry.Name()), filepath.Join(folder, entry.Name())); err != nil {
-			return "", err
-		}
-	}
-	return flowPath, makeDatabases(folder)
-}
-
-// makeDatabases makes a SQLite file, where that is missing, from each script that is named like it.
-func makeDatabases(folder string) error {
-	scripts, _ := fs.Glob(os.DirFS(folder), "*.db.sql")
-	for _, name := range scripts {
-		path := filepath.Join(folder, strings.TrimSuffix(name, ".sql"))
-		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		script, err := os.ReadFile(filepath.Join(folder, name))
-		if err == nil {
-			err = database.Make(context.Background(), path, string(script))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return filepath.Join(dir, filepath.FromSlash(e.flow)), nil
 }
 
 func writeIfMissing(source, target string) error {

@@ -54,8 +54,8 @@ func Main(args []string, designer func(files []string) error) int {
 		},
 	}
 	root.AddCommand(c.runCommand(), c.previewCommand(), c.checkCommand(), c.peekCommand(),
-		c.traceCommand(), c.profileCommand(), c.joinCheckCommand(), c.testCommand(), c.historyCommand(),
-		c.componentsCommand(), c.functionsCommand(), c.examplesCommand(), c.modelCommand())
+		c.traceCommand(), c.profileCommand(), c.joinCheckCommand(), c.testCommand(), c.historyCommand(), c.publishCommand(), c.versionsCommand(),
+		c.componentsCommand(), c.functionsCommand(), c.examplesCommand(), c.modelCommand(), c.connectionCommand(), c.sequenceCommand())
 	root.SetArgs(args)
 	defer remote.Close()
 

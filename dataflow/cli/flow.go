@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -14,6 +13,7 @@ import (
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
+	"sluice/dataflow/published"
 )
 
 // assignments is a flag of NAME=VALUE that may be given many times.
@@ -33,29 +33,39 @@ func (a assignments) Set(text string) error {
 	return nil
 }
 
-// flowOptions adds the flags that every command on a flow has.
-func flowOptions(cmd *cobra.Command) *job.Options {
+// flowFlags are those that every command on a flow has.
+type flowFlags struct {
+	job.Options
+	version version
+}
+
+func flowOptions(cmd *cobra.Command) *flowFlags {
+	flags := &flowFlags{runOptions(cmd), published.Draft}
+	cmd.Flags().Var(&flags.version, "version", "use a published version, by its `NUMBER` or as latest")
+	return flags
+}
+
+// runOptions adds the flags for what a flow is given.
+func runOptions(cmd *cobra.Command) job.Options {
 	parameters, bindings, connections := assignments{}, assignments{}, assignments{}
 	cmd.Flags().VarP(parameters, "parameter", "p", "set a parameter, as `NAME=VALUE`; any number of times")
 	cmd.Flags().Var(bindings, "bind", "give a source or destination another file, as `OBJECT=PATH`; any number of times")
 	cmd.Flags().Var(connections, "connection", "give a named connection another address, or another's name, as `NAME=ADDRESS`; any number of times")
-	return &job.Options{Parameters: parameters, Bindings: bindings, Connections: connections}
+	return job.Options{Parameters: parameters, Bindings: bindings, Connections: connections}
 }
 
-func load(ctx context.Context, path string, options job.Options) (*job.Job, error) {
-	flow, err := dataflow.Load(path)
+func load(ctx context.Context, path string, flags flowFlags) (*job.Job, error) {
+	flow, options, err := job.Open(path, string(flags.version), flags.Options)
 	if err != nil {
 		return nil, err
 	}
-	options.Folder, options.Path = filepath.Dir(path), path
 	return job.Check(ctx, flow, options), nil
 }
 
 // loadPort checks the flow, or the subflow, that has a port: whole, or as far as that port.
-func loadPort(ctx context.Context, path, name string, options job.Options, whole bool) (*job.Job, dataflow.Port, error) {
+func loadPort(ctx context.Context, path, name string, flags flowFlags, whole bool) (*job.Job, dataflow.Port, error) {
 	port := dataflow.ParsePort(name)
-	options.Folder, options.Path = filepath.Dir(path), path
-	flow, err := dataflow.Load(path)
+	flow, options, err := job.Open(path, string(flags.version), flags.Options)
 	if err == nil {
 		flow, options, port.Object, err = job.Inside(ctx, flow, options, port.Object)
 	}

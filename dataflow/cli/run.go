@@ -70,6 +70,7 @@ func (c console) finish(ctx context.Context, path string, report *job.Report, er
 	} else if report.Status == job.Succeeded {
 		c.listCounts(report)
 	}
+	c.listEffects(path, report)
 	c.conclude(report)
 	if reportPath == "" {
 		return status

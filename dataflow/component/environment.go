@@ -29,6 +29,8 @@ type Environment struct {
 	Proposals *Proposals
 	// Edited is the object, if any, whose wizard may be open. Only for it are choices fetched from afar.
 	Edited string
+	// Whole has all of a database's table read and joined here, so that a trace or a join check can see each row. The records are the same.
+	Whole bool
 	// Variables replaces the values of variables, by "Object.name".
 	Variables map[string]string
 	*Writes
@@ -37,6 +39,7 @@ type Environment struct {
 	Trusts func(act string) bool
 
 	Subflows Subflows
+	Children Children
 	// Prefix is the path of the objects that called this flow, for messages: "Outer > Inner > ".
 	Prefix string
 	// Rule is the calling object's rule for errors, for the objects that have none.
@@ -54,6 +57,7 @@ type Writes struct {
 	Targets []Target
 	Written []Written
 	Changed []Changed
+	Steps   []Step
 	// Executes are the systems in which statements may make or alter tables. They are known as Targets are.
 	Executes []string
 }
@@ -96,7 +100,7 @@ func (e *Environment) parameter(name string) (*column.Vector, error) {
 	case !declared:
 		return nil, errors.New(Unknown("parameter", name, slices.Sorted(maps.Keys(e.Parameters))))
 	case value == nil:
-		return nil, fmt.Errorf("the parameter %s has no value; give it a default, or a value for this run", name)
+		return nil, fmt.Errorf("the parameter %s has no value; %s", name, giveAValue)
 	}
 	return value, nil
 }

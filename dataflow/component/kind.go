@@ -53,6 +53,8 @@ type Kind struct {
 	// RecordLevel kinds only add fields to the records of their first input. That
 	// needs no link, and they may stand beside a link.
 	RecordLevel bool
+	// Alone kinds need no link. Without one they get one record that has no fields.
+	Alone bool
 	// KeepsFields kinds hand on the fields that arrive, so their layout applies
 	// before they work. For other kinds it applies afterwards.
 	KeepsFields bool

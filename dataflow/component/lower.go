@@ -69,6 +69,10 @@ type Lowered struct {
 	Databases []string
 	// Acts are what it needs trust for.
 	Acts []string
+	// FailsRun says that a record at its FailureOutput makes the run end as failed.
+	FailsRun bool
+	// Partial says that it leaves rows in a database which Environment.Whole would fetch.
+	Partial bool
 	// Clock says that an expression reads the time.
 	Clock bool
 	// Pins have their files' whole paths.

@@ -19,6 +19,7 @@ var Topics = []Topic{
 	{"Reshape", []string{"pivot", "unpivot", "normalize", "denormalize"}},
 	{"Nested Records", []string{"tree-join", "tree-transform", "passthru"}},
 	{"Data Quality", []string{"data-quality-rules", "assert", "check-foreign-key", "sequence-checker", "messages"}},
+	{"Workflow", []string{"run-flow", "system-execute"}},
 	{"More Destinations", []string{"parquet-destination", "fixed-length-destination", "template-destination", "database-execute", "record-log", "trash"}},
 }
 

@@ -33,9 +33,10 @@ func newChecker(flow *dataflow.Flow, options Options, all *shared, env *componen
 		written: map[string]*dataflow.Object{}, diverted: divertedIn(flow),
 	}
 	env.Folder, env.Bindings, env.Edited, env.Subflows = options.Folder, options.Bindings, options.Only, c
+	env.Children = children{c}
 	env.Connections.Folders = slices.Concat([]string{options.Folder}, env.Connections.Folders)
 	if options.Path != "" {
-		c.calls = []string{staged.Resolve(options.Path)}
+		c.calls = append(slices.Clip(options.calls), staged.Resolve(options.Path))
 	}
 	for _, object := range flow.Objects {
 		c.written[object.Name] = object
@@ -252,7 +253,7 @@ func (c *checker) checkTargets() {
 			p.Cause = fmt.Sprintf("cannot write %s: %v", path, err)
 		case rival >= 0:
 			p.Level, p.Cause = component.Invalid, fmt.Sprintf("%s writes %s too, and one would replace the other; give one another file, sheet or phase", writers[here][rival].object, path)
-		case isSubflow || slices.Contains(c.calls, here.path):
+		case isSubflow || slices.Contains(c.calls, here.path) || slices.Contains(c.shared.published, here.path):
 			p.Level, p.Cause = component.Invalid, fmt.Sprintf("it would replace the flow %s", path)
 		}
 		if writers[here] = append(writers[here], writer{owner.env.Prefix + o.Name, own.Target}); p.Cause == "" {

@@ -16,6 +16,7 @@ import (
 	"sluice/dataflow/component"
 	"sluice/dataflow/connect"
 	"sluice/dataflow/plan"
+	"sluice/dataflow/published"
 	"sluice/dataflow/staged"
 )
 
@@ -25,6 +26,8 @@ type Options struct {
 	Folder string
 	// Path is the flow's own file, if it has one. No destination may replace it.
 	Path string
+	// Version, if set, is the published version that the flow and its subflows are of; see Open.
+	Version *published.Version
 	// Parameters overrides defaults and variables, and Bindings the paths of sources and destinations.
 	Parameters, Bindings map[string]string
 	// Connections gives named connections other addresses, or other names.
@@ -44,6 +47,11 @@ type Options struct {
 	Caller *Caller
 	// Threads and BlockSize are the engine's. Zero is its default.
 	Threads, BlockSize int
+
+	// whole is the Environment's.
+	whole bool
+
+	descent
 }
 
 // A Problem is something wrong with a flow, found without running it.
@@ -124,13 +132,13 @@ func check(ctx context.Context, flow *dataflow.Flow, options Options, diverted s
 	if options.Proposals == nil {
 		options.Proposals = new(component.Proposals)
 	}
-	started, written := time.Now(), new(component.Writes)
+	started, written := time.Now(), cmp.Or(options.writes, new(component.Writes))
 	var c *checker
 	// A subflow may read what an object that is checked after it writes. A second pass knows of that.
 	for pass := 0; pass == 0 || pass == 1 && c.missedAWrite(); pass++ {
-		c = newChecker(flow, options, &shared{loaded: map[string]loadedFlow{}}, &component.Environment{
+		c = newChecker(flow, options, newShared(options), &component.Environment{
 			Context: ctx, Now: started, Sample: options.Sample, Proposals: options.Proposals, Writes: written,
-			Connections: connect.Shelf{Overrides: options.Connections}, Trusts: options.Trusts,
+			Connections: connect.Shelf{Overrides: options.Connections}, Trusts: options.Trusts, Whole: options.whole,
 		})
 		c.started, c.diverts, c.diverted[diverted] = started, diverted, true
 		if options.Caller != nil {
@@ -146,6 +154,16 @@ func check(ctx context.Context, flow *dataflow.Flow, options Options, diverted s
 	c.requireRecords()
 	c.checked = time.Since(started)
 	return c.Job
+}
+
+// whole returns the job as one in which every row that plays a part passes through the engine.
+func (j *Job) whole(ctx context.Context) *Job {
+	options := j.options
+	j.each(func(_ *Job, o *Object) { options.whole = options.whole || o.lowerings[0].Partial })
+	if options.whole == j.options.whole {
+		return j
+	}
+	return check(ctx, j.Flow, options, j.diverts)
 }
 
 // Vet returns the kinds and settings of a flow that are not known, for which a

@@ -37,7 +37,7 @@ func (c *checker) feed(o *Object, input string, first bool) {
 			t.root, t.port, t.views[link.From] = link.From, s.Port, s.Fields
 			t.seeAncestors(from.lowerings[0].Collections)
 		}
-	case o.Kind.RecordLevel && first:
+	case (o.Kind.RecordLevel || o.Kind.Alone) && first:
 		t.port = plan.New(plan.Series{Count: 1}).Port(0)
 		t.port.Node.Phase = o.Phase
 	case input == "":

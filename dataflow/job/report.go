@@ -34,6 +34,7 @@ type Report struct {
 	Status     Status            `json:"status"`
 	DryRun     bool              `json:"dry_run"`
 	Error      string            `json:"error,omitempty"`
+	Version    int               `json:"version,omitempty"` // the published one, if it is not a draft
 	Parameters map[string]string `json:"parameters"`
 	Inputs     []File            `json:"inputs"`
 	Outputs    []File            `json:"outputs"`
@@ -119,7 +120,7 @@ func (r *Report) Aftermath() string {
 	var lost, doubtful, sentences []string
 	partly := false
 	for _, output := range r.Outputs {
-		if partly = partly || *output.Written && r.phase(output.Phase).Status != Succeeded; output.InDoubt {
+		if partly = partly || *output.Written && (r.Complete || r.phase(output.Phase).Status != Succeeded); output.InDoubt {
 			doubtful = append(doubtful, output.Path)
 		} else if !*output.Written {
 			lost = append(lost, output.Path)
@@ -137,7 +138,9 @@ func (r *Report) Aftermath() string {
 		tell("Only earlier phases wrote their outputs: ", r.Written())
 	}
 	tell("Not known whether written, so look before you run it again: ", doubtful)
-	tell("Done, and not undone: ", r.Effects)
+	if len(r.Effects) > 0 {
+		tell("Done, and not undone: ", []string{strings.Join(r.Effects, "; ")})
+	}
 	return cmp.Or(strings.Join(sentences, " "), "Nothing was written.")
 }
 
@@ -193,6 +196,9 @@ func (r reporter) report(result *engine.Result) *Report {
 		Errors: result.Errors, Warnings: result.Warnings, SkippedRecords: result.Skipped, BlankLines: result.Blank,
 		Started: r.started, Finished: now, CheckSeconds: r.checked.Seconds(), Seconds: (r.checked + now.Sub(r.began)).Seconds(),
 		Progress: result.Progress, Complete: result.Complete,
+	}
+	if r.options.Version != nil && !r.options.isDraft {
+		report.Version = r.options.Version.Number
 	}
 	for name, value := range r.env.Parameters {
 		if value != nil {

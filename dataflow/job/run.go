@@ -38,7 +38,9 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 		j.forgetReads()
 		report, err := j.execute(ctx, ends, engine.Run, engine.Options{DryRun: options.DryRun, Weigh: options.Weigh, Spared: j.spared()}, options.Progress)
 		if err == nil && !options.DryRun {
-			err = j.archive(report)
+			if err = j.failedSteps(report); err == nil {
+				err = j.archive(report)
+			}
 			report.end(context.WithoutCancel(ctx), err)
 		}
 		return report, err

@@ -11,6 +11,7 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/component"
+	"sluice/dataflow/published"
 	"sluice/dataflow/staged"
 )
 
@@ -24,6 +25,19 @@ const (
 type shared struct {
 	loaded  map[string]loadedFlow // by staged.Resolve
 	objects int
+	// options are those of the outermost flow.
+	options Options
+	// versions are those that it runs, by path and as it names them. published lists their files and its own.
+	versions  map[[2]string]*published.Version
+	published []string
+}
+
+func newShared(options Options) *shared {
+	s := &shared{loaded: map[string]loadedFlow{}, options: options, versions: map[[2]string]*published.Version{}}
+	if options.Version != nil {
+		s.published = options.Version.Paths()
+	}
+	return s
 }
 
 type loadedFlow struct {
@@ -36,7 +50,7 @@ func (c *checker) Load(path string) (*dataflow.Flow, error) {
 	key := staged.Resolve(path)
 	found, ok := c.shared.loaded[key]
 	if !ok {
-		if found.flow, found.err = dataflow.Load(path); errors.As(found.err, new(*dataflow.Error)) {
+		if found.flow, found.err = c.shared.options.load(path); errors.As(found.err, new(*dataflow.Error)) {
 			found.err = fmt.Errorf("%s: %w", path, found.err)
 		}
 		c.shared.loaded[key] = found
@@ -156,6 +170,6 @@ func Enter(ctx context.Context, caller Caller) (*dataflow.Flow, Options, error) 
 	options := caller.Options
 	options.Folder, options.Path, options.Caller = filepath.Dir(call.Path), call.Path, &caller
 	options.Parameters, options.Bindings, options.Only = nil, bindingsInside(options.Bindings, caller.Object), ""
-	flow, err := dataflow.Load(call.Path)
+	flow, err := options.load(call.Path)
 	return flow, options, err
 }

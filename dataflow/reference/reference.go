@@ -47,7 +47,7 @@ func Kind(kind *component.Kind) string {
 	for _, note := range []struct {
 		applies bool
 		text    string
-	}{{kind.NoMain, "It has no main output."}, {kind.MorePorts != "", kind.MorePorts}, {kind.RecordLevel, "It may stand beside a link."}} {
+	}{{kind.NoMain, "It has no main output."}, {kind.MorePorts != "", kind.MorePorts}, {kind.RecordLevel, "It may stand beside a link."}, {kind.Alone, "It needs no link."}} {
 		if note.applies {
 			b.WriteString(" " + note.text)
 		}
@@ -134,7 +134,7 @@ func takes(s component.Setting) string {
 		component.ChoiceEditor: codes(values), component.ChoicesEditor: "a list of " + codes(values),
 		component.FieldEditor: "a field", component.FieldListEditor: "a list of fields",
 		component.ExpressionEditor: "an expression", component.PathEditor: "a path", component.TableEditor: "a list of rows",
-		component.SubtableEditor: "a list of rows like this one",
+		component.SubtableEditor: "a list of rows like this one", component.ConnectionEditor: "a connection",
 	}[s.Editor]
 }
 
