@@ -113,7 +113,27 @@ func (e Example) Write(dir string) (flowPath string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(dir, filepath.FromSlash(e.flow)), nil
+	flowPath = filepath.Join(dir, filepath.FromSlash(e.flow))
+	return flowPath, makeDatabases(filepath.Dir(flowPath))
+}
+
+// makeDatabases makes a SQLite file, where that is missing, from each script that is named like it.
+func makeDatabases(folder string) error {
+	scripts, _ := fs.Glob(os.DirFS(folder), "*.db.sql")
+	for _, name := range scripts {
+		path := filepath.Join(folder, strings.TrimSuffix(name, ".sql"))
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		script, err := os.ReadFile(filepath.Join(folder, name))
+		if err == nil {
+			err = database.Make(context.Background(), path, string(script))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func writeIfMissing(source, target string) error {
