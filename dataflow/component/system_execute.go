@@ -85,7 +85,7 @@ func (s systemExecute) lower(b *Builder) {
 	if b.Failed() {
 		return
 	}
-	b.may(map[bool]string{true: "command", false: "script"}[s.Script == ""], "run "+connect.Hide(pipe.String()))
+	b.may(map[bool]string{true: "command", false: "script"}[s.Script == ""], "run "+pipe.String())
 	if err := pipe.Find(); err != nil {
 		b.report(Problem{Level: Unwritable, Setting: map[bool]string{true: "command", false: "interpreter"}[s.Script == ""], Cause: err.Error()})
 	}
