@@ -56,7 +56,7 @@ func (d databaseExecute) lower(b *Builder) {
 	e := database.Execution{DB: db, Object: b.env.Prefix + b.object.Name, Statements: sql(b, "statements", d.Statements, each, db.Script), Once: !each}
 	if err := e.Check(); err != nil && !b.Failed() {
 		b.Problem("statements", "%v", err)
-	} else if _, err := db.Tables(b.Context()); err != nil && !errors.Is(err, database.ErrNoFile) {
+	} else if _, err := inquire(b, db.Connection, "tables", db.Tables); err != nil && !errors.Is(err, database.ErrNoFile) {
 		b.report(Problem{Level: Unwritable, Setting: "connection", Cause: err.Error()})
 	}
 	in, effect, fields := b.Input(""), plan.Changes, b.bound("statements", e.Statements...)
@@ -66,8 +66,7 @@ func (d databaseExecute) lower(b *Builder) {
 	if b.Failed() {
 		return
 	}
-	b.under(Rule{Divert: b.divert || b.general.KeepErrors}, func() {
-		in, _ = b.ask(in, fields, plan.Call{Service: e, Use: useOf(db, "the statements of "+b.object.Name, effect)})
-	})
-	b.Output("", in)
+	use := useOf(db, "the statements of "+b.object.Name, effect)
+	use.Locks = e.Locks()
+	b.deliverSome(in, fields, e, use)
 }

@@ -11,7 +11,7 @@ import (
 var _ = declare[databaseMetadataSource](Kind{
 	Name: "database-metadata-source", Title: "Database Metadata Source", Group: Sources, Page: "Metadata",
 	Help:    "Gives a record for each table, column or key column of a database, by schema and table.",
-	Aliases: []string{"catalog", "schema", "data dictionary", "information_schema", "AnalyzeDB"},
+	Aliases: []string{"catalog", "schema", "data dictionary", "information_schema", "ADO.Net Metadata Collections", "AnalyzeDB"},
 	Example: Example{
 		Database: shopScript,
 		Settings: "connection: sqlite:shop.db\nlayout:\n  - {name: table}\n  - {name: column}\n  - {name: declared_type}\n  - {name: type}",
@@ -40,7 +40,7 @@ func (d databaseMetadataSource) lower(b *Builder) {
 	if !ok {
 		return
 	}
-	if _, err := db.Tables(b.Context()); err != nil && b.changesBefore(db.System()) == nil {
+	if _, err := inquire(b, db.Connection, "tables", db.Tables); err != nil && b.changesBefore(db.System()) == nil {
 		b.unreachable("connection", err)
 	}
 	flat := strings.NewReplacer("/", "\x00") // a name is no path

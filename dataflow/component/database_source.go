@@ -3,7 +3,7 @@ package component
 var _ = declare[databaseSource](Kind{
 	Name: "database-source", Title: "Database Table Source", Group: Sources, Page: "Table",
 	Help:    "Reads a table or a view, in the order of its primary key. The rows stream from a transaction that can change nothing.",
-	Aliases: []string{"table", "sqlite", "postgresql", "mysql", "mariadb", "sql server", "oracle", "DBInputTable", "DBUnload", "DB_INPUT_TABLE"},
+	Aliases: []string{"table", "sqlite", "postgresql", "mysql", "mariadb", "sql server", "oracle", "DBInputTable", "DBUnload", "DB_INPUT_TABLE", "MYSQL_DATA_READER", "ORACLE_DATA_READER"},
 	Example: Example{
 		Database: shopScript,
 		Settings: "connection: sqlite:shop.db\ntable: items\nwhere: price < 1",

@@ -16,6 +16,11 @@ type inDatabase struct {
 	InDatabase bool `key:"in_database" label:"Join in database" help:"For inputs straight from database sources on one connection. The records are the same, and those without a match are not fetched unless their output is linked."`
 }
 
+func (i inDatabase) pushes(b *Builder) bool {
+	b.result.Partial = i.InDatabase
+	return i.InDatabase && !b.env.Whole
+}
+
 // sideOf returns an input as the database has it, or reports why it does not.
 func sideOf(b *Builder, input string, keys []Field) (side database.Side, ok bool) {
 	s := b.Input(input)
@@ -57,7 +62,7 @@ func (m matching) joinable(b *Builder, j *database.Join, left, right string, lef
 			return notInDatabase(b, "%s is %s, but %s is %s", key.Name, x.Phrase(), rightKeys[i].Name, y.Phrase())
 		}
 	}
-	if err := j.Check(b.Context()); err != nil && b.changesBefore(j.Left.System()) == nil {
+	if err := b.verify(j.Left.Connection, j.Check); err != nil && b.changesBefore(j.Left.System()) == nil {
 		return notInDatabase(b, "%v", err)
 	}
 	return true
@@ -71,7 +76,7 @@ func (j join) pushDown(b *Builder, p pairing) (joined, bool) {
 		leftKeys, rightKeys = append(leftKeys, left.Field(pair.Left)), append(rightKeys, right.Field(pair.Right))
 	}
 	there := database.Join{KeepLeft: p.KeepLeft, KeepRight: p.KeepRight, NullsEqual: p.NullsEqual}
-	if !j.InDatabase || !j.joinable(b, &there, "left", "right", leftKeys, rightKeys) {
+	if !j.pushes(b) || !j.joinable(b, &there, "left", "right", leftKeys, rightKeys) {
 		return joined{}, false
 	} else if j.SortLeft || j.SortRight {
 		return joined{}, notInDatabase(b, "it does not order text as Sluice does; sort after the join")

@@ -66,11 +66,15 @@ func (c lookupCache) rows(b *Builder, keys []lookupKey, m matching) Stream {
 		lookup.Table = c.file(b, lookup).Open
 	}
 	switch whole := database.Whole(lookup.Table, d.Layout); {
+	case b.env.Whole:
+		return b.tableOf(whole)
 	case c.Cache != "static" && len(asked) > 0:
+		b.result.Partial = true
 		lookup.Eager = inFile && c.Fill == "start"
 		table, _ := b.askFor(asked, lookup)
 		return table
 	case c.Fill == "first-use":
+		b.result.Partial = true
 		count := b.aggregate(b.unmarked(b.Input("")), plan.Aggregate{Measures: []plan.Measure{{Function: plan.Count, Column: -1}}})
 		count, _ = b.Split(count, call(">", count.Fields[0].Value(), integer(0)))
 		node := b.Add(plan.Read{Source: func([]string) format.Source { return whole }, Layout: d.Layout, Use: b.tableUse()}, count.Port)

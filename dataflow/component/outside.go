@@ -47,11 +47,7 @@ func (b *Builder) connect(name ConnectionName, family connect.Family) (connect.C
 }
 
 func (b *Builder) mayConnect(c connect.Connection) bool {
-	act := "connect to " + c.System()
-	if c.PasswordEnv != "" {
-		act += " with the password in " + c.PasswordEnv
-	}
-	return c.IsLocal() || b.may("connection", act)
+	return c.IsLocal() || b.may("connection", c.Act())
 }
 
 // may reports whether the flow is trusted to do something, in words such as "run the command ls".
@@ -104,8 +100,12 @@ func (b *Builder) deliver(s Stream, service format.Service, use plan.Use) {
 	if len(s.Fields) == 0 {
 		b.Problem("", "there are no fields to write")
 	}
+	b.deliverSome(s, s.Fields, service, use)
+}
+
+func (b *Builder) deliverSome(s Stream, fields []Field, service format.Service, use plan.Use) {
 	b.under(Rule{Divert: b.divert || b.general.KeepErrors}, func() {
-		s, _ = b.ask(s, s.Fields, plan.Call{Service: service, Use: use})
+		s, _ = b.ask(s, fields, plan.Call{Service: service, Use: use})
 	})
 	b.Output("", s)
 }

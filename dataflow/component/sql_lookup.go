@@ -54,6 +54,7 @@ func (s sqlLookup) lower(b *Builder) {
 		in, number := b.number(b.Input(""), plan.GroupNumber, columnsOf(bound)...)
 		p, sources := s.pairTable(b, in, table, s.Keys)
 		p.LeftKeys, p.RightKeys = append(p.LeftKeys, number.Column), append(p.RightKeys, asked.Column)
+		p.Informs = true // its rows have no place that a trace could lead to
 		s.addMatches(b, p, append(sources, bound...), l.added(in, table))
 	}
 }

@@ -105,7 +105,7 @@ func likelyKey(parent, child Stream) string {
 
 func (t treeJoin) lower(b *Builder) {
 	s := t.grow(b, b.inputs)
-	if t.InDatabase && !b.Failed() {
+	if t.pushes(b) && !b.Failed() {
 		unmatched := maps.Clone(b.result.Outputs)
 		s = t.grow(b, t.matchedInDatabase(b))
 		maps.Copy(b.result.Outputs, unmatched)

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"fmt"
 	"math/big"
 	"math/rand/v2"
@@ -10,6 +11,7 @@ import (
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/expr"
+	"sluice/dataflow/format"
 	"sluice/dataflow/plan"
 )
 
@@ -156,7 +158,7 @@ func (g *generator) add(op plan.Op, inputs ...plan.Port) *plan.Node {
 
 func (g *generator) addOperation() {
 	in := g.port()
-	switch g.IntN(18) {
+	switch g.IntN(20) {
 	case 0:
 		g.compute(in)
 	case 1:
@@ -186,6 +188,9 @@ func (g *generator) addOperation() {
 		for _, c := range g.columns(in, 1, ofType(column.Boolean.Type())) {
 			g.add(plan.Mark{Condition: c, Severity: column.Severity(g.IntN(2)), Cause: "%s", Shown: [][]int{g.columns(in, 2, anyType)}}, in)
 		}
+	case 18, 19:
+		use := plan.Use{System: fmt.Sprint(g.IntN(2)), Effect: []plan.Effect{plan.Reads, plan.Changes}[g.IntN(2)], Locks: g.chance()}
+		g.add(plan.Call{Service: numbering, Columns: g.columns(in, 1, anyType), Layout: column.Layout{{Type: column.Integer.Type()}}, Use: use}, in)
 	case 14:
 		g.add(plan.Describe{ErrorsOnly: g.chance()}, in)
 	case 15:
@@ -199,6 +204,20 @@ func (g *generator) addOperation() {
 		g.aggregate(in)
 	}
 }
+
+// numbering answers each record with its number, and refuses every seventh.
+var numbering = format.ServiceFunc(func(context.Context, bool) (format.Session, error) {
+	var count int64
+	return format.InTurn{Call: func(a *column.Arena, b *column.Batch) (format.Answer, error) {
+		answer := format.Answer{Columns: []*column.Vector{a.Vector(column.Integer.Type(), b.Len)}}
+		for row := range b.Len {
+			if answer.Columns[0].Values[row], count = count, count+1; count%7 == 0 {
+				answer.Faults = append(answer.Faults, format.Fault{Row: row, Cause: "seventh"})
+			}
+		}
+		return answer, nil
+	}}, nil
+})
 
 func (g *generator) ordering(in plan.Port) plan.Ordering {
 	ordering := plan.Ordering{NullsLowest: g.chance(), ByCodePoint: g.chance()}
@@ -288,6 +307,9 @@ func (g *generator) join(left, right plan.Port) {
 	for _, c := range g.columns(left, max(g.IntN(5)-2, 0), anyType) {
 		if bounds := g.columns(right, 2, ofType(left.Types()[c])); bounds != nil {
 			op.Ranges = append(op.Ranges, plan.Range{Left: c, From: append(bounds, -1)[g.IntN(3)], To: append(bounds, -1)[g.IntN(3)], WithoutFrom: g.chance(), WithoutTo: g.chance(), ByCodePoint: g.chance()})
+			if last := &op.Ranges[len(op.Ranges)-1]; g.IntN(4) == 0 {
+				last.To, last.Differs = -1, true
+			}
 		}
 	}
 	if len(g.results[left])*len(g.results[right]) <= 5000 {

@@ -107,6 +107,13 @@ func (p *plain) run(n *plan.Node) {
 				out[0] = append(out[0], r.with(map[bool]value{true: part}[known], big.NewRat(int64(i+1), 1)))
 			}
 		}
+	case plan.Call: // see numbering
+		for i, r := range in[0] {
+			if r = r.with(big.NewRat(int64(i), 1)); i%7 == 6 {
+				r = r.marked(column.Error, n.Object)
+			}
+			out[0] = append(out[0], r)
+		}
 	case plan.Compute:
 		for _, r := range in[0] {
 			for _, formula := range op.Formulas {
@@ -269,7 +276,11 @@ func valuesOf(n *plan.Node, rows []row, c int) (values []value, of column.Type) 
 func inRanges(ranges []plan.Range, l, r row) bool {
 	for _, span := range ranges {
 		v, bounds := l.values[span.Left], picked(r, []int{span.From, span.To})
-		if v == nil ||
+		if span.Differs {
+			if v == nil || bounds[0] != nil && compareValues(v, bounds[0], span.ByCodePoint) == 0 {
+				return false
+			}
+		} else if v == nil ||
 			bounds[0] != nil && compareValues(v, bounds[0], span.ByCodePoint) < int(column.Bool(span.WithoutFrom)) ||
 			bounds[1] != nil && compareValues(bounds[1], v, span.ByCodePoint) < int(column.Bool(span.WithoutTo)) {
 			return false

@@ -56,7 +56,7 @@ func TestRandomPlans(t *testing.T) {
 			}
 		}
 	}
-	if len(used) != 18 {
+	if len(used) != 19 {
 		t.Errorf("the plans used only %v", used)
 	}
 }

@@ -19,6 +19,7 @@ import (
 // must be a check of the whole flow. Objects that have a problem are left out. From
 // a subflow it goes on through the callers, whose objects are named after their file.
 func (j *Job) TraceForward(ctx context.Context, port dataflow.Port, row int) (*Trace, error) {
+	j = j.whole(ctx)
 	p, err := j.previewOf(ctx, port)
 	if err != nil {
 		return nil, err

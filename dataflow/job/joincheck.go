@@ -103,6 +103,7 @@ func (o *Object) join() *plan.Node {
 
 // CheckJoin reads both inputs of an object, and compares their keys. It has no effects.
 func (j *Job) CheckJoin(ctx context.Context, object string) (*JoinCheck, error) {
+	j = j.whole(ctx)
 	o := j.objects[object]
 	if o == nil {
 		return nil, j.previewable(dataflow.Port{Object: object})

@@ -47,7 +47,7 @@ const (
 
 // TraceBack finds the source rows that a port's row, counted from 0, was made of.
 func (j *Job) TraceBack(ctx context.Context, port dataflow.Port, row int) (*Trace, error) {
-	p, err := j.previewOf(ctx, port)
+	p, err := j.whole(ctx).previewOf(ctx, port)
 	if err != nil {
 		return nil, err
 	}

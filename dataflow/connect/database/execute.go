@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"sluice/dataflow/column"
@@ -36,6 +37,13 @@ func (e Execution) Check() error {
 		return errors.New("there is no statement")
 	}
 	return nil
+}
+
+var shutsOutReaders = regexp.MustCompile(`^(ALTER|CLUSTER|DROP|LOCK|REFRESH|REINDEX|RENAME|TRUNCATE|VACUUM)\b`)
+
+// Locks reports whether the phase's own readers would wait for the statements, and so must go first.
+func (e Execution) Locks() bool {
+	return e.locks || slices.ContainsFunc(e.Statements, func(s SQL) bool { return shutsOutReaders.MatchString(strings.Join(e.keywords(s.text), " ")) })
 }
 
 func (e Execution) name(i int) string {

@@ -24,14 +24,16 @@ type Side struct {
 	Keys []int
 }
 
-// A resolvedSide has columns named c0, c1, ... for its fields, and n for its order.
+// A resolvedSide is a subquery with columns named c0, c1, ... for its fields, and o0, o1, ... for its order.
 type resolvedSide struct {
 	SQL
 	columns []Column
 	keys    []int
+	order   []Sorted
 }
 
-func (side Side) resolve(ctx context.Context, s *session) (resolvedSide, error) {
+// resolve numbers the rows in o0 where that is asked for, or no key orders them. That keeps the database from using an index.
+func (side Side) resolve(ctx context.Context, s *session, numbered bool) (resolvedSide, error) {
 	r, err := side.Query.resolve(ctx, s)
 	if err != nil {
 		return resolvedSide{}, err
@@ -49,8 +51,26 @@ func (side Side) resolve(ctx context.Context, s *session) (resolvedSide, error) 
 			return resolvedSide{}, fmt.Errorf("%s does not compare the values of %s as Sluice does", s.Title, columns[key].Name)
 		}
 	}
-	numbered := fmt.Sprintf("%s, row_number() OVER (%s) AS n", list, cmp.Or(r.order, s.anyOrder))
-	return resolvedSide{around("(SELECT %s FROM %s)", statement(numbered), r.filtered()), columns, side.Keys}, nil
+	values, order := []string{"row_number() OVER (" + cmp.Or(orderBy(r.order, s.quote), s.anyOrder) + ")"}, []Sorted{{}}
+	if r.keyed && !numbered {
+		values, order = nil, slices.Clone(r.order)
+		for _, o := range order {
+			values = append(values, s.quote(o.Column))
+		}
+	}
+	for i, value := range values {
+		order[i].Column = fmt.Sprint("o", i)
+		list += ", " + value + " AS " + order[i].Column
+	}
+	return resolvedSide{around("(SELECT %s FROM %s)", statement(list), r.filtered()), columns, side.Keys, order}, nil
+}
+
+func (side resolvedSide) ordered(alias string) []Sorted {
+	order := slices.Clone(side.order)
+	for i := range order {
+		order[i].Column = alias + "." + order[i].Column
+	}
+	return order
 }
 
 // exactKeys are the side's keys under an alias, in a form that is equal just where our values are.
@@ -85,9 +105,9 @@ func (j Join) match(s *session, a, b resolvedSide) SQL {
 }
 
 // source reads a query that is made of the two sides.
-func (j Join) source(layout column.Layout, query func(s *session, left, right resolvedSide) (SQL, []Column)) format.SourceFunc {
+func (j Join) source(layout column.Layout, numberLeft bool, query func(s *session, left, right resolvedSide) (SQL, []Column)) format.SourceFunc {
 	return j.Left.DB.source(j.Left.Label()+" joined with "+j.Right.Label(), layout, func(ctx context.Context, s *session) (result, error) {
-		left, right, err := j.resolve(ctx, s)
+		left, right, err := j.resolve(ctx, s, numberLeft)
 		if err != nil {
 			return result{}, err
 		}
@@ -97,9 +117,9 @@ func (j Join) source(layout column.Layout, query func(s *session, left, right re
 	})
 }
 
-func (j Join) resolve(ctx context.Context, s *session) (left, right resolvedSide, err error) {
-	if left, err = j.Left.resolve(ctx, s); err == nil {
-		right, err = j.Right.resolve(ctx, s)
+func (j Join) resolve(ctx context.Context, s *session, numberLeft bool) (left, right resolvedSide, err error) {
+	if left, err = j.Left.resolve(ctx, s, numberLeft); err == nil {
+		right, err = j.Right.resolve(ctx, s, false)
 	}
 	return left, right, err
 }
@@ -110,7 +130,7 @@ func (j Join) Check(ctx context.Context) error {
 		return fmt.Errorf("%s has no full outer join", j.Left.Title)
 	}
 	return j.Left.read(ctx, func(s *session) error {
-		left, right, err := j.resolve(ctx, s)
+		left, right, err := j.resolve(ctx, s, false)
 		if err == nil {
 			_, err = s.texts(ctx, around("SELECT 1 FROM %s WHERE 1 = 0", j.from(s, left, right)))
 		}
@@ -123,33 +143,35 @@ func (j Join) from(s *session, left, right resolvedSide) SQL {
 	return around("%s a "+kind+"JOIN %s b ON %s", left.SQL, right.SQL, j.match(s, left, right))
 }
 
-func (j Join) pairs(s *session, left, right resolvedSide) (SQL, []Column) {
-	return around("SELECT %s FROM %s ORDER BY CASE WHEN a.n IS NULL THEN 1 ELSE 0 END, a.n, b.n",
-		statement(left.selected(s, "a")+", "+right.selected(s, "b")), j.from(s, left, right)), slices.Concat(left.columns, right.columns)
-}
-
 // Pairs has the fields of the left side, and then those of the right.
 func (j Join) Pairs() format.Source {
-	return j.source(slices.Concat(j.Left.Layout, j.Right.Layout), j.pairs)
+	return j.source(slices.Concat(j.Left.Layout, j.Right.Layout), j.KeepRight, func(s *session, left, right resolvedSide) (SQL, []Column) {
+		order := slices.Concat(left.ordered("a"), right.ordered("b"))
+		if j.KeepRight { // whose rows without a match come last
+			order = slices.Insert(order, 0, Sorted{Column: "CASE WHEN a.o0 IS NULL THEN 1 ELSE 0 END"})
+		}
+		return around("SELECT %s FROM %s %s", statement(left.selected(s, "a")+", "+right.selected(s, "b")), j.from(s, left, right),
+			statement(orderBy(order, strings.Clone))), slices.Concat(left.columns, right.columns)
+	})
 }
 
 // Matched has the rows of the left side that have a match, each once.
 func (j Join) Matched() format.Source {
-	return j.source(j.Left.Layout, func(s *session, left, right resolvedSide) (SQL, []Column) {
-		return around("SELECT %s FROM %s a WHERE a.n IN (SELECT a.n FROM %s) ORDER BY a.n", statement(left.selected(s, "a")), left.SQL, j.from(s, left, right)), left.columns
+	return j.source(j.Left.Layout, true, func(s *session, left, right resolvedSide) (SQL, []Column) {
+		return around("SELECT %s FROM %s a WHERE a.o0 IN (SELECT a.o0 FROM %s) ORDER BY a.o0", statement(left.selected(s, "a")), left.SQL, j.from(s, left, right)), left.columns
 	})
 }
 
 // Repeated has the keys that several rows of the right side have and, if asked, several of the left too.
 func (j Join) Repeated(onBothSides bool) format.Source {
-	return j.source(picked(j.Right.Layout, j.Right.Keys), func(s *session, left, right resolvedSide) (SQL, []Column) {
+	return j.source(picked(j.Right.Layout, j.Right.Keys), false, func(s *session, left, right resolvedSide) (SQL, []Column) {
 		repeats := func(side resolvedSide) resolvedSide {
 			keys := side.exactKeys(s, "g")
 			names := listOf(slices.Compact(slices.Sorted(slices.Values(side.keys))), ", ", func(key int) string { return fmt.Sprint("g.c", key) })
 			present := listOf(keys, " AND ", func(key string) string {
 				return map[bool]string{true: "1 = 1", false: key + " IS NOT NULL"}[j.NullsEqual]
 			})
-			side.SQL = around("(SELECT %s, min(g.n) AS n FROM %s g WHERE %s GROUP BY %s HAVING count(*) > 1)",
+			side.SQL = around("(SELECT %s FROM %s g WHERE %s GROUP BY %s HAVING count(*) > 1)",
 				statement(names), side.SQL, statement(present), statement(strings.Join(keys, ", ")+", "+names))
 			return side
 		}
@@ -158,6 +180,6 @@ func (j Join) Repeated(onBothSides bool) format.Source {
 			from = Join{NullsEqual: j.NullsEqual}.from(s, repeats(left), repeats(right))
 		}
 		list := listOf(right.keys, ", ", func(key int) string { return s.selecting(fmt.Sprint("b.c", key)) })
-		return around("SELECT %s FROM %s ORDER BY b.n", statement(list), from), picked(right.columns, right.keys)
+		return around("SELECT %s FROM %s ORDER BY 1", statement(list), from), picked(right.columns, right.keys)
 	})
 }

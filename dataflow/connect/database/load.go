@@ -222,6 +222,7 @@ func (x *loader) setUp() error {
 	x.words = []string{
 		"{table}", x.into, "{stage}", x.stage, "{names}", x.names(x.target.columns, ""), "{match}", pairs(keys, "t.", " AND "),
 		"{set}", pairs(others, "", ", "), "{t.set}", pairs(others, "t.", ", "), "{keys}", x.names(keys, ""), "{row}", x.quote(rowNumber),
+		"{columns}", x.definition(target{columns: x.target.columns}),
 		// Through the outer join, no column of the copy refuses a null.
 		"{select}", fmt.Sprintf("SELECT %s, 1000000 AS %s FROM %s o LEFT JOIN %[3]s t ON 1 = 0 WHERE 1 = 0", x.names(x.target.columns, "t."), x.quote(rowNumber), x.into),
 	}

@@ -50,7 +50,7 @@ var mysql = dialect{
 	// The session's setting also holds after a procedure's COMMIT.
 	beginReading: []string{"SET SESSION TRANSACTION READ ONLY", "BEGIN"}, lastCheck: "DO 1",
 	savepoint: "SAVEPOINT sluice", backToPoint: "ROLLBACK TO SAVEPOINT sluice", endPoint: "RELEASE SAVEPOINT sluice",
-	alone: regexp.MustCompile(`^(ALTER|ANALYZE|CACHE|CHECK|FLUSH|GRANT|INSTALL|LOCK|OPTIMIZE|RENAME|REPAIR|RESET|REVOKE|SET (PASSWORD|AUTOCOMMIT)|TRUNCATE|UNINSTALL|UNLOCK|CREATE|DROP)\b`),
+	alone: regexp.MustCompile(`^(ALTER|ANALYZE|CACHE|CHANGE|CHECK|FLUSH|GRANT|INSTALL|LOAD INDEX|LOCK|OPTIMIZE|RENAME|REPAIR|RESET|REVOKE|SET (PASSWORD|AUTOCOMMIT)|START|STOP|TRUNCATE|UNINSTALL|UNLOCK|CREATE|DROP)\b`),
 	// TRUNCATE would commit, and rows that are only deleted slow every later batch.
 	restage: []string{"DROP TEMPORARY TABLE IF EXISTS {stage}", "CREATE TEMPORARY TABLE {stage} AS {select}"},
 	update:  "UPDATE {table} t JOIN {stage} s ON {match} SET {t.set}", delete: "DELETE t FROM {table} t JOIN {stage} s ON {match}",

@@ -43,8 +43,8 @@ var oracle = dialect{
 	beginReading: []string{"SET TRANSACTION READ ONLY"}, lastCheck: "SET CONSTRAINTS ALL IMMEDIATE",
 	savepoint: "SAVEPOINT sluice", backToPoint: "ROLLBACK TO SAVEPOINT sluice",
 	alone: regexp.MustCompile(`^(ALTER|ANALYZE|ASSOCIATE|AUDIT|COMMENT|CREATE|DISASSOCIATE|DROP|FLASHBACK|GRANT|NOAUDIT|PURGE|RENAME|REVOKE|TRUNCATE)\b`),
-	// From version 18 on, a private temporary table is made without a commit.
-	stagePrefix: "ORA$PTT_", stage: []string{"CREATE PRIVATE TEMPORARY TABLE {stage} AS {select}"}, restage: []string{"DELETE FROM {stage}"},
+	// From version 18 on, a private temporary table is made without a commit, unless it is made from a query.
+	stagePrefix: "ORA$PTT_", stage: []string{"CREATE PRIVATE TEMPORARY TABLE {stage} ({columns}, {row} INTEGER)"}, restage: []string{"DELETE FROM {stage}"},
 	update: "MERGE INTO {table} t USING {stage} s ON ({match}) WHEN MATCHED THEN UPDATE SET {t.set}",
 	binary: "UTL_I18N.STRING_TO_RAW(%s, 'AL32UTF8')", anyOrder: "ORDER BY NULL",
 	catalog: catalogQueries{

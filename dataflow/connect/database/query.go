@@ -36,7 +36,9 @@ type relation struct {
 	columns []Column
 	// from is a table, or a statement in brackets.
 	from, where SQL
-	order       string
+	order       []Sorted
+	// keyed says that no two rows are equal in that order.
+	keyed bool
 	// whole is the statement, if that is what it is.
 	whole SQL
 }
@@ -90,17 +92,29 @@ func (q Query) resolve(ctx context.Context, s *session) (r relation, err error) 
 	for _, name := range key {
 		order = append(order, Sorted{Column: name})
 	}
-	var seen []int
 	for _, sorted := range order {
 		at, unknown := find(r.columns, sorted.Column)
 		if unknown != nil {
 			return r, fmt.Errorf("to order by it: %w", unknown)
-		} else if !slices.Contains(seen, at) {
-			r.order += map[bool]string{true: "ORDER BY ", false: ", "}[seen == nil] + s.quote(r.columns[at].Name) + map[bool]string{true: " DESC"}[sorted.Descending]
-			seen = append(seen, at)
+		} else if sorted.Column = r.columns[at].Name; !slices.ContainsFunc(r.order, func(o Sorted) bool { return o.Column == sorted.Column }) {
+			r.order = append(r.order, sorted)
 		}
 	}
+	r.keyed = len(key) > 0
 	return r, err
+}
+
+// orderBy is the clause for an order, if there is one, with each name as a function gives it.
+func orderBy(order []Sorted, name func(string) string) string {
+	if len(order) == 0 {
+		return ""
+	}
+	return "ORDER BY " + listOf(order, ", ", func(o Sorted) string {
+		if o.Descending {
+			return name(o.Column) + " DESC"
+		}
+		return name(o.Column)
+	})
 }
 
 func (q Query) resolveStatement(ctx context.Context, s *session) (r relation, err error) {
@@ -174,7 +188,7 @@ func (r relation) start(ctx context.Context, s *session, layout column.Layout, c
 	columns, sql := picked(r.columns, places), r.whole
 	if sql.IsEmpty() || len(conditions) > 0 {
 		list := listOf(columns, ", ", func(c Column) string { return s.selecting(s.quote(c.Name)) })
-		sql, places = around("SELECT %s FROM %s %s", statement(list), r.filtered(conditions...), statement(r.order)), upTo(len(places))
+		sql, places = around("SELECT %s FROM %s %s", statement(list), r.filtered(conditions...), statement(orderBy(r.order, s.quote))), upTo(len(places))
 	}
 	rows, err := s.link.query(ctx, strings.TrimSpace(s.marked(sql)), sql.args)
 	if err == nil && len(rows.names()) <= slices.Max(places) {

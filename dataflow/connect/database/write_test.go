@@ -152,6 +152,10 @@ func readAndReplaced(s *site) {
 	s.options.BlockSize = 4096
 	s.run(from, "{name: In, kind: expression, from: It, fields: [{name: id, expression: id * 2}]}", into+", empty: true")
 	s.is(s.raw("SELECT count(*), max(`id`) FROM `t`"), "30000,60000")
+	if s.Scheme != "sqlite" { // the statement would shut out the reader, were that not first
+		s.run("name: Wipe, kind: database-execute, statements: 'TRUNCATE TABLE `t`'", from, "{name: In, kind: sample, from: It, count: 5}", into)
+		s.is(s.raw("SELECT count(*), max(`id`) FROM `t`"), "5,10")
+	}
 }
 
 func noEffects(s *site) {
