@@ -44,7 +44,7 @@ type commands struct {
 	addFile, quickAdd, addNote, reload, recover, export, minimap      *command
 	also, nextLink, nextField, previousField, search, searchAgain     *command
 	group, renameGroup, ungroup, extract, comments, nextProblem       *command
-	showTrace, showTests, mapField                                    *command
+	showTrace, showTests, mapField, publish                           *command
 }
 
 func key(name fyne.KeyName) fyne.Shortcut { return &desktop.CustomShortcut{KeyName: name} }
@@ -143,6 +143,7 @@ func newCommands(d *designer) *commands {
 		check:          onFlow("Check Again", "", key(fyne.KeyF7), nil, func(e *editor) { e.check(); e.panels.show(problemsPanel) }),
 		run:            onFlow("Run", "run", key(fyne.KeyF5), func(e *editor) bool { return e.hasObjects() && !e.running() }, (*editor).run),
 		nextProblem:    onFlow("Go to Next Problem", "", key(fyne.KeyF8), (*editor).hasProblems, (*editor).goToNextProblem),
+		publish:        onFlow("Publish…", "", nil, (*editor).hasObjects, (*editor).publish),
 		stop:           onFlow("Stop", "stop", ctrl(fyne.KeyPeriod), nil, (*editor).stop),
 
 		examples: &command{label: "Examples", children: d.exampleCommands},
@@ -181,7 +182,7 @@ func (c *commands) menus() []menu {
 		}},
 		{"Flow", []*command{
 			c.properties, c.openSubflow, c.fill, c.transformation, nil, c.mapType, c.allFields, nil,
-			c.arrange, c.parameters, nil, c.check, c.nextProblem, c.preview, c.run, c.stop, c.history,
+			c.arrange, c.parameters, nil, c.check, c.nextProblem, c.preview, c.run, c.stop, c.history, c.publish,
 		}},
 		{"Data", c.dataMenu()},
 		{"Test", []*command{c.testPins, nil, c.pin, c.repin, c.unpin}},

@@ -146,7 +146,9 @@ func summary(report *job.Report) string {
 
 // whatWasWritten is for a run that did not finish. Its earlier phases have written their files.
 func whatWasWritten(report *job.Report) string {
-	if written := report.Written(); len(written) > 0 {
+	if len(report.Effects) > 0 {
+		return "what is listed below was done"
+	} else if written := report.Written(); len(written) > 0 {
 		return "earlier phases wrote " + kit.Count(len(written), "file")
 	}
 	return "nothing was written"
@@ -157,6 +159,9 @@ func (p *progress) showResults(report *job.Report) {
 		if file.Written != nil && *file.Written {
 			p.rows = append(p.rows, p.writtenFile(file, len(report.Phases) > 1))
 		}
+	}
+	for _, effect := range report.Effects[:min(len(report.Effects), maxRemarks)] {
+		p.rows = append(p.rows, kit.NewParagraph(effect+"."))
 	}
 	var messages []fyne.CanvasObject
 	told := report.Error == ""

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -67,23 +65,19 @@ func (c console) versionsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "versions FLOW", Short: "List the published versions of a flow, the latest first, and what each runs", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (status error) {
-			numbers, err := published.Numbers(args[0])
-			if err != nil {
-				return c.fail(cmd.Context(), args[0], err)
-			} else if len(numbers) == 0 {
+			versions, faults := published.List(args[0])
+			for _, fault := range faults {
+				status = c.fail(cmd.Context(), args[0], fault)
+			}
+			if len(versions)+len(faults) == 0 {
 				c.tell("%s has not been published.", args[0])
 				return nil
 			}
 			table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
 			defer table.Flush()
 			fmt.Fprintln(table, "Version\tPublished\tNote")
-			for _, number := range slices.Backward(numbers) {
-				v, err := published.Open(args[0], strconv.Itoa(number))
-				if err != nil {
-					status = c.fail(cmd.Context(), args[0], err)
-					continue
-				}
-				fmt.Fprintf(table, "%d\t%s\t%s\n", number, v.Published.Local().Format(time.DateTime), visible(v.Note))
+			for _, v := range versions {
+				fmt.Fprintf(table, "%d\t%s\t%s\n", v.Number, v.Published.Local().Format(time.DateTime), visible(v.Note))
 				for _, run := range v.Runs {
 					fmt.Fprintf(table, "\t\t%v\n", run)
 				}

@@ -118,11 +118,31 @@ func Open(flow, which string) (*Version, error) {
 	} else if number, _ = strconv.Atoi(which); !slices.Contains(numbers, number) {
 		return nil, fmt.Errorf("%s has no version %s; its latest is %d", flow, which, last)
 	}
+	return open(flow, number)
+}
+
+func open(flow string, number int) (*Version, error) {
 	v := &Version{flow: flow}
 	if err := v.read(number); err != nil {
 		return nil, fmt.Errorf("version %d of %s %w", number, flow, err)
 	}
 	return v, nil
+}
+
+// List opens all versions, the latest first, and says why of each that it cannot.
+func List(flow string) (versions []*Version, faults []error) {
+	numbers, err := Numbers(flow)
+	if err != nil {
+		return nil, []error{err}
+	}
+	for _, number := range slices.Backward(numbers) {
+		if v, err := open(flow, number); err != nil {
+			faults = append(faults, err)
+		} else {
+			versions = append(versions, v)
+		}
+	}
+	return versions, faults
 }
 
 func (v *Version) read(number int) error {
@@ -176,6 +196,9 @@ func (v *Version) content() (text string) {
 	}
 	return text
 }
+
+// SameAs reports whether two versions differ in nothing but their numbers, times and notes.
+func (v *Version) SameAs(other *Version) bool { return v.content() == other.content() }
 
 func (v *Version) sum() string {
 	return sumOf(fmt.Appendf(nil, "%d %d %d %x\n%s", v.Format, v.Number, v.Published.Unix(), v.Note, v.content()))

@@ -67,7 +67,7 @@ func (v *Version) Store(note string) (_ *Version, isNew bool, err error) {
 			return nil, false, err
 		}
 		last := slices.Max(append(numbers, 0))
-		if latest, err := Open(v.flow, strconv.Itoa(last)); err == nil && latest.content() == v.content() {
+		if latest, err := open(v.flow, last); err == nil && latest.SameAs(v) {
 			return latest, false, nil
 		}
 		v.Number = last + 1
