@@ -42,5 +42,6 @@ CONF
   serve "${unprivileged[@]}" /usr/sbin/proftpd --nodaemon --config "$PWD/proftpd.conf"
   await bash -c "</dev/tcp/127.0.0.1/$old"
   export SLUICE_TEST_FTP="ftp://sluice@localhost:$port?password_env=SLUICE_TEST_PASSWORD&ca=$SLUICE_TEST_CA" SLUICE_TEST_FTP_FOLDER=$PWD/files
+  export SLUICE_TEST_FTP_HOST=localhost:$port
   export SLUICE_TEST_OLD_FTP="ftp://sluice@localhost:$old?password_env=SLUICE_TEST_PASSWORD" SLUICE_TEST_OLD_FTP_FOLDER=$PWD/files
 }

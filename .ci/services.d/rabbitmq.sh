@@ -13,7 +13,7 @@ CONF
   # Erlang would start a port mapper that outlives it, and listens everywhere.
   serve "${unprivileged[@]}" epmd -address 127.0.0.1 -port "$mapper"
   await epmd -port "$mapper" -names
-  serve -KILL "${unprivileged[@]}" env HOME="$PWD" ERL_EPMD_PORT="$mapper" ERL_EPMD_ADDRESS=127.0.0.1 RABBITMQ_NODENAME=sluice@localhost RABBITMQ_DIST_PORT="$(free_port)" \
+  serve "${unprivileged[@]}" env HOME="$PWD" ERL_EPMD_PORT="$mapper" ERL_EPMD_ADDRESS=127.0.0.1 RABBITMQ_NODENAME=sluice@localhost RABBITMQ_DIST_PORT="$(free_port)" \
     RABBITMQ_CONFIG_FILE="$PWD/rabbitmq.config" RABBITMQ_CONF_ENV_FILE="$PWD/none" RABBITMQ_MNESIA_BASE="$PWD/data" RABBITMQ_LOG_BASE="$PWD" RABBITMQ_LOGS=- \
     RABBITMQ_ENABLED_PLUGINS_FILE="$PWD/plugins" /usr/lib/rabbitmq/bin/rabbitmq-server
   await grep -q 'Server startup complete' log

@@ -42,7 +42,7 @@ func (f ftpListSource) lower(b *Builder) {
 		listing.Pattern = "**/" + listing.Pattern
 	}
 	if usable {
-		if err := listing.Check(b.Context()); err != nil {
+		if err := b.verify(listing.Connection, listing.Check); err != nil {
 			b.unreachable("", err)
 		}
 	}

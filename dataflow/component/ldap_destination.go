@@ -66,7 +66,7 @@ func (l ldapDestination) lower(b *Builder) {
 	names := l.attributes(b, &target, whole)
 	var usable bool
 	if target.Connection, usable = b.connect(l.Connection, connect.Directory); usable && !b.Failed() {
-		schema, err := directory.Inspect(b.Context(), target.Connection, "")
+		schema, err := b.inspect(target.Connection, "")
 		if b.knownAttributes(schema, append(names, string(cmp.Or(l.NameFrom, directory.DN)))); err != nil {
 			b.unreachable("", err)
 		}

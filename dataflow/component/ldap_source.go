@@ -2,6 +2,7 @@ package component
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ func (l ldapSource) lower(b *Builder) {
 		if b.changesBefore(search.System()) != nil && layout != nil {
 			base = "" // an earlier phase may add it
 		}
-		schema, err := directory.Inspect(b.Context(), search.Connection, base)
+		schema, err := b.inspect(search.Connection, base)
 		if b.knownAttributes(schema, slices.Concat(l.Attributes, named)); err == nil && layout == nil && !b.Failed() {
 			layout, err = b.proposeEntries(search, schema)
 		}
@@ -149,6 +150,10 @@ func (b *Builder) knownAttributes(schema directory.Schema, names []string) {
 type rememberedEntries struct {
 	layout column.Layout
 	at     time.Time
+}
+
+func (b *Builder) inspect(c connect.Connection, base string) (directory.Schema, error) {
+	return inquire(b, c, "schema "+base, func(ctx context.Context) (directory.Schema, error) { return directory.Inspect(ctx, c, base) })
 }
 
 // proposeEntries finds a layout. For a while, the quick check after an edit takes that of the last whole search.

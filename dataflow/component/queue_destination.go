@@ -69,7 +69,7 @@ func (q queueDestination) lower(b *Builder) {
 	target := q.target(b, b.Input("").Layout())
 	var usable bool
 	if target.Connection, usable = b.connect(q.Connection, connect.Queue); usable && !b.Failed() {
-		if err := target.Check(b.Context()); err != nil {
+		if err := b.verify(target.Connection, target.Check); err != nil {
 			b.unreachable("", err)
 		}
 	}

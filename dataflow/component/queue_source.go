@@ -68,7 +68,7 @@ func (q queueSource) lower(b *Builder) {
 	checkQueueName(b, "queue", q.Queue)
 	var usable bool
 	if source.Connection, usable = b.connect(q.Connection, connect.Queue); usable && !b.Failed() && b.changesBefore(source.System()) == nil {
-		if err := source.Check(b.Context()); err != nil {
+		if err := b.verify(source.Connection, source.Check); err != nil {
 			b.unreachable("", err)
 		}
 	}

@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -14,7 +15,8 @@ type Line struct {
 	mutex sync.Mutex
 	// sockets are the first, and the latest of any others.
 	sockets []net.Conn
-	cut     bool
+	// cut is why it is, if it is.
+	cut error
 }
 
 // Login is Dial with a socket to the server, on which TLS has started if the provider is Wrapped.
@@ -61,28 +63,36 @@ func (l *Line) Socket(ctx context.Context, address string) (net.Conn, error) {
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.sockets = append(l.sockets[:min(len(l.sockets), 1)], socket); l.cut {
+	if l.sockets = append(l.sockets[:min(len(l.sockets), 1)], socket); l.cut != nil {
 		socket.Close()
 	}
 	return socket, nil
 }
 
-// Do is Call for a function that waits on the line.
+// Do is Call for a function that waits on the line. Of several at once, all fail with the first that takes too long.
 func (l *Line) Do(ctx context.Context, call func() error) error {
 	return l.Call(ctx, func(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		defer context.AfterFunc(ctx, l.Cut)()
-		return call()
+		defer context.AfterFunc(ctx, func() { l.cutFor(context.Cause(ctx)) })()
+		err := call()
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		if err != nil && errors.As(l.cut, new(TimedOut)) {
+			return l.cut
+		}
+		return err
 	})
 }
 
 // Cut closes the sockets, for good.
-func (l *Line) Cut() {
+func (l *Line) Cut() { l.cutFor(net.ErrClosed) }
+
+func (l *Line) cutFor(cause error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.cut = true
+	l.cut = cmp.Or(l.cut, cause)
 	for _, socket := range l.sockets {
 		socket.Close()
 	}

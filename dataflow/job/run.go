@@ -28,6 +28,8 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	err := j.Err()
 	if j.Sampled || j.options.Only != "" {
 		err = errors.New("a run needs a check of the whole flow and its whole files")
+	} else if err == nil && !options.DryRun {
+		err = j.wasted()
 	}
 	if err != nil {
 		return j.refused(ctx, err), err

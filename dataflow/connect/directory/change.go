@@ -1,14 +1,16 @@
 package directory
 
 // LDAP has no transactions that every server knows. This file makes a phase's
-// changes one by one, just before it commits, and takes them back if anything fails.
+// changes just before it commits, and notes for each how to take it back.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-ldap/ldap/v3"
@@ -25,15 +27,17 @@ type changeSet struct {
 
 	client *client
 	schema Schema
+
+	mutex sync.Mutex
 	// applied is empty once they are committed.
 	applied []applied
-	// doubtful is the entry whose change got no answer.
-	doubtful string
+	// doubtful are those that got no answer.
+	doubtful []applied
 }
 
 // An applied change knows how to take itself back.
 type applied struct {
-	dn   string
+	origin
 	undo func(*ldap.Conn) error
 	// loss says what the undoing cannot bring back.
 	loss string
@@ -53,15 +57,45 @@ func (s *changeSet) Prepare(ctx context.Context) (err error) {
 	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) })()
-	for i, e := range s.edits {
-		if err = s.apply(patient, e); ctx.Err() != nil {
-			return ctx.Err()
-		} else if err != nil && e.target.Object != s.object {
-			return fmt.Errorf("record %d of %s, %s: %w", e.record, e.target.Object, e.dn, err)
-		} else if err != nil {
-			return fmt.Errorf("record %d, %s: %w", e.record, e.dn, err)
+	for edits := s.edits; len(edits) > 0 && err == nil; {
+		wave := edits[:independent(edits)]
+		err = cmp.Or(s.applyAll(patient, wave), ctx.Err())
+		edits = edits[len(wave):]
+		clear(wave)
+	}
+	return cmp.Or(ctx.Err(), err)
+}
+
+// independent counts the first few edits that are about different entries of one level.
+func independent(edits []edit) (n int) {
+	const most = 32
+	for n = 1; n < min(len(edits), most); n++ {
+		next := edits[n]
+		if slices.ContainsFunc(edits[:n], func(e edit) bool { return e.target != next.target || e.depth != next.depth || e.key == next.key }) {
+			break
 		}
-		s.edits[i] = edit{}
+	}
+	return n
+}
+
+// applyAll has some edits under way at once, as each is mostly waiting. One that is
+// refused is tried again alone, since the server's rules may have needed another first.
+func (s *changeSet) applyAll(ctx context.Context, wave []edit) error {
+	errs := make([]error, len(wave))
+	var workers sync.WaitGroup
+	for i, e := range wave {
+		workers.Go(func() { errs[i] = s.apply(ctx, e) })
+	}
+	workers.Wait()
+	for i, e := range wave {
+		if _, refused := errors.AsType[refusal](errs[i]); refused && len(wave) > 1 {
+			errs[i] = s.apply(ctx, e)
+		}
+		if errs[i] != nil && e.target.Object != s.object {
+			return fmt.Errorf("record %d of %s, %s: %w", e.record, e.target.Object, e.dn, errs[i])
+		} else if errs[i] != nil {
+			return fmt.Errorf("record %d, %s: %w", e.record, e.dn, errs[i])
+		}
 	}
 	return nil
 }
@@ -71,7 +105,7 @@ func (s *changeSet) apply(ctx context.Context, e edit) error {
 	case Add:
 		return s.add(ctx, e)
 	case Delete:
-		return s.delete(ctx, e.dn)
+		return s.delete(ctx, e.origin)
 	case AddValues:
 		return s.changeValues(ctx, e, ldap.AddAttribute, ldap.DeleteAttribute)
 	case RemoveValues:
@@ -87,10 +121,12 @@ func (s *changeSet) apply(ctx context.Context, e edit) error {
 // send makes one change, and notes how to undo it.
 func (s *changeSet) send(ctx context.Context, change func(*ldap.Conn) error, done applied) error {
 	err := s.client.do(ctx, func() error { return change(s.client.conn) })
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	if _, refused := errors.AsType[refusal](err); err == nil {
 		s.applied = append(s.applied, done)
 	} else if !refused {
-		s.doubtful = done.dn
+		s.doubtful = append(s.doubtful, done)
 	}
 	return err
 }
@@ -110,10 +146,11 @@ func (s *changeSet) add(ctx context.Context, e edit) error {
 		}
 	}
 	dn := e.dn
-	return s.send(ctx, func(c *ldap.Conn) error { return c.Add(request) }, applied{dn: dn, undo: func(c *ldap.Conn) error { return c.Del(&ldap.DelRequest{DN: dn}) }})
+	return s.send(ctx, func(c *ldap.Conn) error { return c.Add(request) }, applied{origin: e.origin, undo: func(c *ldap.Conn) error { return c.Del(&ldap.DelRequest{DN: dn}) }})
 }
 
-func (s *changeSet) delete(ctx context.Context, dn string) error {
+func (s *changeSet) delete(ctx context.Context, of origin) error {
+	dn := of.dn
 	old, err := s.client.read(ctx, dn, anyEntry)
 	if err != nil {
 		return err
@@ -124,7 +161,7 @@ func (s *changeSet) delete(ctx context.Context, dn string) error {
 	for _, attribute := range old.Attributes {
 		again.Attribute(attribute.Name, attribute.Values)
 	}
-	return s.send(ctx, func(c *ldap.Conn) error { return c.Del(&ldap.DelRequest{DN: dn}) }, applied{dn, func(c *ldap.Conn) error { return c.Add(again) },
+	return s.send(ctx, func(c *ldap.Conn) error { return c.Del(&ldap.DelRequest{DN: dn}) }, applied{of, func(c *ldap.Conn) error { return c.Add(again) },
 		"deleted and added again, without the server's own attributes, such as entryUUID, and any that this user cannot read"})
 }
 
@@ -144,11 +181,14 @@ func modification(dn string, operation uint, attributes []ldap.Attribute) func(*
 // changeValues leaves nulls out, as to remove no values would remove them all.
 func (s *changeSet) changeValues(ctx context.Context, e edit, operation, reverse uint) error {
 	attributes := given(e.attributes)
-	return s.send(ctx, modification(e.dn, operation, attributes), applied{dn: e.dn, undo: modification(e.dn, reverse, attributes)})
+	return s.send(ctx, modification(e.dn, operation, attributes), applied{origin: e.origin, undo: modification(e.dn, reverse, attributes)})
 }
 
 // modify replaces only the attributes that differ.
 func (s *changeSet) modify(ctx context.Context, e edit) error {
+	if i := slices.Index(e.target.Attributes, e.target.Name); i >= 0 { // the entry has that value, and perhaps others
+		e.attributes = slices.Delete(slices.Clone(e.attributes), i, i+1)
+	}
 	old, hidden, err := s.valuesNow(ctx, e)
 	if err != nil {
 		return err
@@ -161,7 +201,7 @@ func (s *changeSet) modify(ctx context.Context, e edit) error {
 			changed, before = append(changed, attribute), append(before, old[i])
 		}
 	}
-	done := applied{dn: e.dn, undo: modification(e.dn, ldap.ReplaceAttribute, before)}
+	done := applied{origin: e.origin, undo: modification(e.dn, ldap.ReplaceAttribute, before)}
 	if len(changed) == 0 {
 		return nil
 	} else if hidden != nil {
@@ -177,7 +217,7 @@ func (s *changeSet) valuesNow(ctx context.Context, e edit) (old []ldap.Attribute
 	for _, attribute := range e.attributes {
 		names = append(names, attribute.Type)
 	}
-	entry, err := s.client.read(ctx, e.dn, anyEntry, names...)
+	entry, err := s.client.read(ctx, e.dn, anyEntry, append(names, NoAttribute)...)
 	if entry == nil || err != nil {
 		return make([]ldap.Attribute, len(names)), names, err
 	}
@@ -204,72 +244,4 @@ func (s *changeSet) valuesNow(ctx context.Context, e edit) (old []ldap.Attribute
 func (s *changeSet) Commit(context.Context) error {
 	s.applied = nil
 	return nil
-}
-
-// Close undoes the changes from the last, and says which are left.
-func (s *changeSet) Close() error {
-	if s.client != nil {
-		s.client.Close()
-	}
-	var left leftovers
-	if s.doubtful != "" {
-		left.add("may or may not be changed, as no answer came", s.doubtful)
-	}
-	if len(s.applied) == 0 {
-		return left.err()
-	}
-	ctx := context.Background()
-	c, lost := open(ctx, s.Connection) // the first login may be cut
-	if lost == nil {
-		defer c.Close()
-	}
-	for _, change := range slices.Backward(s.applied) {
-		err := lost
-		if err == nil {
-			err = c.do(ctx, func() error { return change.undo(c.conn) })
-		}
-		if _, refused := errors.AsType[refusal](err); err != nil && !refused {
-			lost = err
-		}
-		if err != nil {
-			left.add("still changed ("+err.Error()+")", change.dn)
-		} else if change.loss != "" {
-			left.add(change.loss, change.dn)
-		}
-	}
-	return left.err()
-}
-
-// leftovers are the entries that are not as they were, by how.
-type leftovers struct {
-	ways    []string
-	entries map[string][]string
-}
-
-func (l *leftovers) add(how, dn string) {
-	if l.entries == nil {
-		l.entries = map[string][]string{}
-	}
-	if l.entries[how] = append(l.entries[how], dn); len(l.entries[how]) == 1 {
-		l.ways = append(l.ways, how)
-	}
-}
-
-// err names a few entries whole, and many by their count and their ends.
-func (l *leftovers) err() error {
-	const most = 20
-	var sentences []string
-	for _, how := range l.ways {
-		dns := l.entries[how]
-		slices.Reverse(dns)
-		which := strings.Join(dns, " and ")
-		if len(dns) > most {
-			which = fmt.Sprintf("%d entries, from %s to %s in the order of the changes", len(dns), dns[0], dns[len(dns)-1])
-		}
-		sentences = append(sentences, how+": "+which)
-	}
-	if sentences == nil {
-		return nil
-	}
-	return errors.New(strings.Join(sentences, "; "))
 }

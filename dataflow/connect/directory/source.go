@@ -70,7 +70,8 @@ func (r *reader) records(a *column.Arena, page *ldap.SearchResult, first int) fo
 	values, order, places := make([][]string, n*len(r.layout)), a.Vector(Order.Type, n), map[string][]int{}
 	for i, entry := range page.Entries {
 		records.Batch.Origins.Values[i] = int64(first + i)
-		order.SetAppended(i, appendOrder(order.Bytes, entry.DN))
+		key, _, _ := keyOf(entry.DN) // one that is no name comes first
+		order.SetAppended(i, append(order.Bytes, key+"\x00"+entry.DN...))
 		for _, attribute := range append(entry.Attributes, &ldap.EntryAttribute{Name: DN, Values: []string{entry.DN}}) {
 			fields, met := places[attribute.Name]
 			if !met {

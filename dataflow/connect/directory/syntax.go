@@ -31,29 +31,27 @@ func InName(value string) string { return ldap.EscapeDN(value) }
 
 // CheckName says why a text is no distinguished name.
 func CheckName(dn string) error {
-	_, err := depthOf(dn)
+	_, _, err := keyOf(dn)
 	return err
 }
 
-func depthOf(dn string) (int, error) {
+// keyOf returns a name's parts from the top, without regard to case or spacing, and their number.
+// In the order of their keys, an entry comes after the one above it.
+func keyOf(dn string) (key string, depth int, err error) {
 	name, err := ldap.ParseDN(dn)
 	if err != nil || len(name.RDNs) == 0 {
-		return 0, fmt.Errorf(`%s is no distinguished name; one looks like ou=people,dc=example,dc=org, with \, for a comma in a value`, column.Quote(dn))
+		return "", 0, fmt.Errorf(`%s is no distinguished name; one looks like ou=people,dc=example,dc=org, with \, for a comma in a value`, column.Quote(dn))
 	}
-	return len(name.RDNs), nil
-}
-
-// appendOrder writes bytes that put an entry after the one above it, and those of one parent in the order of their names.
-func appendOrder(key []byte, dn string) []byte {
-	if name, err := ldap.ParseDN(dn); err == nil {
-		for _, part := range slices.Backward(name.RDNs) {
-			for _, pair := range part.Attributes {
-				key = append(append(append(key, strings.ToLower(pair.Type)...), '='), strings.ToLower(pair.Value)...)
-			}
-			key = append(key, 1)
+	var parts []string
+	for _, part := range slices.Backward(name.RDNs) {
+		var pairs []string
+		for _, pair := range part.Attributes {
+			pairs = append(pairs, pair.Type+"="+strings.Join(strings.Fields(pair.Value), " "))
 		}
+		slices.Sort(pairs)
+		parts = append(parts, strings.Join(pairs, "+"))
 	}
-	return append(append(key, 0), dn...)
+	return strings.ToLower(strings.Join(parts, "\x01")), len(parts), nil
 }
 
 // Filter returns one with its outer parentheses, or why it is none.

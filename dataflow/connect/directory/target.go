@@ -85,11 +85,19 @@ func (t Target) ordered(edits []edit) []edit {
 	return edits
 }
 
+// An origin is a record, by its number, and the entry that it names.
+type origin struct {
+	target *Target
+	record int
+	dn     string
+}
+
 // An edit is what one record asks for.
 type edit struct {
-	target        *Target
-	record, depth int
-	dn            string
+	origin
+	// key is the same for all spellings of the name, which has depth parts.
+	key   string
+	depth int
 	// attributes has one without values for a null.
 	attributes []ldap.Attribute
 }
@@ -102,12 +110,12 @@ func (t *Target) edits(a *column.Arena, b *column.Batch, first int) (edits []edi
 	}
 	naming, spell := b.Columns[t.Name], speller(t.Layout[t.Name])
 	for i := range b.Len {
-		e, err := edit{target: t, record: first + i}, errors.New("it is empty, so it names no entry")
+		e, err := edit{origin: origin{target: t, record: first + i}}, errors.New("it is empty, so it names no entry")
 		if naming.String(i) != "" {
 			if e.dn = spell(naming, i); t.Parent != "" {
 				e.dn = t.Layout[t.Name].Name + "=" + InName(e.dn) + "," + t.Parent
 			}
-			e.depth, err = depthOf(e.dn)
+			e.key, e.depth, err = keyOf(e.dn)
 		}
 		if err != nil {
 			faults = append(faults, format.Fault{Row: i, Field: t.Layout[t.Name].Name, Text: naming.String(i), Cause: err.Error()})

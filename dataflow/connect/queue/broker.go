@@ -87,6 +87,8 @@ func (r refusal) Error() string { return "the broker says: " + r.reason }
 func plain(err error) error {
 	e, ok := errors.AsType[*amqp.Error](err)
 	switch {
+	case errors.As(err, new(*net.OpError)):
+		return fmt.Errorf("the connection was lost (%w)", err)
 	case !ok:
 		return err
 	case !e.Server:

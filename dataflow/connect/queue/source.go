@@ -3,17 +3,13 @@ package queue
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
-	"sync"
+	"math"
 	"time"
 	"unicode/utf8"
 
 	amqp "github.com/rabbitmq/amqp091-go"
-	"golang.org/x/sync/errgroup"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/connect"
@@ -53,6 +49,9 @@ func (s Source) Layout() column.Layout {
 // Part names the queue in a report.
 func (s Source) Part() string { return fmt.Sprintf("queue %s on %v", s.Queue, s.Connection) }
 
+// UsesUp tells a job that the records must lead somewhere.
+func (Source) UsesUp() {}
+
 // Check says why the queue cannot be read. It takes no message.
 func (s Source) Check(ctx context.Context) error {
 	return with(ctx, s.Connection, func(b *broker) error {
@@ -68,13 +67,7 @@ func (s Source) Open(ctx context.Context, blockSize int) (format.Reader, error) 
 		return nil, err
 	}
 	r := &reader{Source: s, ctx: ctx, blockSize: blockSize, receipt: &receipt{broker: b, queue: s.Queue}, work: staged.WorkOf(ctx)}
-	if r.expected, err = b.count(ctx, s.Queue); err == nil && r.work == nil {
-		r.Wait, err = 0, r.mayLook()
-	} else if err == nil {
-		claim := staged.Claim{System: fmt.Sprintf("%s %p", s.System(), b), Object: s.Object, Turn: staged.Receipts}
-		_, err = staged.Hold(r.work, claim, func() (*receipt, error) { return r.receipt, nil })
-	}
-	if err != nil {
+	if err = r.begin(); err != nil {
 		b.Close()
 		return nil, err
 	}
@@ -88,35 +81,48 @@ type reader struct {
 	receipt   *receipt
 	work      *staged.Work
 	expected  int
+	taker     taker
+	ended     bool
 }
 
-// mayLook refuses a quorum queue, which counts each message that is given back, and drops it after some times.
-// The protocol has no way to ask for a queue's type, but RabbitMQ names it when it refuses an argument that only streams take.
-func (r *reader) mayLook() error {
+func (r *reader) begin() (err error) {
 	b := r.receipt.broker
-	if r.LookAtQuorum || r.expected == 0 || b.conn.Properties["product"] != "RabbitMQ" {
-		return nil
-	}
-	err := b.aside(r.ctx, func(channel *amqp.Channel) error {
-		_, err := channel.Consume(r.Queue, "", false, false, false, false, amqp.Table{"x-stream-offset": "next"})
+	if r.expected, err = b.count(r.ctx, r.Queue); err != nil {
 		return err
-	})
-	if refused, ok := errors.AsType[refusal](err); !ok {
-		return err
-	} else if strings.HasSuffix(refused.reason, "rabbit_quorum_queue") {
-		return fmt.Errorf("%s is a quorum queue, which counts a preview or a dry run as a failed delivery, and drops a message at its delivery limit; if it has no such limit, set preview_quorum: true", r.Queue)
 	}
-	return nil
+	isQuorum, err := b.isQuorum(r.ctx, r.Queue)
+	if r.taker = (asker{b, r.Queue}); isQuorum {
+		r.taker = &subscriber{broker: b, queue: r.Queue}
+	}
+	switch {
+	case err != nil:
+	case r.work != nil:
+		claim := staged.Claim{System: fmt.Sprintf("%s %p", r.System(), b), Object: r.Object, Turn: staged.Receipts}
+		_, err = staged.Hold(r.work, claim, func() (*receipt, error) { return r.receipt, nil })
+	case isQuorum && !r.LookAtQuorum:
+		err = fmt.Errorf("%s is a quorum queue, which counts a preview or a dry run as a failed delivery, and drops a message at its delivery limit; if it has no such limit, set preview_quorum: true", r.Queue)
+	default:
+		r.Wait = 0
+	}
+	return err
 }
 
 func (r *reader) Next(a *column.Arena) (format.Block, error) {
-	const pause = 50 * time.Millisecond
-	for deadline := time.Now().Add(r.Wait); r.Most == 0 || r.receipt.count < r.Most; {
-		first := r.receipt.count + 1
-		if messages, err := r.take(); err != nil {
-			return nil, err
-		} else if len(messages) > 0 {
-			return func() (format.Records, error) { return r.records(a, messages, first), nil }, nil
+	messages, err := r.next()
+	if err != nil || len(messages) == 0 {
+		return nil, cmp.Or(err, io.EOF)
+	}
+	first := r.receipt.count + 1
+	r.receipt.count, r.receipt.last = r.receipt.count+len(messages), messages[len(messages)-1].DeliveryTag
+	return func() (format.Records, error) { return r.records(a, messages, first), nil }, nil
+}
+
+// next returns no messages only at the end.
+func (r *reader) next() ([]amqp.Delivery, error) {
+	left, deadline := cmp.Or(r.Most, math.MaxInt)-r.receipt.count, time.Now().Add(r.Wait)
+	for left > 0 && !r.ended {
+		if messages, err := r.taker.take(r.ctx, left, r.blockSize); err != nil || len(messages) > 0 {
+			return messages, err
 		} else if !time.Now().Before(deadline) {
 			break
 		}
@@ -126,45 +132,8 @@ func (r *reader) Next(a *column.Arena) (format.Block, error) {
 		case <-time.After(pause):
 		}
 	}
-	return nil, io.EOF
-}
-
-// take asks for a block of messages one by one. A subscription would not end at a count
-// or tell that the queue is empty, and to end one deletes a queue that is marked auto-delete.
-// Several requests are under way at once, and the answers' tags give their order.
-func (r *reader) take() (messages []amqp.Delivery, err error) {
-	const underWay, overhead = 32, 256
-	var mutex sync.Mutex
-	asked, size, channel := r.receipt.count, 0, r.receipt.channel
-	wantsMore := func() bool {
-		mutex.Lock()
-		defer mutex.Unlock()
-		asked++
-		return size < r.blockSize && (r.Most == 0 || asked <= r.Most)
-	}
-	err = r.receipt.do(r.ctx, func() error {
-		var askers errgroup.Group
-		for range underWay {
-			askers.Go(func() error {
-				for wantsMore() {
-					message, found, err := channel.Get(r.Queue, false)
-					if !found {
-						return err
-					}
-					mutex.Lock()
-					messages, size = append(messages, message), size+overhead+len(message.Body)
-					mutex.Unlock()
-				}
-				return nil
-			})
-		}
-		return askers.Wait()
-	})
-	slices.SortFunc(messages, func(a, b amqp.Delivery) int { return cmp.Compare(a.DeliveryTag, b.DeliveryTag) })
-	if r.receipt.count += len(messages); len(messages) > 0 {
-		r.receipt.last = messages[len(messages)-1].DeliveryTag
-	}
-	return messages, err
+	r.ended = true
+	return r.taker.end(r.ctx)
 }
 
 func (r *reader) records(a *column.Arena, messages []amqp.Delivery, first int) format.Records {

@@ -11,6 +11,8 @@ import (
 	"net"
 	"net/textproto"
 	"path"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/jlaffaye/ftp"
@@ -22,18 +24,34 @@ type ftpClient struct {
 	*ftp.ServerConn
 	// start is the user's folder. Every path that is sent is a whole one, as listing changes the folder.
 	start string
+	// heard, while it is set, gets a copy of what the server sends besides its answers.
+	heard *strings.Builder
 }
+
+type overheard struct {
+	net.Conn
+	to io.Writer
+}
+
+func (o overheard) Read(data []byte) (int, error) { return io.TeeReader(o.Conn, o.to).Read(data) }
+
+// The library takes a link in the answer to MLSD for a file, with the link's own size and time.
+var linkLine = regexp.MustCompile(`(?im)^\S*type=OS\.unix=s(?:ym)?link\S* ([^\r\n]+)`)
 
 func loginFTP(line *connect.Line, first net.Conn, password string) (client, error) {
 	config, err := line.TLSConfig()
 	if err != nil {
 		return nil, err
 	}
+	c := new(ftpClient)
 	options := []ftp.DialOption{ftp.DialWithDialFunc(func(_, address string) (socket net.Conn, err error) {
 		if socket, first = first, nil; socket != nil {
 			return socket, nil
 		} else if socket, err = line.Socket(context.Background(), address); err == nil && config != nil {
 			socket = tls.Client(socket, config)
+		}
+		if c.heard != nil {
+			socket = overheard{socket, c.heard}
 		}
 		return socket, err
 	})}
@@ -55,8 +73,9 @@ func loginFTP(line *connect.Line, first net.Conn, password string) (client, erro
 	} else if err != nil {
 		return nil, connect.ExplainTLS(ftpError(err))
 	}
-	start, err := conn.CurrentDir()
-	return ftpClient{conn, start}, ftpError(err)
+	c.ServerConn = conn
+	c.start, err = conn.CurrentDir()
+	return c, ftpError(err)
 }
 
 func codeOf(err error) int {
@@ -79,9 +98,9 @@ func ftpError(err error) error {
 	return refusal{err}
 }
 
-func (c ftpClient) home() (string, error) { return c.start, nil }
+func (c *ftpClient) home() (string, error) { return c.start, nil }
 
-func (c ftpClient) whole(name string) string {
+func (c *ftpClient) whole(name string) string {
 	if path.IsAbs(name) {
 		return name
 	}
@@ -89,7 +108,7 @@ func (c ftpClient) whole(name string) string {
 }
 
 // stat cannot tell what is missing from what is forbidden, as FTP has one code for both.
-func (c ftpClient) stat(name string) (fs.FileInfo, error) {
+func (c *ftpClient) stat(name string) (fs.FileInfo, error) {
 	name = c.whole(name)
 	size, err := c.FileSize(name)
 	if codeOf(err) == ftp.StatusFileUnavailable {
@@ -102,7 +121,7 @@ func (c ftpClient) stat(name string) (fs.FileInfo, error) {
 	return found, ftpError(err)
 }
 
-func (c ftpClient) enter(folder string) error {
+func (c *ftpClient) enter(folder string) error {
 	err := c.ChangeDir(folder)
 	if codeOf(err) == ftp.StatusFileUnavailable {
 		return refusal{fs.ErrNotExist}
@@ -112,12 +131,17 @@ func (c ftpClient) enter(folder string) error {
 
 // list enters the folder, as servers take the argument of LIST for a pattern. The library passes over
 // a line that it cannot read, so the plain list of names has the last word on what there is.
-func (c ftpClient) list(folder string) (infos []fs.FileInfo, err error) {
+func (c *ftpClient) list(folder string) (infos []fs.FileInfo, err error) {
 	if err = c.enter(c.whole(folder)); err != nil {
 		return nil, err
 	}
+	links := map[string]bool{}
+	c.heard = new(strings.Builder)
 	entries, err := c.List("")
-	if err != nil {
+	for _, line := range linkLine.FindAllStringSubmatch(c.heard.String(), -1) {
+		links[line[1]] = true
+	}
+	if c.heard = nil; err != nil {
 		return nil, ftpError(err)
 	}
 	names, err := c.NameList("")
@@ -129,7 +153,7 @@ func (c ftpClient) list(folder string) (infos []fs.FileInfo, err error) {
 		found := info{name: entry.Name, size: int64(entry.Size), changed: entry.Time}
 		if listed[entry.Name] = true; entry.Type == ftp.EntryTypeFolder {
 			found.mode = fs.ModeDir
-		} else if entry.Type == ftp.EntryTypeLink || !c.IsTimePreciseInList() {
+		} else if entry.Type == ftp.EntryTypeLink || links[entry.Name] || !c.IsTimePreciseInList() {
 			found.mode = fs.ModeSymlink
 		}
 		infos = append(infos, found)
@@ -142,7 +166,7 @@ func (c ftpClient) list(folder string) (infos []fs.FileInfo, err error) {
 	return infos, nil
 }
 
-func (c ftpClient) fetch(name string, to io.Writer) error {
+func (c *ftpClient) fetch(name string, to io.Writer) error {
 	content, err := c.Retr(c.whole(name))
 	if err != nil {
 		return ftpError(err)

@@ -42,6 +42,13 @@ func loginSFTP(c connect.Connection, socket net.Conn, password string) (client, 
 		return nil, err
 	}
 	files, err := sftp.NewClient(ssh.NewClient(conn, channels, requests))
+	if err != nil {
+		return nil, err
+	}
+	// Others may cut a read of more than 32 KiB short. OpenSSH has taken this much since it tells of its limits.
+	if _, tells := files.HasExtension("limits@openssh.com"); tells && strings.HasPrefix(string(conn.ServerVersion()), "SSH-2.0-OpenSSH") {
+		err = sftp.MaxPacketUnchecked(255 << 10)(files)
+	}
 	return sftpClient{files}, err
 }
 

@@ -32,8 +32,9 @@ type Relay struct {
 	Left  atomic.Int64
 	Drops atomic.Bool
 
-	mutex   sync.Mutex
-	sockets []net.Conn
+	listener net.Listener
+	mutex    sync.Mutex
+	sockets  []net.Conn
 }
 
 const plenty = 1 << 60
@@ -45,13 +46,10 @@ func NewRelay(t testing.TB, server connect.Connection) *Relay {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &Relay{Connection: server}
+	r := &Relay{Connection: server, listener: listener}
 	r.OwnPort = listener.Addr().(*net.TCPAddr).Port
 	r.Left.Store(plenty)
-	t.Cleanup(func() {
-		listener.Close()
-		r.Cut()
-	})
+	t.Cleanup(r.Stop)
 	go func() {
 		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
 			far, err := net.Dial("tcp", server.HostPort())
@@ -74,12 +72,13 @@ func (r *Relay) pass(to, from net.Conn) {
 	defer from.Close()
 	for data := make([]byte, 32<<10); ; {
 		n, err := from.Read(data)
-		if r.Left.Add(-int64(n)) >= 0 {
+		switch {
+		case r.Left.Add(-int64(n)) >= 0:
 			_, _ = to.Write(data[:n]) // the other direction hears of it
-		} else if r.Drops.Load() {
+		case r.Drops.Load():
 			r.Left.Store(plenty)
 			return
-		} else {
+		default:
 			_, _ = io.Copy(io.Discard, from)
 			return
 		}
@@ -96,4 +95,10 @@ func (r *Relay) Cut() {
 	for _, socket := range r.sockets {
 		socket.Close()
 	}
+}
+
+// Stop makes it a server that is down.
+func (r *Relay) Stop() {
+	r.listener.Close()
+	r.Cut()
 }
