@@ -3,6 +3,7 @@ package component
 // This file has what all kinds share that use a database.
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -40,7 +41,7 @@ func (o onDatabase) offerTables(b *Builder) {
 		return
 	}
 	if db, ok := o.database(b); ok {
-		names, _ := db.Tables(b.Context()) // what uses the table tells of an error
+		names, _ := inquire(b, db.Connection, "tables", db.Tables) // what uses the table tells of an error
 		b.Offer("table", names)
 	}
 }
@@ -102,7 +103,9 @@ func (b *Builder) describeQuery(q database.Query, saved []layoutField, layoutSet
 		nulls[i] = new(column.Arena).Nulls(field.Type, 1)
 	}
 	awaited := b.changesBefore(q.System())
-	columns, err := q.Describe(b.Context(), saved == nil, nulls...)
+	columns, err := inquire(b, q.Connection, "describe "+b.setup(), func(ctx context.Context) ([]database.Column, error) {
+		return q.Describe(ctx, saved == nil, nulls...)
+	})
 	if b.Offer("order_by.column", database.LayoutOf(columns).Names()); err == nil && saved == nil {
 		d.Layout = database.LayoutOf(columns)
 		b.Propose(layoutSetting, LayoutValue(d.Layout))

@@ -13,7 +13,7 @@ import (
 var _ = declare[databaseDestination](Kind{
 	Name: "database-destination", Title: "Database Table Destination", Group: Destinations, Page: "Table",
 	Help:    "Inserts, updates or deletes rows of a table, in one transaction with all else that its phase changes in that database. Each field goes to the column of its name, and other columns are left alone. A value that its column would cut or round is a record error, as is a record that the database refuses.",
-	Aliases: []string{"table", "load", "insert", "upsert", "bulk", "DBOutputTable", "DBLoad", "DB_OUTPUT_TABLE"},
+	Aliases: []string{"table", "load", "insert", "upsert", "bulk", "DBOutputTable", "DBLoad", "DB_OUTPUT_TABLE", "MYSQL_DATA_WRITER", "ORACLE_DATA_WRITER"},
 	Example: Example{
 		Database: shopScript, Inputs: []string{"id,name,price\n2,nut,0.12\n4,washer,0.05\n"},
 		Settings: "connection: sqlite:shop.db\ntable: items\naction: upsert",
@@ -60,6 +60,7 @@ func (d databaseDestination) lower(b *Builder) {
 		return
 	}
 	in := b.Input("")
+	fields := in.Fields
 	load := database.Load{
 		DB: db, Object: b.env.Prefix + b.object.Name, Table: d.Table, Layout: in.Layout(), Action: database.Action(d.Action),
 		Create: d.Create, Clear: d.Empty, Where: sql(b, "where", d.Where, false, db.Condition), Missing: d.missing,
@@ -73,18 +74,21 @@ func (d databaseDestination) lower(b *Builder) {
 		load.Keys = append(load.Keys, in.index(string(key)))
 	}
 	if d.Action == "delete" && len(d.Keys) > 0 { // the other fields need no columns
-		in.Fields = in.Named(d.Keys)
-		load.Layout, load.Keys = in.Layout(), firstOf(len(d.Keys))
+		fields = in.Named(d.Keys)
+		load.Layout, load.Keys = Stream{Fields: fields}.Layout(), firstOf(len(d.Keys))
+	}
+	if len(fields) == 0 {
+		b.Problem("", "there are no fields to write")
 	}
 	if b.Failed() {
 		return
 	}
 	mayChange := slices.Contains(b.env.Executes, db.System()) || slices.ContainsFunc(b.env.Changed, func(c Changed) bool { return c.Use == useOf(db, d.Table, plan.Changes) })
-	if err := load.Check(b.Context()); err != nil && (!mayChange || errors.As(err, new(connect.DialError))) {
+	if err := b.verify(db.Connection, load.Check); err != nil && (!mayChange || errors.As(err, new(connect.DialError))) {
 		b.report(Problem{Level: Unwritable, Setting: "table", Cause: err.Error()})
 		return
 	}
-	b.deliver(in, load, useOf(db, d.Table, plan.Changes))
+	b.deliverSome(in, fields, load, useOf(db, d.Table, plan.Changes))
 }
 
 func (d databaseDestination) missing(answer *format.Answer, fault format.Fault) {

@@ -114,8 +114,8 @@ func (b *Builder) noticeDifferences(files []format.File, own map[string]format.P
 }
 
 // Proposals remembers proposed layouts until their files change, so that
-// editing a flow does not read them again. It is safe for concurrent use.
-type Proposals struct{ remembered sync.Map }
+// editing a flow does not read them again, and for a while what servers answer. It is safe for concurrent use.
+type Proposals struct{ remembered, answers sync.Map }
 
 type rememberedProposal struct {
 	file format.File

@@ -87,9 +87,9 @@ func (s sequence) find(b *Builder, db database.DB) (found database.Counter) {
 	var counters []database.Counter
 	var err error
 	if s.In == "object" {
-		names, err = db.SequenceObjects(b.Context())
+		names, err = inquire(b, db.Connection, "sequences", db.SequenceObjects)
 	} else {
-		counters, err = db.Counters(b.Context())
+		counters, err = inquire(b, db.Connection, "counters", db.Counters)
 		names = rowValues(counters, func(c database.Counter) string { return c.Name })
 	}
 	at := slices.IndexFunc(names, func(name string) bool {

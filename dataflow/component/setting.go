@@ -40,7 +40,7 @@ type Setting struct {
 	Section          string
 	Fill             string
 	Names            []string
-	Binds            bool
+	Code, Binds      bool
 	Defines          bool
 	Members, Folder  bool
 	Family           connect.Family
@@ -72,6 +72,7 @@ const (
 	FieldListEditor                // []FieldName, in the user's order
 	ExpressionEditor               // Expression
 	PathEditor                     // Path
+	ConnectionEditor               // ConnectionName
 	TableEditor                    // a slice of structs
 	SubtableEditor                 // a slice of the struct that it stands in: more rows of its own table
 )
@@ -147,8 +148,9 @@ func (s *Setting) pickEditor(t reflect.Type) {
 	case Expression:
 		s.Editor = ExpressionEditor
 	case Code:
-		s.Editor = LongTextEditor
+		s.Editor, s.Code = LongTextEditor, true
 	case ConnectionName:
+		s.Editor = ConnectionEditor
 	case chooser:
 		s.Editor, s.Choices = ChoiceEditor, zero.Choices()
 	case suggester:

@@ -2,6 +2,7 @@ package connect
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -66,11 +67,30 @@ func (b Book) Find(name string) (Connection, error) {
 	return c.In(filepath.Dir(b.Path)), nil
 }
 
-// Set gives a name an address in the book's file or, with an empty address, takes it out. Comments in the file are kept.
-func (b Book) Set(name, address string) error {
+// CheckName says why a text cannot name a connection.
+func CheckName(name string) error {
 	if name == "" || strings.ContainsAny(name, ":=/$") || name != strings.TrimSpace(name) {
 		return errors.New("the name of a connection is not empty, and has none of : = / $")
-	} else if _, err := Parse(address); err != nil && address != "" {
+	}
+	return nil
+}
+
+// Put is the reverse of Find. Files within the book's folder get short paths, so that it can be moved as a whole.
+func (b Book) Put(name string, c Connection) error {
+	folder, _ := filepath.Abs(filepath.Dir(b.Path))
+	return b.Set(name, c.WithFiles(func(path string) string {
+		if within, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(within) {
+			return filepath.ToSlash(within)
+		}
+		return path
+	}).Address())
+}
+
+// Set gives a name an address in the book's file or, with an empty address, takes it out. Comments in the file are kept.
+func (b Book) Set(name, address string) error {
+	if _, err := Parse(address); address != "" && cmp.Or(CheckName(name), err) != nil {
+		return cmp.Or(CheckName(name), err)
+	} else if _, err := OpenBook(filepath.Dir(b.Path)); err != nil { // it may have changed since
 		return err
 	}
 	data, _ := os.ReadFile(b.Path)
@@ -130,6 +150,28 @@ func (s Shelf) Books() (books []Book, err error) {
 		books = append(books, book)
 	}
 	return books, nil
+}
+
+// An Entry is a named connection in its book. With Err it has little but its name.
+type Entry struct {
+	Connection
+	Book Book
+	Err  error
+	// Own says that the book is the user's, and Shadowed that an earlier one has the name too.
+	Own, Shadowed bool
+}
+
+// Entries lists those of all books, in the books' order.
+func (s Shelf) Entries() (entries []Entry, err error) {
+	books, err := s.Books()
+	seen := map[string]bool{}
+	for i, book := range books {
+		for _, name := range book.Names() {
+			c, err := book.Find(name)
+			entries, seen[name] = append(entries, Entry{c, book, err, i == len(s.Folders), seen[name]}), true
+		}
+	}
+	return entries, err
 }
 
 // Names lists the connections of a family, or for "" all.

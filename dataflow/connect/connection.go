@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -194,6 +193,19 @@ func (c Connection) at(port int) string {
 // System is the same for all connections that reach one system as one user.
 func (c Connection) System() string { return c.at(cmp.Or(c.OwnPort, c.Port)) }
 
+// Act words what a flow must be trusted with to use the connection. It has all that decides who gets which secret.
+func (c Connection) Act() string {
+	act := "connect to " + c.System()
+	for _, part := range [][2]string{
+		{" with the password in ", c.PasswordEnv}, {", with the key ", c.Key}, {", with the known hosts of ", c.KnownHosts}, {", with the authorities of ", c.CA},
+	} {
+		if part[1] != "" {
+			act += part[0] + part[1]
+		}
+	}
+	return act + map[Security]string{Unverified: ", without verifying the server", Off: ", without TLS"}[c.TLS]
+}
+
 // HostPort is what to dial.
 func (c Connection) HostPort() string {
 	return net.JoinHostPort(c.Host, strconv.Itoa(cmp.Or(c.OwnPort, c.Port)))
@@ -209,13 +221,23 @@ func (c Connection) String() string {
 
 // In returns the connection with its files' paths settled, as those of a folder.
 func (c Connection) In(folder string) Connection {
+	return c.WithFiles(func(path string) string {
+		if !filepath.IsAbs(path) {
+			path, _ = filepath.Abs(filepath.Join(folder, filepath.FromSlash(path)))
+		}
+		return path
+	})
+}
+
+// WithFiles returns the connection with the path of each of its files changed.
+func (c Connection) WithFiles(change func(path string) string) Connection {
 	files := []*string{&c.CA, &c.Key, &c.KnownHosts}
 	if c.IsLocal() {
 		files = append(files, &c.Path)
 	}
 	for _, file := range files {
-		if *file != "" && !filepath.IsAbs(*file) {
-			*file, _ = filepath.Abs(filepath.Join(folder, filepath.FromSlash(*file)))
+		if *file != "" {
+			*file = change(*file)
 		}
 	}
 	return c
@@ -226,8 +248,3 @@ func (c Connection) Limit() time.Duration { return cmp.Or(c.Timeout, DefaultTime
 
 // DialLimit is how long reaching the server and logging in may take.
 func (c Connection) DialLimit() time.Duration { return min(c.Limit(), dialTimeout) }
-
-var passwordInAddress = regexp.MustCompile(`(?i)(\b[a-z][a-z0-9]*://[^:/@\[\s]*:)(?:[^@/\s]*|[^\d\s]\S*)(@)|(\b[a-z][a-z0-9]*:\S*[?&;](?:password|pwd|pass)=)[^&;\s]*`)
-
-// Hide takes the passwords out of any addresses in a text.
-func Hide(text string) string { return passwordInAddress.ReplaceAllString(text, "$1$3***$2") }

@@ -40,7 +40,11 @@ func (c Connection) within(ctx context.Context, limit time.Duration, call func(c
 
 // Dial logs in with the password, under the time limit for that. Its error names the connection, and never the password.
 func (c Connection) Dial(ctx context.Context, dial func(ctx context.Context, password string) error) error {
-	password, missing := c.Password()
+	password, isTried := ctx.Value(triedKey{}).(string)
+	var missing error
+	if !isTried {
+		password, missing = c.Password()
+	}
 	err := missing
 	if missing == nil || errors.Is(missing, ErrNoPassword) {
 		err = c.within(ctx, c.DialLimit(), func(ctx context.Context) error { return dial(ctx, password) })
@@ -55,13 +59,17 @@ func (c Connection) Dial(ctx context.Context, dial func(ctx context.Context, pas
 	if errors.Is(err, ErrLogin) && missing != nil {
 		cause += "; " + missing.Error()
 	}
-	return DialError{fmt.Sprintf("cannot connect to %v: %s", c, cause)}
+	return DialError{fmt.Sprintf("cannot connect to %v: %s", c, cause), errors.Is(err, ErrLogin)}
 }
 
 // A DialError says that a system could not be reached, or did not let the user in.
-type DialError struct{ cause string }
+type DialError struct {
+	Cause string
+	// Refused says that it was the login that failed.
+	Refused bool
+}
 
-func (e DialError) Error() string { return e.cause }
+func (e DialError) Error() string { return e.Cause }
 
 // plainly words an error of the network without the steps that led to it.
 func plainly(err error) string {
