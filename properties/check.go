@@ -101,6 +101,7 @@ func (w *wizard) showCheck(checked *job.Job) {
 	w.checked, w.found, w.current = checked, checked.Object(d.object.Name), true
 	w.proposed, w.offers, w.problems = w.found.Proposed, w.found.Offers, slices.Clone(w.found.Problems)
 	w.problems = slices.DeleteFunc(w.problems, func(p job.Problem) bool { return p.Inside != "" }) // their settings are not this object's
+	w.offerConsent(checked)
 	if d.arriving == nil {
 		d.arriving = w.found.Inputs
 	}
@@ -121,6 +122,7 @@ func (w *wizard) showCheck(checked *job.Job) {
 	w.learn()
 	w.update()
 	w.proposeValues()
+	w.offerSought()
 }
 
 // showOutput names the result's output on the button that picks another, if there are several.
@@ -189,8 +191,10 @@ func (w *wizard) showResult(rows job.Rows, report *job.Report, err error) {
 	w.fault.SetText("")
 	defer relayout(w.stage)
 	if problems := (job.Problems{}); errors.As(err, &problems) {
-		if others := slices.DeleteFunc(slices.Clone(problems), func(p job.Problem) bool { return pageOf(p) >= 0 }); len(others) > 0 {
+		if others := slices.DeleteFunc(slices.Clone(problems), func(p job.Problem) bool { return pageOf(p) >= 0 || p.Asks != "" }); len(others) > 0 {
 			w.result.SetRows(rows, nil, others)
+		} else if len(Asking(problems)) > 0 {
+			w.result.SetHint("The result shows here once you agree.")
 		} else {
 			w.result.SetHint("The result shows here once the page " + w.pages[pageOf(problems[0])].title + " is finished.")
 		}

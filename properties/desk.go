@@ -30,6 +30,7 @@ type desk struct {
 	// current says that the problems are those of the settings as they are now, and sound that nothing stops them.
 	current, sound bool
 
+	shelving
 	folder string
 	files  Pick
 	// paths says that the layout's fields have paths.
@@ -138,6 +139,9 @@ type slot struct {
 	store func(dataflow.Value)
 	// cell is nil for a setting that stands in no table.
 	cell *cell
+	// hidden, if set, says when it is not shown. narrow keeps a path to one column.
+	hidden func() bool
+	narrow bool
 }
 
 // set stores a value, or leaves it out if it is the default.

@@ -1,6 +1,8 @@
 package properties
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -16,6 +18,7 @@ type dialog struct {
 	size                fyne.Size
 	edited, valid       func() bool
 	accepted, cancelled func()
+	help                *note // stands beside the buttons
 }
 
 func (f *form) showAs(d dialog) *kit.Modal {
@@ -39,14 +42,47 @@ func (f *form) showAs(d dialog) *kit.Modal {
 			end(d.accepted)
 		}
 	}
+	buttons := kit.Row(8, kit.Grow(kit.Pad(4, 0, cmp.Or(d.help, newNote()))), kit.NewButton("Cancel", kit.Outlined, cancel), kit.NewButton(d.verb, kit.Primary, accept))
 	modal = kit.ShowModal(f.window, kit.Column(0,
-		title(d.title), kit.Grow(f.content), kit.Footer(kit.NewButton("Cancel", kit.Outlined, cancel), kit.NewButton(d.verb, kit.Primary, accept)),
+		title(d.title), kit.Grow(f.content), kit.NewRule(), kit.Sized(0, 56, kit.Pad(20, 0, buttons)),
 	), d.size)
 	modal.OnAccept, modal.OnCancel = accept, func() { confirmDiscard(f.window, d.edited != nil && d.edited(), cancel) }
 	f.forms = append(f.forms, f)
 	f.sync()
 	f.focus(f.body)
 	return modal
+}
+
+// showSaving is showAs for a dialog whose OK takes time and may fail, and which stays until then. save returns nil while the form is not right.
+func (f *form) showSaving(d dialog, save func() (work func(context.Context) error), failed func(error)) {
+	var modal *kit.Modal
+	var saver kit.Latest
+	var saving, saved bool
+	d.valid = func() bool {
+		if saving || saved {
+			return saved
+		} else if work := save(); work != nil {
+			saving = true
+			saver.Go(func(ctx context.Context, post func(func())) {
+				err := work(ctx)
+				post(func() {
+					if saving, saved = false, err == nil; saved {
+						modal.OnAccept()
+					} else {
+						failed(err)
+					}
+				})
+			})
+		}
+		return false
+	}
+	cancelled := d.cancelled
+	d.cancelled = func() {
+		if saver.Cancel(); cancelled != nil {
+			cancelled()
+		}
+	}
+	modal = f.showAs(d)
 }
 
 // Pending returns what a dialog's OK would give now, or last would have. It returns nil once the dialog has closed.

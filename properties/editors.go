@@ -18,7 +18,12 @@ import (
 func (f *form) editorFor(s slot) editor {
 	switch s.Editor {
 	case component.TextEditor, component.NumberEditor, component.LongTextEditor:
+		if s.Code && s.cell == nil {
+			return f.codeEditor(s)
+		}
 		return f.textEditor(s)
+	case component.ConnectionEditor:
+		return f.connectionEditor(s)
 	case component.TextListEditor:
 		return f.textListEditor(s)
 	case component.PathEditor:

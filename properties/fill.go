@@ -32,10 +32,10 @@ func CanFill(object *dataflow.Object) bool {
 }
 
 // ShowFilled is Show, with the input's values added to the object's list.
-func ShowFilled(win fyne.Window, flow *dataflow.Flow, options job.Options, object string, done func(edited *dataflow.Flow)) {
+func ShowFilled(win fyne.Window, flow *dataflow.Flow, setup Setup, object string, done func(edited *dataflow.Flow)) {
 	o := flow.Object(object)
 	if s, ok := fillable(component.Find(o.Kind), o.Settings); ok {
-		open(win, newDraft(flow, o, component.Find(o.Kind), options.Folder), options, done).fill(s, false)
+		open(win, newDraft(flow, o, component.Find(o.Kind), setup.Folder), setup, done).fill(s, false)
 	}
 }
 

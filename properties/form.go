@@ -133,21 +133,22 @@ func (f *form) addSlots(settings, neighbours []component.Setting, record func() 
 	var grid *fyne.Container
 	var tiles *tiling
 	for i, s := range settings {
+		at := slotOf(i)
 		if s.Section != "" {
-			f.add(editor{CanvasObject: heading(s.Section)})
+			title := heading(s.Section)
+			f.add(editor{title, func() { show(title, at.hidden == nil || !at.hidden()) }})
 		}
 		if s.Section != "" || grid == nil {
 			tiles = &tiling{shapes: map[fyne.CanvasObject]shape{}}
 			grid = container.New(tiles)
 			f.add(editor{CanvasObject: grid})
 		}
-		at := slotOf(i)
 		tile := f.labelled(at)
 		shapes := tiles.shapes
 		grid.Objects = append(grid.Objects, tile.CanvasObject)
 		f.syncs = append(f.syncs, func() {
 			shapes[tile.CanvasObject] = shapeOf(at)
-			if show(tile.CanvasObject, s.Applies(record(), neighbours)) {
+			if show(tile.CanvasObject, s.Applies(record(), neighbours) && (at.hidden == nil || !at.hidden())) {
 				tile.sync()
 			}
 		})
@@ -216,6 +217,10 @@ func shapeOf(s slot) shape {
 		return ticked
 	case component.TextEditor, component.NumberEditor, component.FieldEditor:
 		return narrow
+	case component.PathEditor:
+		if s.narrow {
+			return narrow
+		}
 	case component.TextListEditor:
 		if s.Fill == "" {
 			return narrow

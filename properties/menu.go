@@ -1,7 +1,6 @@
 package properties
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -72,9 +71,13 @@ func matching(items []item, query string) []item {
 			strings.Contains(label, lower), strings.Contains(strings.ToLower(it.aliases+" "+it.keywords), lower),
 		}, true)
 	}
-	found := slices.DeleteFunc(slices.Clone(items), func(it item) bool { return rank(it) < 0 })
-	slices.SortStableFunc(found, func(a, b item) int { return cmp.Compare(rank(a), rank(b)) })
-	return found
+	var ranked [6][]item
+	for _, it := range items {
+		if r := rank(it); r >= 0 {
+			ranked[r] = append(ranked[r], it)
+		}
+	}
+	return slices.Concat(ranked[:]...)
 }
 
 func (m *menu) Tapped(*fyne.PointEvent)          { m.close() }
@@ -88,6 +91,20 @@ func (m *menu) TypedRune(r rune) {
 		m.typed = append(m.typed, r)
 		m.filter()
 	}
+}
+
+// pasted returns the line that a shortcut pastes, if it does.
+func pasted(shortcut fyne.Shortcut) []rune {
+	if paste, is := shortcut.(*fyne.ShortcutPaste); is {
+		line, _, _ := strings.Cut(strings.TrimSpace(paste.Clipboard.Content()), "\n")
+		return []rune(strings.TrimSpace(line))
+	}
+	return nil
+}
+
+func (m *menu) TypedShortcut(shortcut fyne.Shortcut) {
+	m.typed = append(m.typed, pasted(shortcut)...)
+	m.filter()
 }
 
 func (m *menu) TypedKey(key *fyne.KeyEvent) {
@@ -157,6 +174,12 @@ func (d *dropdown) set(shown item, tone assets.Tone) {
 func (d *dropdown) TypedRune(r rune) {
 	if r != ' ' {
 		d.open(r)
+	}
+}
+
+func (d *dropdown) TypedShortcut(shortcut fyne.Shortcut) {
+	if line := pasted(shortcut); len(line) > 0 {
+		d.open(line...)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
+	"sluice/dataflow/trust"
 	"sluice/ui/kit"
 )
 
@@ -75,7 +76,7 @@ func parametersDiffer(flow *dataflow.Flow, rows dataflow.Value) bool {
 
 // checkParameters checks parameters without any object. That reads no file, so it need not wait.
 func checkParameters(parameters []dataflow.Parameter, given map[string]string) *job.Job {
-	return job.Check(context.Background(), &dataflow.Flow{Parameters: parameters}, job.Options{Parameters: given})
+	return job.Check(context.Background(), &dataflow.Flow{Parameters: parameters}, job.Options{Parameters: given, Trusts: trust.Nothing})
 }
 
 // addParameters adds the table of a flow's parameters. Their expressions know no fields, so they have a desk of their own.
@@ -98,7 +99,9 @@ func (f *form) addParameters(flow func() *dataflow.Flow, rows *dataflow.Value, c
 		own.checked = checkParameters(own.parameters, nil)
 		table.sync()
 		own.desk.sync()
-		problem.set(word(parameterProblems(edited, err, own.checked)))
+		if problem.set(word(parameterProblems(edited, err, own.checked))); holdsPassword(*rows) {
+			problem.set(noPasswords, assets.Error)
+		}
 	}})
 }
 
@@ -172,7 +175,7 @@ func ShowParameters(win fyne.Window, flow *dataflow.Flow, done func(edited *data
 		valid: func() bool {
 			var err error
 			edited, err = withParameters(flow, rows) // whose cause is on the form
-			return err == nil
+			return err == nil && (!holdsPassword(rows) || !parametersDiffer(flow, rows))
 		},
 		accepted: func() { done(edited) },
 	})

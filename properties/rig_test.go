@@ -13,6 +13,7 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
+	"sluice/dataflow/trust"
 	"sluice/ui/kit/kittest"
 )
 
@@ -23,13 +24,17 @@ type rig struct {
 	window  fyne.Window
 	surface fyne.Canvas
 	folder  string
+	grants  *trust.Grants
 
 	wizard *wizard
 	edited *dataflow.Flow
 }
 
 func newRig(t testing.TB, files ...string) *rig {
-	r := &rig{TB: t, app: kittest.NewApp(t), folder: t.TempDir()}
+	r := &rig{TB: t, app: kittest.NewApp(t), folder: t.TempDir(), grants: trust.Of("")}
+	for _, variable := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
+		t.Setenv(variable, t.TempDir())
+	}
 	r.window = r.app.NewWindow("")
 	r.window.SetContent(container.NewStack())
 	r.window.Resize(fyne.NewSize(1280, 720))
@@ -65,9 +70,14 @@ func (r *rig) open(flow *dataflow.Flow) { r.openAs(flow, component.Find(flow.Obj
 
 func (r *rig) openAs(flow *dataflow.Flow, kind *component.Kind) {
 	r.edited = nil
-	r.wizard = open(r.window, newDraft(flow, flow.Object("It"), kind, r.folder), job.Options{Folder: r.folder}, func(edited *dataflow.Flow) { r.edited = edited })
+	r.wizard = open(r.window, newDraft(flow, flow.Object("It"), kind, r.folder), r.setup(), func(edited *dataflow.Flow) { r.edited = edited })
 	r.Cleanup(r.wizard.stop)
 	r.settle()
+}
+
+// setup trusts only what the rig has been granted.
+func (r *rig) setup() Setup {
+	return Setup{Options: job.Options{Folder: r.folder, Path: filepath.Join(r.folder, "test.flow"), Trusts: r.grants.Trusts}, Grant: r.grants.Grant, Recheck: func() {}}
 }
 
 func (r *rig) settle() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -77,14 +78,18 @@ func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 		if !s.Required && !s.get().IsAbsent() {
 			items = append(items, item{label: "Leave it out", note: s.Default})
 		}
-		f.showMenu(e, offer{items: items, current: cmp.Or(s.text(), "\x00"), choose: func(it item) {
+		var sought []rune // what is typed of a longer name narrows the list
+		if offered := f.offeredFor(s); e.Text != "" && !slices.Contains(offered, e.Text) && len(matching(usual(), e.Text)) > 0 && len(offered) > 0 {
+			sought = []rune(e.Text)
+		}
+		f.showMenu(e, offer{items: items, current: cmp.Or(s.text(), "\x00"), open: len(f.offeredFor(s)) > 0, choose: func(it item) {
 			if e.show(it.value); it.label == emptyText {
 				s.set(dataflow.Text(""))
 			} else {
 				s.set(textOrAbsent(it.value))
 			}
 			f.focus(e)
-		}})
+		}}, sought...)
 	}
 	e.onKey = func(key *fyne.KeyEvent) bool {
 		if key.Name == fyne.KeyDown {
@@ -168,7 +173,7 @@ func (f *form) pathEditor(s slot) editor {
 			f.focus(e)
 		})
 	}).WithIcon("folder")
-	if s.cell != nil {
+	if s.cell != nil || s.narrow {
 		browse.Label = ""
 	}
 	text := f.suggesting(s, e, sync)

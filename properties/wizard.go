@@ -19,24 +19,40 @@ import (
 )
 
 // ShowAt opens the wizard of an object, on the page and in the editor of a setting if one is named. done is called on OK only.
-func ShowAt(win fyne.Window, flow *dataflow.Flow, options job.Options, object, setting string, done func(edited *dataflow.Flow)) Pending {
+func ShowAt(win fyne.Window, flow *dataflow.Flow, setup Setup, object, setting string, done func(edited *dataflow.Flow)) Pending {
 	o := flow.Object(object)
 	if o == nil || component.Find(o.Kind) == nil {
 		return func() *dataflow.Flow { return nil }
 	}
-	w := open(win, newDraft(flow, o, component.Find(o.Kind), options.Folder), options, done)
-	if page := slices.IndexFunc(w.pages, func(p *wizardPage) bool { return indexOf(p.settings, setting) >= 0 }); page >= 0 {
+	w := open(win, newDraft(flow, o, component.Find(o.Kind), setup.Folder), setup, done)
+	w.showSetting(setting)
+	w.sought = setting
+	return pendingIn(w.modal, flow, w.draft.result)
+}
+
+func (w *wizard) showSetting(key string) {
+	if page := slices.IndexFunc(w.pages, func(p *wizardPage) bool { return indexOf(p.settings, key) >= 0 }); page >= 0 {
 		w.showPage(page)
-		if editor := w.pages[page].form.editors[setting]; editor != nil {
+		if editor := w.pages[page].form.editors[key]; editor != nil {
 			w.focus(editor)
 		}
 	}
-	return pendingIn(w.modal, flow, w.draft.result)
+}
+
+// offerSought drops down the values for the setting that the wizard was opened at, if that is still empty and has the keys.
+func (w *wizard) offerSought() {
+	key, editor := w.sought, w.pages[w.page].form.editors[w.sought]
+	if w.sought = ""; editor != nil && len(w.offers[key]) > 0 && w.draft.settings.Get(key).IsAbsent() {
+		if e, is := w.window.Canvas().Focused().(*entry); is && slices.Contains(focusables(editor), fyne.Focusable(e)) {
+			e.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
+		}
+	}
 }
 
 type wizard struct {
 	*desk
 	checker
+	vouching
 	draft *draft
 	done  func(*dataflow.Flow)
 
@@ -54,6 +70,7 @@ type wizard struct {
 	back, next *kit.Button
 	outputs    *kit.Button
 	firstFocus fyne.Focusable
+	sought     string
 }
 
 // A wizardPage is built when it is first shown.
@@ -73,7 +90,8 @@ const (
 	generalPage
 )
 
-func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Flow)) *wizard {
+func open(win fyne.Window, d *draft, setup Setup, done func(*dataflow.Flow)) *wizard {
+	options := setup.Options
 	w := &wizard{
 		desk:  &desk{window: win, folder: options.Folder, paths: d.kind.Paths, files: Pick{Extensions: d.kind.Extensions, Patterns: len(d.kind.Extensions) > 0 && d.kind.Name != "subflow", Save: d.kind.Group == component.Destinations}},
 		draft: d, done: done, result: preview.NewResult(), join: newJoinCard(), caption: kit.NewCaption("Result"),
@@ -82,6 +100,8 @@ func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Fl
 	if w.options = options; options.Proposals == nil {
 		w.options.Proposals = new(component.Proposals)
 	}
+	w.hasFile = options.Path != ""
+	w.setUpTrust(setup)
 	w.proposeType, w.filling, w.checkpoint, w.outcome = w.findType, w.fillRow, w.keepLayoutOpen, newNote()
 	settingsPage := func(title string, settings []component.Setting) *wizardPage {
 		return &wizardPage{title: title, settings: settings, build: func(f *form) {
@@ -105,6 +125,7 @@ func open(win fyne.Window, d *draft, options job.Options, done func(*dataflow.Fl
 	w.modal.OnAccept, w.modal.OnCancel = w.accept, func() { confirmDiscard(win, d.edited(), w.close) }
 	w.result.SetHint("Reading…")
 	w.learn()
+	w.readShelf()
 	w.check(0)
 	w.showPage(first)
 	w.firstFocus = win.Canvas().Focused()
@@ -123,7 +144,7 @@ func (w *wizard) frame() fyne.CanvasObject {
 	w.toResult = smallButton("Back to the result", func() { w.showAside(nil); w.check(0) })
 	w.toResult.Hide()
 	result := kit.Inset(8, 24, 10, 24, kit.Column(6,
-		kit.Row(16, w.caption, kit.Grow(w.fault), w.count, w.outputs, w.toResult), kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
+		kit.Row(16, w.caption, kit.Grow(w.fault), w.count, w.outputs, w.toResult), w.banner.Box, kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
 	w.stage = container.New(stage{w}, container.NewStack(), w.join.content, result, kit.NewBox(assets.Border, nil))
 
 	help := newNote()
@@ -210,12 +231,15 @@ func (w *wizard) update() {
 
 func (w *wizard) accept() {
 	edited, err := w.draft.result()
-	if err != nil { // a parameter's name, whose cause is on that page
+	if err != nil || holdsPassword(w.draft.parameters) && parametersDiffer(w.draft.flow, w.draft.parameters) { // whose cause is on that page
 		w.showPage(parametersPage)
+		return
+	} else if w.refusesPassword() {
 		return
 	}
 	finish := func() {
 		w.close()
+		w.grantOwn(edited)
 		w.done(edited)
 	}
 	lost := w.draft.losses(edited)
@@ -229,6 +253,7 @@ func (w *wizard) accept() {
 
 func (w *wizard) close() {
 	w.stop()
+	w.shelver.Cancel()
 	w.modal.Close()
 }
 

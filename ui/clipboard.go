@@ -14,7 +14,7 @@ func (e *editor) selection() *dataflow.Flow {
 
 // copy writes whole paths, so that the objects find their files from any flow.
 func (e *editor) copy() {
-	e.designer.app.Clipboard().SetContent(string(withPaths(e.selection(), absoluteFrom(e.folder)).Bytes()))
+	e.designer.app.Clipboard().SetContent(textToKeep(withPaths(e.selection(), absoluteFrom(e.folder))))
 }
 
 func (e *editor) cut() {

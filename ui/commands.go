@@ -45,6 +45,7 @@ type commands struct {
 	also, nextLink, nextField, previousField, search, searchAgain     *command
 	group, renameGroup, ungroup, extract, comments, nextProblem       *command
 	showTrace, showTests, mapField, publish                           *command
+	connections, sequences, trust                                     *command
 }
 
 func key(name fyne.KeyName) fyne.Shortcut { return &desktop.CustomShortcut{KeyName: name} }
@@ -140,11 +141,15 @@ func newCommands(d *designer) *commands {
 		arrange:        onFlow("Arrange Automatically", "layout", ctrl(fyne.KeyL), (*editor).hasObjects, (*editor).arrange),
 		parameters:     onFlow("Parameters…", "", nil, nil, (*editor).editParameters),
 		preview:        onFlow("Preview Output", "preview", key(fyne.KeyF6), (*editor).hasObjects, (*editor).previewSelection),
-		check:          onFlow("Check Again", "", key(fyne.KeyF7), nil, func(e *editor) { e.check(); e.panels.show(problemsPanel) }),
+		check:          onFlow("Check Again", "", key(fyne.KeyF7), nil, func(e *editor) { e.proposals.Forget(); e.check(); e.panels.show(problemsPanel) }),
 		run:            onFlow("Run", "run", key(fyne.KeyF5), func(e *editor) bool { return e.hasObjects() && !e.running() }, (*editor).run),
 		nextProblem:    onFlow("Go to Next Problem", "", key(fyne.KeyF8), (*editor).hasProblems, (*editor).goToNextProblem),
 		publish:        onFlow("Publish…", "", nil, (*editor).hasObjects, (*editor).publish),
 		stop:           onFlow("Stop", "stop", ctrl(fyne.KeyPeriod), nil, (*editor).stop),
+
+		connections: &command{label: "Connections…", run: d.showConnections},
+		sequences:   &command{label: "Sequences…", run: d.showSequences},
+		trust:       onFlow("Trust of This Flow…", "", nil, nil, (*editor).showTrust),
 
 		examples: &command{label: "Examples", children: d.exampleCommands},
 		keys:     &command{label: "Pointer and Keys", shortcut: key(fyne.KeyF1), run: d.showHelp},
@@ -186,6 +191,7 @@ func (c *commands) menus() []menu {
 		}},
 		{"Data", c.dataMenu()},
 		{"Test", []*command{c.testPins, nil, c.pin, c.repin, c.unpin}},
+		{"Tools", []*command{c.connections, c.sequences, nil, c.trust}},
 		{"Help", []*command{c.examples, c.keys, nil, c.about}},
 	}
 }

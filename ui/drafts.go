@@ -59,7 +59,7 @@ func (e *editor) keep(flow *dataflow.Flow) {
 		if path == "" { // the next start may have another working directory
 			flow = withPaths(flow, absoluteFrom(folder))
 		}
-		return recovery.Draft{Path: path, Text: string(flow.Bytes()), Saved: string(saved.Bytes()), Time: now}
+		return recovery.Draft{Path: path, Text: textToKeep(flow), Saved: textToKeep(saved), Time: now}
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 	"sluice/dataflow/component"
 	"sluice/dataflow/format"
 	"sluice/dataflow/job"
+	"sluice/dataflow/trust"
 	"sluice/properties"
 	"sluice/ui/kit"
 )
@@ -50,13 +51,20 @@ type reader struct {
 	path string
 }
 
+// tableSource is the kind that reads a SQLite file, which starts with sqliteMark.
+const tableSource, sqliteMark = "database-source", "SQLite format 3\x00"
+
 func (r reader) settings() dataflow.Value {
-	return dataflow.Value{}.With("path", dataflow.Text(strings.ReplaceAll(r.path, "${", "$${")))
+	path := strings.ReplaceAll(r.path, "${", "$${")
+	if r.kind.Name == tableSource {
+		return dataflow.Value{}.With("connection", dataflow.Text("sqlite:"+path))
+	}
+	return dataflow.Value{}.With("path", dataflow.Text(path))
 }
 
 func (r reader) canRead() bool {
 	flow, name := new(dataflow.Flow).Add("Source", r.kind.Name, dataflow.Place{})
-	return job.Check(context.Background(), flow.WithSettings(name, r.settings()), job.Options{Sample: true}).Err() == nil
+	return job.Check(context.Background(), flow.WithSettings(name, r.settings()), job.Options{Sample: true, Trusts: trust.Nothing}).Err() == nil
 }
 
 // addFiles adds a reader for each file, at a point of the canvas or, for nil, where there is room.
@@ -86,7 +94,7 @@ func (d *designer) addFiles(at *canvas.Point, paths ...string) {
 				e.addReaders(readers, at)
 			}
 			if d.open(flows...); refusals != nil {
-				kit.Tell(d.window, "Cannot add that as a source", refusals.Error()+"\n\nSluice reads delimited and fixed-length text, workbooks, JSON, XML, Parquet and dBase.")
+				kit.Tell(d.window, "Cannot add that as a source", refusals.Error()+"\n\nSluice reads delimited and fixed-length text, workbooks, JSON, XML, Parquet, dBase and SQLite.")
 			}
 		})
 	})
@@ -101,7 +109,10 @@ func (e *editor) addReaders(readers []reader, at *canvas.Point) {
 	place = e.view.Board.FreeArea(place, canvas.Point{X: canvas.BoxWidth, Y: pitch*float32(len(readers)) - 3*canvas.Grid})
 	flow, name := e.placed(), ""
 	for i, r := range readers {
-		flow, name = flow.Add(nameAfter(r.path, shortTitle(r.kind)), r.kind.Name, dataflow.Place{X: int(place.X), Y: int(place.Y) + i*pitch})
+		if name = shortTitle(r.kind); r.kind.Name != tableSource { // which is named after its table
+			name = nameAfter(r.path, name)
+		}
+		flow, name = flow.Add(name, r.kind.Name, dataflow.Place{X: int(place.X), Y: int(place.Y) + i*pitch})
 		if e.dataFolder = filepath.Dir(r.path); e.hasFile() {
 			r.path = nearTo(e.folder, r.path)
 		}
@@ -111,7 +122,9 @@ func (e *editor) addReaders(readers []reader, at *canvas.Point) {
 	if e.reveal(name); e.kindOf(name).Group == component.Sources {
 		e.preview(dataflow.Port{Object: name})
 	}
-	e.view.TakeFocus()
+	if e.view.TakeFocus(); e.kindOf(name).Name == tableSource {
+		e.editSetting(name, "table")
+	}
 }
 
 // readersOf returns the source for a file or a wildcard. A folder gets one for each sort of data file in it.
@@ -126,6 +139,8 @@ func readersOf(path string) ([]reader, error) {
 		return nil, fmt.Errorf("%s is no ordinary file", filepath.Base(path))
 	case info.Size() == 0:
 		return nil, fmt.Errorf("%s is empty", filepath.Base(path))
+	case strings.HasPrefix(string(startOf(path)), sqliteMark):
+		return []reader{{component.Find(tableSource), path}}, nil
 	}
 	kind := component.SourceFor(path)
 	if err := checkContent(path, kind); err != nil {

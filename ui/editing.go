@@ -128,7 +128,7 @@ func (e *editor) editProperties(object string) { e.editSetting(object, "") }
 
 // editSetting opens an object's wizard, at a setting if it names one.
 func (e *editor) editSetting(object, setting string) {
-	pending := properties.ShowAt(e.designer.window, e.placed(), e.options(), object, setting, func(edited *dataflow.Flow) {
+	pending := properties.ShowAt(e.designer.window, e.placed(), e.setup(), object, setting, func(edited *dataflow.Flow) {
 		edited, name := e.namedAfterFile(edited, object)
 		if !edited.SameWork(e.flow()) { // OK without a change is no step, and places nothing
 			e.commitAndFollow("Properties", e.withNewPlaced(edited, name), object)
@@ -140,14 +140,18 @@ func (e *editor) editSetting(object, setting string) {
 	e.keepPending(pending, e.placed())
 }
 
-// namedAfterFile renames an object that has just got a file to read, unless the user has named it.
+// namedAfterFile renames an object that has just got a file or a table to read, unless the user has named it.
 func (e *editor) namedAfterFile(edited *dataflow.Flow, object string) (*dataflow.Flow, string) {
-	kind, path := e.kindOf(object), edited.Object(object).Settings.Get("path")
+	kind, key, nameOf := e.kindOf(object), "path", func(path string) string { return nameAfter(path, object) }
+	if kind.Name == tableSource {
+		key, nameOf = "table", func(table string) string { return strings.ReplaceAll(table, "/", " ") }
+	}
+	path := edited.Object(object).Settings.Get(key)
 	hasFirstName := strings.TrimRight(object, " 0123456789") == shortTitle(kind)
-	if !hasFirstName || isEnd(kind) || path.Text == "" || component.HasParameter(path.Text) || path.Equal(e.flow().Object(object).Settings.Get("path")) {
+	if !hasFirstName || isEnd(kind) || path.Text == "" || component.HasParameter(path.Text) || path.Equal(e.flow().Object(object).Settings.Get(key)) {
 		return edited, object
 	}
-	name := edited.UniqueName(nameAfter(path.Text, object))
+	name := edited.UniqueName(nameOf(path.Text))
 	renamed, err := edited.Rename(object, name)
 	if err != nil {
 		return edited, object
@@ -174,7 +178,7 @@ func (e *editor) canFill() bool {
 }
 
 func (e *editor) fill() {
-	properties.ShowFilled(e.designer.window, e.placed(), e.options(), e.selected(), e.committer("Properties"))
+	properties.ShowFilled(e.designer.window, e.placed(), e.setup(), e.selected(), e.committer("Properties"))
 }
 
 func (e *editor) editParameters() {

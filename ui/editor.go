@@ -13,6 +13,7 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
+	"sluice/dataflow/trust"
 	"sluice/ui/kit"
 )
 
@@ -25,6 +26,7 @@ type editor struct {
 	panels   *panels
 	callBar  *callBar
 	diskBar  *diskBar
+	consent  *kit.Banner
 	keeper   kit.Latest
 	number   int // of its draft
 
@@ -38,6 +40,7 @@ type editor struct {
 	checker   kit.Latest
 	job       *job.Job // the last check, which may be of an earlier state; nil before the first
 	proposals *component.Proposals
+	grants    *trust.Grants
 	given     map[string]string // values for the parameters that have none
 	active    *activeRun        // nil unless the flow is running
 	saving    bool
@@ -74,7 +77,8 @@ func newEditor(d *designer, doc *dataflow.Document) *editor {
 	e.connectPreview()
 	e.callBar = newCallBar(e)
 	e.diskBar = newDiskBar(e)
-	e.content = kit.Column(0, e.diskBar.content, e.callBar.content, kit.Grow(newSplit(e.view, e.panels.content)))
+	e.consent, e.grants = kit.NewBanner(), trust.Of(doc.Path())
+	e.content = kit.Column(0, e.diskBar.content, e.callBar.content, e.consent.Box, kit.Grow(newSplit(e.view, e.panels.content)))
 	e.folder = folderOf(doc.Path())
 	d.opened++
 	e.number = d.opened
@@ -147,7 +151,8 @@ func (e *editor) options() job.Options {
 			given[name] = value
 		}
 	}
-	options := job.Options{Folder: e.folder, Path: e.doc.Path(), Parameters: given, Proposals: e.proposals, Results: e.designer.results}
+	options := e.ownOptions()
+	options.Parameters, options.Results = given, e.designer.results
 	if c := e.caller(); c != nil {
 		options.Caller = c.job()
 	}
@@ -157,7 +162,10 @@ func (e *editor) options() job.Options {
 // commit makes an edit one step of undo.
 func (e *editor) commit(name string, flow *dataflow.Flow) {
 	e.designer.floating.hideNotice()
-	e.doc.Commit(name, flow)
+	flow, hadPassword := withoutPasswords(flow, e.flow())
+	if e.doc.Commit(name, flow); hadPassword {
+		e.Refused(errPassword)
+	}
 	e.draw() // an edit that changed nothing must still put a dragged box back
 }
 
@@ -223,6 +231,7 @@ func (e *editor) check() {
 func (e *editor) checked(result *job.Job) {
 	e.job = result
 	e.panels.showProblems(result.Problems)
+	e.offerConsent()
 	e.draw()
 }
 

@@ -194,6 +194,7 @@ func (e *editor) write(path string, regardless bool, then func()) {
 			d.prefs.remember(path)
 			e.onDisk = flow
 			if e.doc.Saved(path, flow, move); renamed { // the flow's own path is part of its check
+				e.keepGrants()
 				e.check()
 				e.recheckCalled()
 			}

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -95,7 +94,14 @@ func runDetails(runs []history.Run, i int) fyne.CanvasObject {
 		add("Parameter", name, run.Parameters[name])
 	}
 	for _, input := range run.Inputs {
-		add("Input", input.Object, fmt.Sprint(filepath.Base(input.Path), separator, kit.Count(input.Records, "record"), separator, size(input.Size), separator, filepath.Dir(input.Path)))
+		parts := []string{input.Path, kit.Count(input.Records, "record"), input.System}
+		if input.System == "" {
+			parts = []string{filepath.Base(input.Path), parts[1], size(input.Size), filepath.Dir(input.Path)}
+		}
+		add("Input", input.Object, strings.Join(parts, separator))
+	}
+	if run.Aftermath != "" {
+		facts.Add(kit.Sized(0, 72, notice("warning", assets.Warning, assets.WarningSoft, run.Aftermath)))
 	}
 	padded := kit.Pad(14, 10, facts)
 	return kit.Column(0, kit.Sized(0, min(padded.MinSize().Height, 200), container.NewVScroll(padded)), kit.NewRule(), kit.Grow(changesTable(changesOf(runs, i), "Run before")))

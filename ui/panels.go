@@ -11,6 +11,7 @@ import (
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/preview"
+	"sluice/properties"
 	"sluice/ui/kit"
 )
 
@@ -166,6 +167,10 @@ func (p *panels) listProblems() {
 // goTo selects the object of a problem, and opens the setting to mend, if one is at fault.
 func (e *editor) goTo(problem job.Problem) {
 	switch e.reveal(problem.Object); {
+	case problem.Asks != "":
+		e.askTrust(properties.Asking(e.panels.listed), "Trust", func() {})
+	case problem.Model != "":
+		e.offerModel(problem, "", nil)
 	case problem.Object == "" && problem.Line == 0 && e.caller() != nil:
 		e.showCaller()
 	case problem.Object == "":

@@ -9,6 +9,7 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/component"
+	"sluice/dataflow/connect"
 	"sluice/dataflow/format"
 )
 
@@ -92,6 +93,11 @@ func withPathsIn(record dataflow.Value, settings []component.Setting, change fun
 		case setting.Editor == component.PathEditor && value.Text != "":
 			value.Text = change(value.Text)
 			record = record.With(setting.Key, value)
+		case setting.Editor == component.ConnectionEditor:
+			if c, err := connect.Parse(value.Text); err == nil && c.WithFiles(change) != c {
+				value.Text = c.WithFiles(change).Address()
+				record = record.With(setting.Key, value)
+			}
 		case setting.Editor == component.TableEditor && len(value.Items) > 0:
 			value.Items = slices.Clone(value.Items)
 			for i, row := range value.Items {

@@ -46,11 +46,6 @@ func (e *editor) isPinned() bool {
 
 func (e *editor) hasPins() bool { return slices.ContainsFunc(e.flow().Objects, act.HasPins) }
 
-// testOptions are those of sluice test: the flow by itself, with its parameters' defaults.
-func (e *editor) testOptions() job.Options {
-	return job.Options{Folder: e.folder, Path: e.doc.Path(), Proposals: e.proposals}
-}
-
 // pin needs the flow's file, beside which the result goes.
 func (e *editor) pin() {
 	port, _ := e.portToPin()
@@ -69,7 +64,7 @@ func (e *editor) repin() {
 
 // writePin changes the flow only once the file is there.
 func (e *editor) writePin(port dataflow.Port) {
-	flow, options := job.WithPin(e.flow(), e.doc.Path(), port), e.testOptions()
+	flow, options := job.WithPin(e.flow(), e.doc.Path(), port), e.ownOptions()
 	options.Only = port.Object
 	e.panels.tests.Ask("Pinning the result of "+port.String()+"…", flow, options, func(ctx context.Context, checked *job.Job) func() preview.Answer {
 		err := fmt.Errorf("%s cannot be checked", port.Object)
@@ -115,7 +110,7 @@ type verdict struct {
 }
 
 func (e *editor) testPins() {
-	flow, options := e.flow(), e.testOptions()
+	flow, options := e.flow(), e.ownOptions()
 	e.panels.tests.Ask("Testing the pinned results…", flow, options, func(ctx context.Context, checked *job.Job) func() preview.Answer {
 		var verdicts []verdict
 		for _, pin := range checked.Pins() {

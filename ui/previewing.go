@@ -67,11 +67,13 @@ func (e *editor) preview(port dataflow.Port) { e.previewThen(port, func() {}) }
 
 func (e *editor) previewThen(port dataflow.Port, then func()) {
 	e.withParameters(e.missingParameters(e.neededBy(port.Object), e.given), func() {
+		e.proposals.Forget()
 		e.check() // a file may have come or changed since the last one
 		e.panels.show(previewPanel)
 		e.previewed = port
 		e.startPreview(e.panels.preview.Preview)
 		then()
+		e.askConsentFor(port.Object)
 	})
 }
 

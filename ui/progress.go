@@ -131,7 +131,9 @@ func summary(report *job.Report) string {
 	case job.Running:
 		parts = []string{fmt.Sprintf("%.0f%% read", 100*report.Progress), fmt.Sprintf("%.0f s", report.Seconds)}
 	case job.Failed, job.Cancelled:
-		parts = append(parts, whatWasWritten(report))
+		if !hasAftermath(report) {
+			parts = append(parts, "nothing was written")
+		}
 	}
 	for _, figure := range []struct {
 		count int64
@@ -144,24 +146,30 @@ func summary(report *job.Report) string {
 	return strings.Join(parts, separator)
 }
 
-// whatWasWritten is for a run that did not finish. Its earlier phases have written their files.
-func whatWasWritten(report *job.Report) string {
-	if len(report.Effects) > 0 {
-		return "what is listed below was done"
-	} else if written := report.Written(); len(written) > 0 {
-		return "earlier phases wrote " + kit.Count(len(written), "file")
-	}
-	return "nothing was written"
+// hasAftermath reports whether anything lasts, or may, of a run that did not succeed.
+func hasAftermath(report *job.Report) bool {
+	return report.Status != job.Succeeded && report.Aftermath() != new(job.Report).Aftermath()
+}
+
+// notice is a text in full, beside an icon.
+func notice(icon string, tone, fill assets.Tone, text string) fyne.CanvasObject {
+	box := kit.NewBox(fill, kit.Panes(kit.Column(0, kit.Inset(8, 0, 0, 8, kit.NewIcon(icon, tone))), kit.Grow(kit.NewParagraph(text))))
+	box.Radius = 6
+	return box
 }
 
 func (p *progress) showResults(report *job.Report) {
+	effects := report.Effects
+	if hasAftermath(report) { // which tells of them
+		p.rows, effects = append(p.rows, notice("warning", assets.Warning, assets.WarningSoft, report.Aftermath())), nil
+	}
 	for _, file := range report.Outputs {
 		if file.Written != nil && *file.Written {
 			p.rows = append(p.rows, p.writtenFile(file, len(report.Phases) > 1))
 		}
 	}
-	for _, effect := range report.Effects[:min(len(report.Effects), maxRemarks)] {
-		p.rows = append(p.rows, kit.NewParagraph(effect+"."))
+	for _, effect := range effects[:min(len(effects), maxRemarks)] {
+		p.rows = append(p.rows, notice("check", assets.Success, assets.Clear, effect+"."))
 	}
 	var messages []fyne.CanvasObject
 	told := report.Error == ""
@@ -190,6 +198,10 @@ func (p *progress) writtenFile(file job.File, phased bool) fyne.CanvasObject {
 	facts := kit.Count(file.Records, "record") + separator
 	if phased {
 		facts += fmt.Sprint("phase ", file.Phase, separator)
+	}
+	if file.System != "" {
+		name := kit.NewText(kit.Fit(file.Path, 320, assets.TextSize, fyne.TextStyle{}), assets.Ink)
+		return kit.Pad(8, 7, kit.Row(8, kit.NewIcon("success", assets.Success), name, kit.Grow(kit.NewText(facts+file.System, assets.Muted).Shrinking())))
 	}
 	about := kit.NewText(facts+filepath.Dir(file.Path), assets.Muted).Shrinking()
 	return kit.Row(6, open, kit.Grow(about), folder)

@@ -42,13 +42,47 @@ func (e *editor) withParameters(missing []string, then func()) {
 func (e *editor) run() {
 	e.whenSettled(func() { // not with half a rename
 		if !e.running() {
-			e.withParameters(e.missingParameters(e.flow(), nil), func() { e.start(false) })
+			e.withParameters(e.missingParameters(e.flow(), nil), func() { e.start(consents{}) })
 		}
 	})
 }
 
-// start asks before a run that would change a file that it reads, unless it may.
-func (e *editor) start(mayOverwrite bool) {
+// consents are what the user has agreed to for one run.
+type consents struct{ withoutModel, overwrite bool }
+
+// question returns what must be asked before a checked flow runs, or nil. It reads files.
+func (e *editor) question(checked *job.Job, given consents) func() {
+	missing, lacksModel := properties.MissingModel(checked.Problems)
+	switch asking := properties.Asking(checked.Problems); {
+	case len(asking) > 0:
+		return func() { e.askTrust(asking, "Trust and Run", func() { e.start(given) }) }
+	case checked.Err() != nil:
+		return nil
+	case lacksModel && !given.withoutModel:
+		return func() {
+			e.offerModel(missing, "Run Without", func(without bool) { e.start(consents{without, given.overwrite}) })
+		}
+	case given.overwrite:
+		return nil
+	}
+	files := checked.Overwritten()
+	endangered := slices.Concat(files, checked.Emptied())
+	if len(endangered) == 0 {
+		return nil
+	}
+	name, other := endangered[0], "table"
+	if len(files) > 0 {
+		name, other = filepath.Base(name), "file"
+	}
+	return func() {
+		kit.Ask(e.designer.window, "Overwrite "+name+"?",
+			"The flow reads "+strings.Join(endangered, " and ")+", and writes there too. What is there now cannot be brought back. To keep it, give the destination another "+other+".",
+			kit.Answer{Label: "Run and Overwrite", Look: kit.Danger, Chosen: func() { e.start(consents{given.withoutModel, true}) }}, kit.Answer{Label: "Cancel", Look: kit.Primary})
+	}
+}
+
+// start runs the flow, unless there is a question to ask first.
+func (e *editor) start(given consents) {
 	flow, options := e.flow(), e.options()
 	ctx, cancel := context.WithCancel(context.Background())
 	run := &activeRun{cancel: cancel}
@@ -64,12 +98,12 @@ func (e *editor) start(mayOverwrite bool) {
 			e.showCounts(flow, report)
 		}
 	}
-	var endangered []string
+	var ask func()
 	var changes []history.Change
 	inBackground(func() (*job.Report, error) {
 		checked := job.Check(ctx, flow, options)
-		if !mayOverwrite && checked.Err() == nil {
-			if endangered = checked.Overwritten(); len(endangered) > 0 {
+		if ctx.Err() == nil {
+			if ask = e.question(checked, given); ask != nil {
 				cancel()
 				return job.Unstarted(ctx, ctx.Err()), ctx.Err()
 			}
@@ -89,15 +123,14 @@ func (e *editor) start(mayOverwrite bool) {
 		if err != nil {
 			clear(e.view.Counts) // they would be those of half a run
 		}
-		e.check() // the run may have made or replaced files that the flow reads
+		e.proposals.Forget()
+		e.check() // the run may have made or replaced files and tables that the flow reads
 		if errors.As(err, new(job.Problems)) && report.Status == job.Failed {
 			e.panels.show(problemsPanel)
 			e.Refused(errors.New("the flow has problems, so it did not run"))
 		}
-		if e.Changed(); len(endangered) > 0 && len(run.after) == 0 {
-			kit.Ask(e.designer.window, "Overwrite "+filepath.Base(endangered[0])+"?",
-				"The flow reads "+strings.Join(endangered, " and ")+", and writes there too. What is there now cannot be brought back. To keep it, give the destination another file.",
-				kit.Answer{Label: "Run and Overwrite", Look: kit.Danger, Chosen: func() { e.start(true) }}, kit.Answer{Label: "Cancel", Look: kit.Primary})
+		if e.Changed(); ask != nil && len(run.after) == 0 {
+			ask()
 		}
 		for _, next := range run.after {
 			next()

@@ -168,7 +168,7 @@ func (c *Connection) parseOptions(query string) error {
 func (c Connection) Address() string {
 	var timeout string
 	if c.Timeout > 0 {
-		timeout = c.Timeout.String()
+		timeout = Span(c.Timeout)
 	}
 	query := url.Values{}
 	for name, value := range c.options(&timeout) {
@@ -177,6 +177,11 @@ func (c Connection) Address() string {
 		}
 	}
 	return strings.TrimSuffix(c.at(c.OwnPort)+"?"+query.Encode(), "?")
+}
+
+// Span writes a time limit as people do: 5m, and not 5m0s.
+func Span(d time.Duration) string {
+	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }
 
 func (c Connection) at(port int) string {

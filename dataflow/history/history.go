@@ -29,6 +29,8 @@ type Run struct {
 	Counts     []Count           `json:"counts"`
 	Errors     int64             `json:"errors"`
 	Warnings   int64             `json:"warnings"`
+	// Aftermath says what lasts of a run that did not succeed.
+	Aftermath string `json:"aftermath,omitempty"`
 }
 
 // A Count is the records of one port.
@@ -40,6 +42,9 @@ type Count struct {
 // Of returns what is kept of a report.
 func Of(r *job.Report) Run {
 	run := Run{Started: r.Started, Seconds: r.Seconds, Status: r.Status, Parameters: r.Parameters, Inputs: r.Inputs, Errors: r.Errors, Warnings: r.Warnings}
+	if r.Status != job.Succeeded {
+		run.Aftermath = r.Aftermath()
+	}
 	for _, count := range r.Ports {
 		run.Counts = append(run.Counts, Count{dataflow.Port{Object: count.Object, Output: count.Output}.String(), count.Records})
 	}

@@ -119,3 +119,6 @@ func (g *Grants) Keep(flow string) error {
 	}
 	return staged.WriteFile(path, append(data, '\n'))
 }
+
+// Nothing is job.Options.Trusts for a flow that has no business outside.
+func Nothing(string) bool { return false }

@@ -1,0 +1,358 @@
+package properties
+
+// This file has the form that adds or changes one connection.
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/assets"
+	"sluice/dataflow"
+	"sluice/dataflow/component"
+	"sluice/dataflow/connect"
+	"sluice/dataflow/connect/probe"
+	"sluice/dataflow/job"
+	"sluice/ui/kit"
+)
+
+// A connectionEdit says what the form starts with.
+type connectionEdit struct {
+	old            connect.Entry
+	name, password string
+	family         connect.Family // "" for any
+	// inline offers to keep only the address, in the flow, and asAddress starts with that.
+	inline, asAddress bool
+	done              func(connect.Connection)
+}
+
+// Where a connection is kept, and where its password is.
+const (
+	forAll, besideFlow, inFlow        = "user", "folder", "flow"
+	inKeyring, inVariable, untilClose = "keyring", "variable", "memory"
+)
+
+type connectionForm struct {
+	*form
+	connectionEdit
+	outer     *desk
+	providers []connect.Provider
+	values    dataflow.Value
+	settings  []component.Setting
+
+	tester  kit.Latest
+	testing bool
+	test    *kit.Button
+	status  *note
+}
+
+func (d *desk) editConnection(e connectionEdit) {
+	c := &connectionForm{form: (&desk{window: d.window, folder: d.folder}).newForm(), connectionEdit: e, outer: d, status: newNote()}
+	c.providers = slices.DeleteFunc(slices.Clone(connect.Providers), func(p connect.Provider) bool { return e.family != "" && p.Family != e.family })
+	c.declare()
+	c.start()
+	before := c.values
+	c.addSlots(c.settings, c.settings, func() dataflow.Value { return c.values }, func(i int) slot {
+		s := c.settings[i]
+		return slot{Setting: s, narrow: s.Key != "File", hidden: func() bool { return !c.needs(s.Key) }, get: func() dataflow.Value { return c.values.Get(s.Key) }, store: func(v dataflow.Value) {
+			c.values, c.problems = c.values.With(s.Key, v), nil
+			c.endTest("", assets.Muted)
+		}}
+	})
+	password := focusables(c.editors["password"])[0].(*entry)
+	password.Password = true
+	c.syncs = slices.Insert(c.syncs, 0, c.propose)
+	c.syncs = append(c.syncs, func() {
+		if read, _ := c.read(); e.old.User != "" && read.User == e.old.User && read.HostPort() == e.old.HostPort() {
+			password.setPlaceholder("As it is stored")
+		}
+	})
+	help := newNote()
+	help.most, c.explain = 2, func(text string) { help.set(text, assets.Muted) }
+	c.test = kit.NewButton("", kit.Outlined, c.toggleTest)
+	c.add(editor{CanvasObject: kit.Inset(4, 0, 0, 0, kit.Row(12, kit.Sized(140, 0, c.test), kit.Grow(c.status)))})
+	c.endTest("", assets.Muted)
+	var saved connect.Connection
+	c.showSaving(dialog{
+		title: map[bool]string{true: "New connection", false: "Connection"}[e.old.Scheme == ""], verb: "OK", size: fyne.NewSize(780, 560), help: help,
+		edited: func() bool { return !c.values.Equal(before) }, cancelled: c.tester.Cancel,
+		accepted: func() {
+			e.done(saved)
+			d.shelfChanged()
+		},
+	}, func() func(context.Context) error {
+		var ok bool
+		if saved, ok = c.complete(true); !ok {
+			return nil
+		}
+		c.endTest("Saving…", assets.Muted)
+		return c.saving(saved)
+	}, c.tellUnsaved)
+}
+
+func (c *connectionForm) declare() {
+	choices := func(pairs ...string) (all []component.Choice) {
+		for pair := range slices.Chunk(pairs, 2) {
+			all = append(all, component.Choice{Value: pair[0], Label: pair[1]})
+		}
+		return all
+	}
+	var providers, places []component.Choice
+	var paths []component.Setting
+	for _, p := range c.providers {
+		providers = append(providers, component.Choice{Value: p.Scheme, Label: p.Title})
+		if p.IsLocal() {
+			paths = append(paths, component.Setting{Key: p.PathTitle, Label: p.PathTitle, Editor: component.PathEditor, Help: "A destination that creates its table also creates the file."})
+		} else if p.PathTitle != "" && indexOf(paths, p.PathTitle) < 0 {
+			paths = append(paths, component.Setting{Key: p.PathTitle, Label: p.PathTitle, Help: "Its name on the server."})
+		}
+	}
+	if places = choices(forAll, "For all my flows"); c.outer.hasFile || c.old.Name != "" && !c.old.Own {
+		places = append(places, choices(besideFlow, "Beside this flow")...)
+	}
+	if c.inline {
+		places = append(places, choices(inFlow, "In this flow, without a name")...)
+	}
+	choice := func(key, label, help string, choices []component.Choice) component.Setting {
+		return component.Setting{Key: key, Label: label, Help: help, Editor: component.ChoiceEditor, Choices: choices, Default: choices[0].Value, Required: true}
+	}
+	file := func(key, label, help string) component.Setting {
+		return component.Setting{Key: key, Label: label, Help: help, Editor: component.PathEditor}
+	}
+	c.settings = slices.Concat([]component.Setting{
+		{Key: "name", Label: "Name", Help: "Flows use the connection by this name, and a run can give it another address."},
+		choice("provider", "Provider", "The kind of system.", providers),
+		choice("keep", "Keep it", "Beside the flow it is in connections.yaml, for all flows in that folder and for whoever gets the folder. The password never is.", places),
+		{Key: "host", Label: "Host", Section: "Server", Help: "The server's name or IP address."},
+		{Key: "port", Label: "Port", Help: "Left out, it is the provider's usual one."},
+	}, paths, []component.Setting{
+		{Key: "user", Label: "User", Section: "Login", Help: "For a directory, the whole name to bind as."},
+		choice("secret", "The password is", "A flow never holds a password. For a scheduled run, an environment variable is the usual way.",
+			choices(inKeyring, "In the system's keyring", inVariable, "In an environment variable", untilClose, "Kept until Sluice closes")),
+		{Key: "password", Label: "Password", Help: "It is only ever sent to this host and port, for this user. Nothing is stored before OK."},
+		{Key: "variable", Label: "Variable's name", Help: "Set that variable before Sluice starts."},
+		file("key", "SSH key", "The file of a private key. The password is then its passphrase."),
+		file("known_hosts", "Known hosts", "A file with the server's key. Left out, it is ~/.ssh/known_hosts."),
+		choice("tls", "TLS", "Unless the server is on this machine, it must prove itself with a certificate for its host name.",
+			choices("", "Automatic", string(connect.Verify), "Verified", string(connect.Unverified), "Not verified", string(connect.Off), "Off")),
+		file("ca", "Certificate authority", "A PEM file of the authorities to trust, in place of the system's."),
+		{Key: "timeout", Label: "Time limit", Help: "For each call, such as 30s, 5m or 2h."},
+	})
+}
+
+func (c *connectionForm) start() {
+	old := c.old.WithFiles(func(path string) string { return literal(nearPath(c.folder, path)) })
+	values := map[string]string{
+		"name": cmp.Or(old.Name, c.name), "host": old.Host, old.PathTitle: old.Path, "user": old.User, "password": c.password, "variable": old.PasswordEnv,
+		"key": old.Key, "known_hosts": old.KnownHosts, "tls": string(old.TLS), "ca": old.CA,
+	}
+	for key, is := range map[[2]string]bool{
+		{"provider", old.Scheme}: slices.Contains(c.providers, old.Provider), {"port", strconv.Itoa(old.OwnPort)}: old.OwnPort > 0,
+		{"timeout", connect.Span(old.Timeout)}: old.Timeout > 0, {"secret", inVariable}: old.PasswordEnv != "",
+		{"keep", inFlow}: c.asAddress, {"keep", besideFlow}: old.Name != "" && !c.old.Own,
+	} {
+		if is {
+			values[key[0]] = key[1]
+		}
+	}
+	for _, s := range c.settings {
+		c.values = c.values.With(s.Key, plain(s, textOrAbsent(values[s.Key])))
+	}
+}
+
+// text is empty for a setting that is not shown.
+func (c *connectionForm) text(key string) string {
+	if at := indexOf(c.settings, key); at >= 0 && c.needs(key) {
+		return cmp.Or(strings.TrimSpace(c.values.Get(key).Text), c.settings[at].Default)
+	}
+	return ""
+}
+
+func (c *connectionForm) provider() connect.Provider {
+	return c.providers[slices.IndexFunc(c.providers, func(p connect.Provider) bool { return p.Scheme == c.text("provider") })]
+}
+
+func (c *connectionForm) needs(key string) bool {
+	switch key {
+	case "provider", "keep", "timeout":
+		return true
+	case "name":
+		return c.text("keep") != inFlow
+	case "host", "port", "user", "secret":
+		return !c.provider().IsLocal()
+	case "password", "variable":
+		return c.needs("secret") && (c.text("secret") == inVariable) == (key == "variable")
+	case "key", "known_hosts":
+		return c.provider().Scheme == "sftp"
+	case "tls":
+		return c.needs("host") && (!c.needs("key") || c.old.TLS != "")
+	case "ca":
+		return c.needs("tls") && !c.needs("key") && c.text("tls") != string(connect.Off)
+	}
+	return key == c.provider().PathTitle
+}
+
+func (c *connectionForm) propose() {
+	automatic, _ := c.read()
+	automatic.TLS = ""
+	c.files.Save = automatic.IsLocal()
+	c.proposed = absent.With("port", dataflow.Text(strconv.Itoa(automatic.Port))).With("tls", dataflow.Text(string(automatic.Security()))).
+		With("timeout", dataflow.Text(connect.Span(connect.DefaultTimeout)))
+}
+
+// read returns the connection as far as it is right, and what is not.
+func (c *connectionForm) read() (read connect.Connection, problems []job.Problem) {
+	p := c.provider()
+	refuse := func(wrong bool, key, cause string) {
+		if wrong && c.needs(key) {
+			problems = append(problems, job.Problem{Level: component.Invalid, Setting: key, Cause: cause})
+		}
+	}
+	port, noPort := strconv.ParseUint(cmp.Or(c.text("port"), "0"), 10, 16)
+	timeout, noTimeout := time.ParseDuration(cmp.Or(c.text("timeout"), "0"))
+	read = connect.Connection{
+		Name: c.text("name"), Provider: p, Host: strings.Trim(c.text("host"), "[]"), OwnPort: int(port), Path: c.text(p.PathTitle), User: c.text("user"), PasswordEnv: c.text("variable"),
+		TLS: connect.Security(c.text("tls")), CA: c.text("ca"), Key: c.text("key"), KnownHosts: c.text("known_hosts"), Timeout: timeout,
+	}.WithFiles(func(path string) string { return strings.ReplaceAll(path, "$${", "${") }).In(c.folder)
+	host, _ := connect.Parse(connect.Connection{Provider: p, Host: read.Host}.Address())
+	refuse(read.Host == "", "host", "it needs a host")
+	refuse(host.Host != read.Host || strings.Count(read.Host, ":") == 1, "host", "write only the name or the IP address")
+	refuse(noPort != nil, "port", "a port is a number up to 65535")
+	refuse(p.IsLocal() && read.Path == "", p.PathTitle, "it needs a file")
+	refuse(p.IsLocal() && strings.Contains(read.Path, "?"), p.PathTitle, "an address cannot name a file with a ? in its path")
+	refuse(read.User == "" && c.typedPassword() != "", "user", "a password needs a user")
+	refuse(read.PasswordEnv == "" || strings.ContainsFunc(read.PasswordEnv, isNoNameOfVariable), "variable", "give a name, such as SHOP_PASSWORD, and not the password")
+	refuse(p.Wrapped && read.TLS == connect.Off, "tls", "this provider always has TLS")
+	refuse(noTimeout != nil || timeout < 0, "timeout", "write it as 30s, 5m or 2h")
+	return read, problems
+}
+
+func isNoNameOfVariable(r rune) bool {
+	return r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+}
+
+func (c *connectionForm) typedPassword() string {
+	if !c.needs("password") {
+		return ""
+	}
+	return c.values.Get("password").Text
+}
+
+// complete shows what is wrong or missing, if anything is.
+func (c *connectionForm) complete(withName bool) (connect.Connection, bool) {
+	read, problems := c.read()
+	if withName && c.needs("name") {
+		err := connect.CheckName(read.Name)
+		if slices.ContainsFunc(c.outer.entries, func(e connect.Entry) bool {
+			return e.Name == read.Name && e.Own == (c.text("keep") == forAll) && (e.Name != c.old.Name || e.Own != c.old.Own)
+		}) {
+			err = errors.New("there is one of that name already")
+		} else if read.Name == "" {
+			err = errors.New("it needs a name")
+		}
+		if err != nil {
+			problems = slices.Insert(problems, 0, job.Problem{Level: component.Invalid, Setting: "name", Cause: err.Error()})
+		}
+	}
+	if c.problems = problems; len(problems) > 0 {
+		c.endTest("", assets.Muted)
+		c.focus(c.editors[problems[0].Setting])
+	}
+	return read, len(problems) == 0
+}
+
+func (c *connectionForm) endTest(text string, tone assets.Tone) {
+	c.tester.Cancel()
+	c.testing, c.test.Label = false, "Test Connection"
+	c.status.set(text, tone)
+	c.test.Refresh()
+	c.sync()
+}
+
+func (c *connectionForm) toggleTest() {
+	if c.testing {
+		c.endTest("The test was stopped.", assets.Muted)
+		return
+	}
+	tested, ok := c.complete(false)
+	if !ok {
+		return
+	}
+	password := c.typedPassword()
+	c.endTest("Connecting to "+tested.System()+"…", assets.Muted)
+	c.testing, c.test.Label = true, "Stop"
+	c.test.Refresh()
+	c.tester.Go(func(ctx context.Context, post func(func())) {
+		if password != "" {
+			ctx = connect.Trying(ctx, password)
+		}
+		description, err := probe.Test(ctx, tested)
+		post(func() {
+			if err != nil {
+				c.endTest(inWordsOfForm.Replace(kit.Sentence(err.Error())), assets.Error)
+			} else {
+				c.endTest("Connected: "+description, assets.Success)
+			}
+			c.reveal(c.body.Size().Height, 1)
+		})
+	})
+}
+
+// inWordsOfForm turns advice about an address into advice about the form.
+var inWordsOfForm = strings.NewReplacer(
+	connect.ErrNoPassword.Error(), "it has no password yet", ": ?ca=FILE", " under Certificate authority", " as ?ca=FILE", " under Certificate authority")
+
+// saving returns the work of OK. The password comes first, as that is what may fail.
+func (c *connectionForm) saving(saved connect.Connection) func(context.Context) error {
+	password, secret, keep, old, folder := c.typedPassword(), c.text("secret"), c.text("keep"), c.old, c.folder
+	return func(ctx context.Context) (err error) {
+		if password != "" && secret == untilClose {
+			saved.HoldPassword(password)
+		} else if password != "" {
+			err = saved.StorePassword(password)
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil || keep == inFlow {
+			return err
+		} else if keep == forAll {
+			if folder, err = connect.UserFolder(); err != nil {
+				return err
+			}
+		}
+		book, err := connect.OpenBook(folder)
+		if err == nil {
+			err = book.Put(saved.Name, saved)
+		}
+		if err == nil && old.Name == saved.Name && old.Book.Path != book.Path { // it has moved; under a new name it is a copy, as other flows use the old one
+			err = old.Book.Set(old.Name, "")
+		}
+		return err
+	}
+}
+
+func (c *connectionForm) tellUnsaved(err error) {
+	if !errors.Is(err, connect.ErrNoKeyring) {
+		c.endTest(kit.Sentence(err.Error()), assets.Error)
+		return
+	}
+	c.endTest("", assets.Muted)
+	switchTo := func(secret, next string) func() {
+		return func() {
+			c.values = c.values.With("secret", dataflow.Text(secret))
+			c.sync()
+			c.focus(c.editors[next])
+		}
+	}
+	kit.Ask(c.window, "There is no keyring to keep the password in",
+		"This desktop has none, or it stayed locked, so nothing was saved. Sluice can keep the password until it closes, or read it from an environment variable that you set before it starts.",
+		kit.Answer{Label: "Cancel"}, kit.Answer{Label: "Use a Variable", Chosen: switchTo(inVariable, "variable")},
+		kit.Answer{Label: "Keep Until Closed", Look: kit.Primary, Chosen: func() {
+			switchTo(untilClose, "password")()
+			c.window.Canvas().Overlays().Top().(*kit.Modal).OnAccept()
+		}})
+}
