@@ -11,7 +11,7 @@ type Topic struct {
 
 // Topics are in the toolbox's order.
 var Topics = []Topic{
-	{"More Sources", []string{"parquet-source", "fixed-length-source", "multi-level-source", "report-source", "dbf-source", "database-metadata-source", "file-system-source", "data-generator"}},
+	{"More Sources", []string{"parquet-source", "fixed-length-source", "multi-level-source", "report-source", "dbf-source", "database-metadata-source", "ldap-source", "queue-source", "file-system-source", "ftp-list-source", "data-generator"}},
 	{"Add Fields", []string{"constant", "key-generator", "sequence", "switch", "variables", "window"}},
 	{"Look Up", []string{"lookup", "file-lookup", "list-lookup", "database-lookup", "sql-lookup", "ai-match"}},
 	{"Split", []string{"route", "partition", "sample"}},
@@ -20,7 +20,7 @@ var Topics = []Topic{
 	{"Nested Records", []string{"tree-join", "tree-transform", "passthru"}},
 	{"Data Quality", []string{"data-quality-rules", "assert", "check-foreign-key", "sequence-checker", "messages"}},
 	{"Workflow", []string{"run-flow", "system-execute"}},
-	{"More Destinations", []string{"parquet-destination", "fixed-length-destination", "template-destination", "database-execute", "record-log", "trash"}},
+	{"More Destinations", []string{"parquet-destination", "fixed-length-destination", "template-destination", "ldap-destination", "queue-destination", "database-execute", "record-log", "trash"}},
 }
 
 // HasTopic reports whether the kind is in one of Topics.

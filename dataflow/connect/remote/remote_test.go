@@ -228,6 +228,8 @@ func TestFind(t *testing.T) {
 			t.Errorf("%s is on %s, %v; want %s", path, c.Address(), err, want)
 		}
 	}
+	_, err := remote.Find(shelf, "sftp://bax/a")
+	wantError(t, err, `there is no such connection as "bax"`)
 	for _, path := range []string{"ftp://ana:secret@box/a", "ftp://ana:se/cret@box/a", "ftp://ana:se@cret@box/a", "ftp://box/a?password=secret"} {
 		if _, err := remote.Find(shelf, path); !errors.Is(err, remote.ErrPassword) {
 			t.Errorf("%s gives %v", path, err)

@@ -34,6 +34,8 @@ func Find(shelf connect.Shelf, whole string) (connect.Connection, error) {
 			return c, fmt.Errorf("%v is a %s, but this needs a %s", c, c.Family, connect.FileServer)
 		case !errors.Is(err, connect.ErrUnknown):
 			return c, err
+		case strings.EqualFold(scheme, "sftp") && !strings.Contains(name, "@"):
+			return c, fmt.Errorf("%w; if that is a host, write the path as sftp://USER@%s/folder/file", err, name)
 		}
 	}
 	return connect.Parse(server)
