@@ -44,7 +44,8 @@ func (c console) publishCommand() *cobra.Command {
 		v, isNew, err := frozen.Version.Store(*note)
 		if err != nil {
 			return c.fail(ctx, args[0], err)
-		} else if isNew {
+		}
+		if isNew {
 			c.tell("Published %s as version %d.", args[0], v.Number)
 		} else {
 			c.tell("%s has not changed since version %d, so there is no new one.", args[0], v.Number)

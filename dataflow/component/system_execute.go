@@ -34,7 +34,7 @@ var _ = declare[systemExecute](Kind{
 })
 
 type systemExecute struct {
-	Command  string `key:"command" label:"Command" help:"The program and its arguments, between spaces or in quotes. No shell reads it, and ${name} stays within its one argument."`
+	Command  string `key:"command" label:"Command" long:"true" help:"The program and its arguments, between spaces or in quotes. No shell reads it, and ${name} stays within its one argument."`
 	ReadOnly bool   `key:"read_only" label:"It changes nothing" help:"Lets previews, dry runs, traces and tests run it too."`
 
 	Script      Code   `key:"script" label:"Script" section:"Or a script" help:"In place of a command. The parameters that it names are environment variables, and nothing is pasted into its text."`
@@ -45,7 +45,7 @@ type systemExecute struct {
 	InputHeader  bool       `key:"input_header" label:"The input has a header" when:"input=delimited" default:"true" help:"Starts the input with the fields' names."`
 	IfEmpty      bool       `key:"if_empty" label:"Run it even if no record arrives" help:"Otherwise a linked command runs only if one does, as after a flow's failure."`
 	Output       pipeOutput `key:"output" label:"Standard output" default:"none" help:"How its output becomes records. Their fields are those of the layout, or else the input's; lines have the field line. With none it hands on one record, whose field last_words has the end of the output."`
-	OutputHeader bool       `key:"output_header" label:"The output has a header" when:"output=delimited" default:"true" help:"With one, fields find their columns by name; without, by position."`
+	OutputHeader bool       `key:"header" label:"The output has a header" when:"output=delimited" default:"true" help:"With one, fields find their columns by name; without, by position."`
 	Delimiter    delimiter  `key:"delimiter" label:"Delimiter" default:"," help:"For delimited input and output."`
 	Encoding     encoding   `key:"encoding" label:"Encoding" help:"Of lines and delimited text. Left out, it is UTF-8."`
 
@@ -76,7 +76,7 @@ func (pipeInput) Choices() []Choice {
 func (pipeOutput) Choices() []Choice { return pipeInput("").Choices() }
 
 func (s systemExecute) summary() string {
-	return cmp.Or(connect.Hide(s.Command), firstLine(s.Script))
+	return connect.Hide(firstLine(cmp.Or(Code(s.Command), s.Script)))
 }
 
 func (s systemExecute) lower(b *Builder) {
@@ -206,7 +206,8 @@ func (s systemExecute) writer(b *Builder, in Stream) (Stream, format.Target) {
 	} else if s.Input == "delimited" {
 		target := delimited.Target{Layout: in.Layout(), NoHeader: !s.InputHeader, Dialect: dialect(b, s.Delimiter, `"`, "", s.Encoding)}
 		return vetted(b, in, target.CheckOf, format.Check.Vector), target
-	} else if len(in.Fields) != 1 {
+	}
+	if len(in.Fields) != 1 {
 		b.Problem("input", "a line is one field, but %d arrive; map only one, or choose another format", len(in.Fields))
 		return in, nil
 	}

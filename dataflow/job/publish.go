@@ -102,7 +102,8 @@ func (f *freezer) follow(callee *component.Callee, calls []string, object string
 		return fmt.Errorf("%s: %w", callee.Path, err)
 	} else if err != nil {
 		return err
-	} else if callee.Version != "" {
+	}
+	if callee.Version != "" {
 		f.drafts = append(f.drafts, draftRun{flow, f.Version.Locate(callee.Path), callee.Parameters})
 	}
 	if problems := f.walk(flow, append(slices.Clip(calls), callee.Path), object+component.PathSeparator, callee.Parameters); problems != nil {

@@ -22,6 +22,8 @@ func TestSplit(t *testing.T) {
 		`a >out`:                     nil,
 		`a 2>&1`:                     nil,
 		`a && b`:                     nil,
+		"rm a\nls b":                 nil,
+		"a 'b\nc'\n":                 {"a", "b\nc"},
 		`a "b`:                       nil,
 	} {
 		if got, err := Split(line); !slices.Equal(got, want) || (err == nil) != (want != nil) {

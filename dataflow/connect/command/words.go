@@ -19,8 +19,10 @@ func Split(line string) (words []string, err error) {
 	var word, bare strings.Builder // bare is the word as far as its first quote
 	var quote rune
 	var quoted bool
-	for _, r := range line + " " {
+	for _, r := range strings.TrimSpace(line) + " " {
 		switch {
+		case quote == 0 && r == '\n':
+			return nil, errors.New("a command is one line; for several, write a script")
 		case quote == 0 && (r == '"' || r == '\''):
 			quote, quoted = r, true
 		case quote != 0 && r == quote:
