@@ -46,7 +46,7 @@ type systemExecute struct {
 	IfEmpty      bool       `key:"if_empty" label:"Run it even if no record arrives" help:"Otherwise a linked command runs only if one does, as after a flow's failure."`
 	Output       pipeOutput `key:"output" label:"Standard output" default:"none" help:"How its output becomes records. Their fields are those of the layout, or else the input's; lines have the field line. With none it hands on one record, whose field last_words has the end of the output."`
 	OutputHeader bool       `key:"header" label:"The output has a header" when:"output=delimited" default:"true" help:"With one, fields find their columns by name; without, by position."`
-	Delimiter    delimiter  `key:"delimiter" label:"Delimiter" default:"," help:"For delimited input and output."`
+	Delimiter    delimiter  `key:"delimiter" label:"Delimiter" help:"For delimited input and output. Left out, it is a comma, or what the output's header shows."`
 	Encoding     encoding   `key:"encoding" label:"Encoding" help:"Of lines and delimited text. Left out, it is UTF-8."`
 
 	Folder      Path          `key:"folder" label:"Working folder" section:"Surroundings" folder:"true" help:"Left out, it is the flow's."`
@@ -204,7 +204,7 @@ func (s systemExecute) writer(b *Builder, in Stream) (Stream, format.Target) {
 	if s.Input == "json-lines" {
 		return in, json.Target{Layout: in.Layout(), Style: json.Lines}
 	} else if s.Input == "delimited" {
-		target := delimited.Target{Layout: in.Layout(), NoHeader: !s.InputHeader, Dialect: dialect(b, s.Delimiter, `"`, "", s.Encoding)}
+		target := delimited.Target{Layout: in.Layout(), NoHeader: !s.InputHeader, Dialect: dialect(b, cmp.Or(s.Delimiter, ","), `"`, "", s.Encoding)}
 		return vetted(b, in, target.CheckOf, format.Check.Vector), target
 	}
 	if len(in.Fields) != 1 {
@@ -242,6 +242,9 @@ func (s systemExecute) layout(b *Builder) column.Layout {
 }
 
 func (s systemExecute) reader(b *Builder, layout column.Layout) func(format.File) format.Source {
+	if !s.OutputHeader {
+		s.Delimiter = cmp.Or(s.Delimiter, ",")
+	}
 	spelled := dialect(b, s.Delimiter, `"`, "", s.Encoding)
 	b.result.Unshaped = layout
 	return func(file format.File) format.Source {
