@@ -201,9 +201,10 @@ func (s systemExecute) collect(b *Builder, pipe *command.Pipe) Stream {
 
 // writer returns the records that can be written, and the way to.
 func (s systemExecute) writer(b *Builder, in Stream) (Stream, format.Target) {
-	if s.Input == "json-lines" {
+	switch s.Input {
+	case "json-lines":
 		return in, json.Target{Layout: in.Layout(), Style: json.Lines}
-	} else if s.Input == "delimited" {
+	case "delimited":
 		target := delimited.Target{Layout: in.Layout(), NoHeader: !s.InputHeader, Dialect: dialect(b, cmp.Or(s.Delimiter, ","), `"`, "", s.Encoding)}
 		return vetted(b, in, target.CheckOf, format.Check.Vector), target
 	}
