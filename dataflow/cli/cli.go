@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"sluice/dataflow/connect"
+	"sluice/dataflow/engine"
 	"sluice/dataflow/connect/remote"
 )
 
@@ -57,6 +58,7 @@ func Main(args []string, designer func(files []string) error) int {
 		c.traceCommand(), c.profileCommand(), c.joinCheckCommand(), c.testCommand(), c.historyCommand(), c.publishCommand(), c.versionsCommand(),
 		c.componentsCommand(), c.functionsCommand(), c.examplesCommand(), c.modelCommand(), c.connectionCommand(), c.sequenceCommand())
 	root.SetArgs(args)
+	limitHeap(engine.DefaultMemory())
 	defer remote.Close()
 
 	cmd, err := root.ExecuteC()

@@ -49,6 +49,7 @@ func flowOptions(cmd *cobra.Command) *flowFlags {
 func runOptions(cmd *cobra.Command) job.Options {
 	parameters, bindings, connections := assignments{}, assignments{}, assignments{}
 	cmd.Flags().VarP(parameters, "parameter", "p", "set a parameter, as `NAME=VALUE`; any number of times")
+	cmd.Flags().Var(memoryFlag{}, "memory", "spill to temporary files beyond that `SIZE`, such as 500MB (default half of the machine's memory)")
 	cmd.Flags().Var(bindings, "bind", "give a source or destination another file, as `OBJECT=PATH`; any number of times")
 	cmd.Flags().Var(connections, "connection", "give a named connection another address, or another's name, as `NAME=ADDRESS`; any number of times")
 	return job.Options{Parameters: parameters, Bindings: bindings, Connections: connections}

@@ -172,6 +172,9 @@ func tallies(report *job.Report) string {
 	if report.BlankLines > 0 {
 		parts = append(parts, counted(report.BlankLines, "blank line")+" skipped")
 	}
+	if report.Spilled > 0 {
+		parts = append(parts, humanize.Bytes(uint64(report.Spilled))+" spilled to disk")
+	}
 	return strings.Join(parts, ", ")
 }
 

@@ -54,9 +54,15 @@ func (b *Builder) describe(s Stream, op plan.Describe) (Stream, []Field) {
 // unmarked is for a branch that rejoins its stream, whose records keep their messages there.
 func (b *Builder) unmarked(s Stream) Stream { return s.At(b.Add(plan.Unmark{}, s.Port).Port(0)) }
 
-// number gives each record its RowNumber or GroupNumber among those with equal keys.
+// number gives each record its RowNumber among those with equal keys.
 func (b *Builder) number(s Stream, f plan.Function, keys ...int) (Stream, Field) {
 	s, fields := b.appended(s, plan.Running{Keys: keys, Tallies: []plan.Tally{{Function: f, Column: -1}}})
+	return s, fields[0]
+}
+
+// leader gives each record the number of the first one with equal keys, which stands for their group.
+func (b *Builder) leader(s Stream, number Field, keys []int) (Stream, Field) {
+	s, fields := b.appended(s, plan.Running{Keys: keys, Tallies: []plan.Tally{{Function: plan.Leader, Column: number.Column}}})
 	return s, fields[0]
 }
 

@@ -71,7 +71,7 @@ func (c lookupCache) rows(b *Builder, keys []lookupKey, m matching) Stream {
 	case c.Cache != "static" && len(asked) > 0:
 		b.result.Partial = true
 		lookup.Eager = inFile && c.Fill == "start"
-		table, _ := b.askFor(asked, lookup)
+		table, _ := b.askFor(b.Input(""), asked, lookup)
 		return table
 	case c.Fill == "first-use":
 		b.result.Partial = true
@@ -102,12 +102,10 @@ func (c lookupCache) file(b *Builder, lookup database.Lookup) database.Cache {
 	return cache
 }
 
-// askFor asks for the rows of each combination of some fields' values. It returns
-// those rows, and for each the number of its combination, by first appearance.
-func (b *Builder) askFor(fields []Field, lookup database.Lookup) (table Stream, number Field) {
-	keys := b.aggregate(b.unmarked(b.Input("")), plan.Aggregate{Keys: columnsOf(fields), Measures: firsts(fields)})
-	keys, number = b.number(keys, plan.RowNumber)
-	answered, answer := b.ask(keys, keys.Fields, plan.Call{Service: lookup, Layout: lookup.Answer(), Use: b.tableUse()})
-	table, fields = b.appended(answered, plan.Unnest{Column: answer[0].Column}, lookup.Layout.Names()...)
-	return Stream{Port: table.Port, Fields: fields}, number
+// askFor asks for the rows of each combination of some fields' values. Beside those rows stand further fields of the first record that had it.
+func (b *Builder) askFor(s Stream, fields []Field, lookup database.Lookup, further ...Field) (table Stream, first []Field) {
+	keys := b.aggregate(b.unmarked(s), plan.Aggregate{Keys: columnsOf(fields), Measures: append(firsts(fields), firsts(further)...)})
+	answered, answer := b.ask(keys, keys.Fields[:len(fields)], plan.Call{Service: lookup, Layout: lookup.Answer(), Use: b.tableUse()})
+	table, found := b.appended(answered, plan.Unnest{Column: answer[0].Column}, lookup.Layout.Names()...)
+	return Stream{Port: table.Port, Fields: found}, keys.Fields[len(fields):]
 }

@@ -49,11 +49,12 @@ func (s sqlLookup) lower(b *Builder) {
 	case s.Cache != "none":
 		b.Problem("cache", "a query that uses the record's fields has no rows to keep; it is asked only once for equal values as it is")
 	default:
-		table, asked := b.askFor(bound, database.Lookup{Table: b.lookedUp.Direct, Layout: b.lookedUp.Layout})
-		// A record finds its rows by the number of its combination, as values may be null or differ in case alone.
-		in, number := b.number(b.Input(""), plan.GroupNumber, columnsOf(bound)...)
+		in, number := b.number(b.Input(""), plan.RowNumber)
+		table, first := b.askFor(in, bound, database.Lookup{Table: b.lookedUp.Direct, Layout: b.lookedUp.Layout}, number)
+		// A record finds its rows by the first record with its values, as values may be null or differ in case alone.
+		in, number = b.leader(in, number, columnsOf(bound))
 		p, sources := s.pairTable(b, in, table, s.Keys)
-		p.LeftKeys, p.RightKeys = append(p.LeftKeys, number.Column), append(p.RightKeys, asked.Column)
+		p.LeftKeys, p.RightKeys = append(p.LeftKeys, number.Column), append(p.RightKeys, first[0].Column)
 		p.Informs = true // its rows have no place that a trace could lead to
 		s.addMatches(b, p, append(sources, bound...), l.added(in, table))
 	}

@@ -155,7 +155,7 @@ func (window) compute(b *Builder, s Stream, ordering plan.Ordering, forward, bac
 		var number, position Field
 		s, number = b.number(s, plan.RowNumber)
 		// With each group's records together, its state stays in the processor's cache.
-		work, group := b.number(b.unmarked(s), plan.GroupNumber, forward.Keys...)
+		work, group := b.leader(b.unmarked(s), number, forward.Keys)
 		ordering.Keys = append([]plan.SortKey{{Column: group.Column}}, ordering.Keys...)
 		forward.Keys, backward.Keys = []int{group.Column}, []int{group.Column}
 		work = run(b.sort(work, ordering), forward)

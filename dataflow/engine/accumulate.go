@@ -19,6 +19,8 @@ func (c *counter) result(out *column.Vector, first int, _ column.Fail) {
 	copy(out.Values, c.counts[first:])
 }
 
+func (c *counter) size() int { return 8 * cap(c.counts) }
+
 type distinctCounter struct {
 	counter
 	pairs keyTable // of a group and a value
@@ -39,6 +41,8 @@ func (d *distinctCounter) add(a *column.Arena, values *column.Vector, ids []int3
 	}
 }
 
+func (d *distinctCounter) size() int { return d.counter.size() + d.pairs.size() }
+
 // A chooser keeps one value of each group: the first, last, least or greatest.
 type chooser struct {
 	function plan.Function
@@ -47,6 +51,7 @@ type chooser struct {
 	seen     []bool
 	// The values stand in pages, so that the text of replaced ones is cheap to clear out.
 	pages []chosenPage
+	text  int // bytes in them
 }
 
 type chosenPage struct {
@@ -103,12 +108,16 @@ func (c *chooser) choose(id int32, values *column.Vector, row int) {
 	if page.Nulls != nil {
 		page.Nulls[at] = false
 	}
+	before := cap(page.Bytes)
 	page.Set(at, values, row)
 	if len(page.Bytes) > 2*page.tidySize+64*chosenPerPage {
 		page.Vector = new(column.Arena).Copy(page.Vector)
 		page.tidySize = len(page.Bytes)
 	}
+	c.text += cap(page.Bytes) - before
 }
+
+func (c *chooser) size() int { return 10*chosenPerPage*len(c.pages) + c.text }
 
 func (c *chooser) result(out *column.Vector, first int, _ column.Fail) {
 	for i := range out.Values {
@@ -143,6 +152,8 @@ func (c *concatenator) add(a *column.Arena, values *column.Vector, ids []int32, 
 		}
 	}
 }
+
+func (c *concatenator) size() int { return 32*cap(c.texts) + c.total*3/2 }
 
 func (c *concatenator) result(out *column.Vector, first int, _ column.Fail) {
 	for i := range out.Values {

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"io"
+	"sync/atomic"
+
 	"github.com/dustin/go-humanize/english"
 
 	"sluice/dataflow/column"
@@ -11,15 +14,21 @@ import (
 // An aggregate adds records to their groups in input order, so that first,
 // last, concatenate and sums of floats are the same on any number of threads.
 type aggregate struct {
-	*step
+	grouping
 	op plan.Aggregate
 
 	selectors map[int]int // the largest value that is selected of each column
 	// leaders has one for each way in which some First or Last picks its records.
 	leaders      map[lead]*leader
-	table        keyTable
 	accumulators []accumulator
 	marked       []int64 // records of each group
+	// sizes has the bytes of each stage's accumulators.
+	sizes []atomic.Int64
+
+	// copies has all the records, where a group grows with each. If the groups outgrow the memory, they are made again from those.
+	copies   *holder
+	outgrown atomic.Bool
+	oneKey   bool
 }
 
 // An accumulator computes one measure for every group.
@@ -29,33 +38,49 @@ type accumulator interface {
 	add(a *column.Arena, values *column.Vector, ids []int32, groups int)
 	// result sets out to the measures of the groups from first on. Workers call it at once.
 	result(out *column.Vector, first int, fail column.Fail)
+	// size is about how many bytes it holds.
+	size() int
 }
 
-func newAggregate(s *step, op plan.Aggregate) *aggregate {
-	g := &aggregate{step: s, op: op, selectors: map[int]int{}, leaders: map[lead]*leader{}}
+func newAggregate(s *step, op aggregatePart) *aggregate {
+	g := &aggregate{op: op.Aggregate, selectors: map[int]int{}, oneKey: op.oneKey || len(op.Keys) == 0}
+	g.init(s, op.Keys)
 	in := s.inputs[0]
 	in.add(op.Keys...)
 	for _, ordering := range op.Orders {
 		in.add(ordering.Columns()...)
 	}
 	for _, measure := range op.Measures {
-		var t column.Type
-		if in.add(measure.Column); measure.Column >= 0 {
-			t = in.types()[measure.Column]
-		}
+		in.add(measure.Column)
 		if where := measure.Where; where.Is > 0 {
 			in.add(where.Column)
 			g.selectors[where.Column] = max(g.selectors[where.Column], where.Is)
+		}
+	}
+	if g.mayOutgrow() && !op.thinned && !s.run.Trace {
+		g.clustered, g.copies = false, s.newHolder(in)
+	}
+	// While one block is at some measures, the next can be at others.
+	s.stages = make([]turn, min(len(op.Measures)/3+1, 2*s.run.Threads))
+	g.sizes = make([]atomic.Int64, len(s.stages))
+	g.reset()
+	return g
+}
+
+func (g *aggregate) reset() {
+	g.leaders, g.accumulators, g.marked = map[lead]*leader{}, nil, nil
+	for _, measure := range g.op.Measures {
+		var t column.Type
+		if measure.Column >= 0 {
+			t = g.inputs[0].types()[measure.Column]
 		}
 		if l, ok := leadOf(measure); ok {
 			g.leaders[l] = newLeader(l)
 			measure.Function = plan.Last // of the records that took the lead
 		}
-		g.accumulators = append(g.accumulators, newAccumulator(measure, t, op.ByCodePoint))
+		g.accumulators = append(g.accumulators, newAccumulator(measure, t, g.op.ByCodePoint))
 	}
-	// While one block is at some measures, the next can be at others.
-	s.stages = make([]turn, min(len(op.Measures)/3+1, 2*s.run.Threads))
-	return g
+	clear(g.sizes)
 }
 
 func newAccumulator(measure plan.Measure, t column.Type, byCodePoint bool) accumulator {
@@ -83,7 +108,7 @@ func newAccumulator(measure plan.Measure, t column.Type, byCodePoint bool) accum
 	return &exactMoments{function: measure.Function, t: t}
 }
 
-func (*aggregate) absorbs(int) bool { return true }
+func (g *aggregate) absorbs(int) bool { return !g.clustered }
 
 // A grouped batch has what the measures share.
 type grouped struct {
@@ -96,16 +121,57 @@ type grouped struct {
 }
 
 func (g *aggregate) push(w *worker, _ int, c chunk) error {
+	if !g.clustered {
+		return g.take(w, c)
+	}
+	err := g.inClusters(w, c, func(c chunk) error { return g.take(w, c) }, func() error {
+		defer g.reset()
+		return g.emitAll(w)
+	})
+	if err != nil {
+		return err
+	}
+	return w.emit(g.outputs[0], chunk{w.empty(g.Outputs[0], 0), c.last})
+}
+
+func (g *aggregate) take(w *worker, c chunk) error {
 	a := &w.arena
-	ks, b := makeKeys(a, pick(c.Columns, g.op.Keys), c.Len), g.prepare(w, c)
+	ks := makeKeys(a, pick(c.Columns, g.op.Keys), c.Len)
+	var ids []int32
+	var copied page
+	if g.copies != nil {
+		copied = g.copies.like.pack(w, c)
+	}
+	d, groups := g.divide(w, c.Batch, ks), 0
 	err := g.turn.take(w, c, func() error {
-		b.ids = g.table.number(a, ks)
-		b.groups = g.table.len()
-		for i := 0; g.outputs[0].traced != nil && i < len(b.ids); i++ {
-			g.outputs[0].traced.groups.add(int64(b.ids[i]))
+		if d == nil {
+			d = g.divide(w, c.Batch, ks)
+		}
+		switch {
+		case d != nil:
+			groups = g.table.len()
+			return d.spill()
+		case g.outgrown.Load():
+			d = new(division)
+		default:
+			ids = g.table.number(a, ks)
+			for i := 0; g.outputs[0].traced != nil && i < len(ids); i++ {
+				g.outputs[0].traced.groups.add(int64(ids[i]))
+			}
+			g.weigh()
+		}
+		if groups = g.table.len(); g.copies != nil {
+			return g.copies.spool.addPage(copied)
 		}
 		return nil
 	})
+	if err != nil {
+		return err
+	} else if d != nil {
+		c, ids = w.gather(c, d.rows, g.inputs[0].need), d.ids
+	}
+	b := g.prepare(w, c)
+	b.ids, b.groups = ids, groups
 	for stage := 0; stage < len(g.stages) && err == nil; stage++ {
 		err = g.stages[stage].take(w, c, func() error { return g.add(a, b, stage) })
 	}
@@ -132,12 +198,14 @@ func (b *grouped) rows(a *column.Arena, where plan.Selector) []int32 {
 
 // add does one stage's share of the measures.
 func (g *aggregate) add(a *column.Arena, b *grouped, stage int) error {
-	count := len(g.op.Measures)
+	count, size := len(g.op.Measures), 0
+	defer func() { g.sizes[stage].Store(int64(size)) }()
 	for i := count * stage / len(g.stages); i < count*(stage+1)/len(g.stages); i++ {
 		measure := g.op.Measures[i]
 		l, leads := leadOf(measure)
 		if _, known := b.leading[l]; leads && !known { // always at the same measure, and so at the same stage
 			b.leading[l] = g.leaders[l].advance(a, b.orders[l.order], b.rows(a, l.where), b.ids, b.groups)
+			size += g.leaders[l].size()
 		}
 		level := a.Level()
 		var values *column.Vector
@@ -156,6 +224,7 @@ func (g *aggregate) add(a *column.Arena, b *grouped, stage int) error {
 			addRows(a, g.accumulators[i], values, b.rows(a, measure.Where), b.ids, b.groups)
 		}
 		a.Release(level)
+		size += g.accumulators[i].size()
 		if err := g.checkSize(b, i); err != nil {
 			return err
 		}
@@ -194,26 +263,58 @@ func rowsByValue(a *column.Arena, values []int64, largest int) [][]int32 {
 	return lists
 }
 
-func (g *aggregate) produce() (feed, error) {
-	groups := g.table.len()
-	if len(g.op.Keys) == 0 {
+// settle returns the number of groups, after which no record may be added.
+func (g *aggregate) settle(w *worker) (groups int, err error) {
+	if groups = g.table.len(); len(g.op.Keys) == 0 {
 		groups = 1
 	}
 	// Adding no records makes sure that every accumulator knows of every group.
-	w := g.run.workers[0]
 	none := g.prepare(w, chunk{Batch: w.empty(g.inputs[0].types(), 0)})
 	none.groups = groups
-	for stage := range g.stages {
-		if err := g.add(&w.arena, none, stage); err != nil {
-			return feed{}, err
-		}
+	for stage := 0; stage < len(g.stages) && err == nil; stage++ {
+		err = g.add(&w.arena, none, stage)
 	}
 	g.table, g.leaders = keyTable{}, nil
-	return g.blocks(groups), nil
+	return groups, err
 }
 
-func (g *aggregate) emit(w *worker, from, to int) error {
-	c := chunk{column.Batch{Len: to - from}, true}
+// emitAll emits the groups so far, as part of a block.
+func (g *aggregate) emitAll(w *worker) error {
+	groups, err := g.settle(w)
+	for from, to := 0, 0; from < groups && err == nil; from = to {
+		level := w.arena.Level()
+		to = g.blockEnd(from, groups)
+		err = g.emit(w, from, to, false)
+		w.arena.Release(level)
+	}
+	return err
+}
+
+func (g *aggregate) produce() (feed, error) {
+	if g.outgrown.Load() {
+		return g.startAgain()
+	} else if g.copies != nil {
+		g.copies.spool.free()
+		g.copies = nil
+	}
+	groups, err := g.settle(g.run.workers[0])
+	at := 0
+	f := feed{next: func(w *worker) (func() error, error) {
+		if at == groups {
+			return nil, io.EOF
+		}
+		from, to := at, g.blockEnd(at, groups)
+		at = to
+		return func() error { return g.emit(w, from, to, true) }, nil
+	}}
+	if parts := g.parts.Load(); parts != nil { // whose groups all appeared later
+		f.then = func() (feed, error) { return g.fromParts(parts) }
+	}
+	return f, err
+}
+
+func (g *aggregate) emit(w *worker, from, to int, last bool) error {
+	c := chunk{column.Batch{Len: to - from}, last}
 	var faults, warnings []format.Fault
 	for i, t := range g.Outputs[0] {
 		out := w.arena.Vector(t, c.Len)

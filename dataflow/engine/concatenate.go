@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"io"
 	"slices"
 
 	"sluice/dataflow/column"
@@ -13,14 +12,16 @@ const maxGroupBytes = 256 << 20
 
 // groupSizes counts the bytes that a concatenation has for each group.
 type groupSizes struct {
-	bytes []int
-	past  int32 // one more than the first group that passed the limit
+	bytes        []int
+	total, parts int
+	past         int32 // one more than the first group that passed the limit
 }
 
 func (s *groupSizes) sizes() *groupSizes { return s }
 
 // fits counts n more bytes, and reports whether the group may have them.
 func (s *groupSizes) fits(id int32, n int) bool {
+	s.total, s.parts = s.total+n, s.parts+1
 	if s.bytes[id] += n; s.bytes[id] > maxGroupBytes && s.past == 0 {
 		s.past = id + 1
 	}
@@ -43,27 +44,19 @@ func (g *aggregate) checkSize(b *grouped, i int) error {
 		"%s comes to more than %d MiB, which is the most that one value may have; group by more keys, or filter its records", group, maxGroupBytes>>20)})
 }
 
-// blocks is a feed of the groups, with fewer in a block where they are large.
-func (g *aggregate) blocks(groups int) feed {
+// blockEnd is the end of the block of groups that starts at one. It has fewer where they are large.
+func (g *aggregate) blockEnd(at, groups int) int {
 	var sized []*groupSizes
 	for _, accumulator := range g.accumulators {
 		if c, concatenates := accumulator.(concatenation); concatenates {
 			sized = append(sized, c.sizes())
 		}
 	}
-	const enough = 16 << 20
-	at := 0
-	return feed{next: func(w *worker) (func() error, error) {
-		if at == groups {
-			return nil, io.EOF
+	end := min(at+g.run.rowsPerBlock(), groups)
+	for bytes := 0; at < end && bytes < 8*g.run.BlockSize; at++ {
+		for _, s := range sized {
+			bytes += s.bytes[at]
 		}
-		from, end := at, min(at+g.run.rowsPerBlock(), groups)
-		for bytes := 0; at < end && bytes < enough; at++ {
-			for _, s := range sized {
-				bytes += s.bytes[at]
-			}
-		}
-		to := at
-		return func() error { return g.emit(w, from, to) }, nil
-	}}
+	}
+	return at
 }

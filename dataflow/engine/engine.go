@@ -23,6 +23,8 @@ import (
 type Options struct {
 	Threads   int // 0 is every core
 	BlockSize int // in bytes; 0 suits the processor's cache
+	// Memory gives the run a budget of its own, in place of that of SetMemory. A traced run has none.
+	Memory int64
 	// Preview marks the records with errors that would stop a run, and goes on.
 	Preview bool
 	// DryRun writes no file and, as in a preview, changes no system.
@@ -52,7 +54,10 @@ type run struct {
 	workers []*worker
 	blocks  int64 // numbers the blocks of all tasks
 	phase   int
-	tally   tally
+	tally   *tally
+	budget  *budget
+	// file is set in an inner run, whose steps all spill to that of the outer step.
+	file    *spillFile
 	outputs outputs
 	calls   []*call
 	trace   *Trace
@@ -72,7 +77,8 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 	if options.BlockSize == 0 {
 		options.BlockSize = defaultBlockSize
 	}
-	r := &run{Options: options}
+	r := &run{Options: options, tally: new(tally), budget: newBudget(options)}
+	defer r.budget.close()
 	r.tally.numbers, r.tally.split, r.tally.counts = map[string]int{}, map[*plan.Node][]File{}, map[counted]int64{}
 	for path, owner := range options.Spared {
 		r.spared.Store(fileKey(path), owner)
@@ -84,6 +90,9 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 	stopReporting := r.reportProgress()
 	err := r.execute(ctx)
 	stopReporting()
+	for _, s := range r.steps {
+		s.file.close()
+	}
 	result := r.result()
 	if result.Complete = err == nil; errors.Is(err, ErrEnough) {
 		err = nil
@@ -97,7 +106,7 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 
 // Needs lists the columns of each port that a run would read.
 func Needs(ends []*plan.Node) map[plan.Port][]int {
-	r := &run{Options: Options{Threads: 1, BlockSize: defaultBlockSize}}
+	r := &run{Options: Options{Threads: 1, BlockSize: defaultBlockSize}, tally: new(tally)}
 	r.prepare(plan.Order(ends...))
 	needs := map[plan.Port][]int{}
 	for _, s := range r.steps {
@@ -138,10 +147,8 @@ func (r *run) executePhase(work *staged.Work) (err error) {
 	if err := due.open(); err != nil {
 		return err
 	}
-	for t := r.nextTask(); t != nil; t = r.nextTask() {
-		if err := r.perform(t); err != nil {
-			return err
-		}
+	if err := r.performAll(); err != nil {
+		return err
 	}
 	return due.commit(r.ctx, work)
 }

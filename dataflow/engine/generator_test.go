@@ -205,6 +205,18 @@ func (g *generator) addOperation() {
 	}
 }
 
+// clustered now and then sorts records by the keys that will group them.
+func (g *generator) clustered(in plan.Port, keys []int) plan.Port {
+	var ordering plan.Ordering
+	for _, key := range keys {
+		ordering.Keys = append(ordering.Keys, plan.SortKey{Column: key, Descending: g.chance()})
+	}
+	if len(keys) == 0 || g.IntN(3) > 0 {
+		return in
+	}
+	return g.add(plan.Sort{Ordering: ordering}, in).Port(0)
+}
+
 // numbering answers each record with its number, and refuses every seventh.
 var numbering = format.ServiceFunc(func(context.Context, bool) (format.Session, error) {
 	var count int64
@@ -269,7 +281,10 @@ func (g *generator) sameTypes(ports ...plan.Port) (types []column.Type, columns 
 
 func (g *generator) running(in plan.Port) {
 	op := plan.Running{Keys: g.columns(in, g.IntN(3), anyType), Peers: g.columns(in, g.IntN(3), anyType), ByCodePoint: g.chance()}
-	for _, f := range []plan.Function{plan.RowNumber, plan.GroupNumber, plan.Rank, plan.DenseRank, plan.Count} {
+	if in = g.clustered(in, op.Keys); g.chance() {
+		op.Tallies, in = []plan.Tally{{Function: plan.Leader, Column: len(in.Types())}}, g.add(rank(), in).Port(0)
+	}
+	for _, f := range []plan.Function{plan.RowNumber, plan.Rank, plan.DenseRank, plan.Count} {
 		op.Tallies = append(op.Tallies, plan.Tally{Function: f, Column: -1})
 	}
 	for _, f := range []plan.Function{plan.Previous, plan.FillDown, plan.Sum, plan.Count, plan.Average, plan.Min, plan.Max} {
@@ -319,11 +334,15 @@ func (g *generator) join(left, right plan.Port) {
 
 func (g *generator) aggregate(in plan.Port) {
 	op := plan.Aggregate{Keys: g.columns(in, g.IntN(3), anyType), ByCodePoint: g.chance()}
+	in, grows := g.clustered(in, op.Keys), g.chance()
 	op.Measures, op.Orders = []plan.Measure{{Function: plan.Count, Column: -1}}, []plan.Ordering{g.ordering(in), g.ordering(in)}
 	for _, f := range []plan.Function{
 		plan.Sum, plan.Count, plan.CountDistinct, plan.First, plan.Last, plan.Min, plan.Max,
 		plan.Average, plan.Variance, plan.StandardDeviation, plan.Median, plan.Concatenate,
 	} {
+		if !grows && (f == plan.CountDistinct || f == plan.Median || f == plan.Concatenate) { // which spill in another way
+			continue
+		}
 		for _, c := range g.columns(in, g.IntN(3), func(t column.Type) bool { _, ok := f.Result(t); return ok }) {
 			measure := plan.Measure{Function: f, Column: c, Separator: "; ", Order: g.IntN(3)}
 			for _, selector := range g.columns(in, g.IntN(2), ofType(column.Integer.Type())) {

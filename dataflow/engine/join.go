@@ -1,16 +1,12 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/dustin/go-humanize"
-
 	"sluice/dataflow/column"
-	"sluice/dataflow/format"
 	"sluice/dataflow/plan"
 )
 
@@ -19,7 +15,7 @@ const leftInput, rightInput = 0, 1
 // A join keeps its right input, and streams its left input past it.
 type join struct {
 	*step
-	op plan.Join
+	op joinPart
 
 	table keyTable
 	right *store
@@ -37,14 +33,18 @@ type join struct {
 	starts  []int32
 	// hits counts the left records of each key, up to two, if anything depends on that.
 	hits []atomic.Int32
-	// several marks the keys of which one match was picked, and picks counts the left records that got such a one.
+	// several marks the keys of which one match was picked.
 	several []bool
-	picks   atomic.Int64
 
 	ranges *rangeIndex // nil without any
+	// spilled is set once the right input has outgrown the memory. All of it is then there, and none here.
+	spilled atomic.Pointer[spilledJoin]
 }
 
-func newJoin(s *step, op plan.Join) *join {
+func newJoin(s *step, op joinPart) *join {
+	if op.repeats == nil {
+		op.repeats = &repeats{step: s, number: -1}
+	}
 	left, right := s.inputs[leftInput], s.inputs[rightInput]
 	left.inherit(s.outputs[0].need)
 	left.inherit(s.outputs[plan.UnmatchedLeft].need)
@@ -59,9 +59,11 @@ func newJoin(s *step, op plan.Join) *join {
 	j := &join{step: s, op: op, carried: len(kept)}
 	right.inherit(s.outputs[plan.UnmatchedRight].need)
 	right.origins = right.origins || op.KeepRight && s.outputs[0].origins || s.run.Trace
-	if op.Repeats == plan.WarnOfRepeats { // whose message shows a kept row's key and line
-		right.add(op.RightKeys...)
-		right.origins = true
+	right.origins = right.origins || op.Repeats != plan.AllowRepeats // whose messages show a line
+	right.add(op.RightKeys...)
+	right.add(op.repeats.number)
+	if len(op.Ranges) > 0 {
+		j.ranges = newRangeIndex(op.Ranges, left, right)
 	}
 	for _, c := range right.list() {
 		if !slices.Contains(kept[:j.carried], c) {
@@ -69,21 +71,17 @@ func newJoin(s *step, op plan.Join) *join {
 		}
 	}
 	j.right = newStore(right.types(), kept, right.origins)
-
-	right.add(op.RightKeys...)
-	right.origins = right.origins || op.Repeats == plan.RefuseRepeats
-	if len(op.Ranges) > 0 {
-		j.ranges = newRangeIndex(op.Ranges, left, right)
-	}
 	return j
 }
 
 func (j *join) accepts(input int) bool { return input == rightInput || j.inputs[rightInput].ended }
-func (j *join) absorbs(input int) bool { return input == rightInput }
+func (j *join) absorbs(input int) bool { return input == rightInput || j.spilled.Load() != nil }
 
 func (j *join) push(w *worker, input int, c chunk) error {
 	if input == rightInput {
 		return j.keep(w, c)
+	} else if spilled := j.spilled.Load(); spilled != nil {
+		return j.turn.take(w, c, spilled.prepareLeft(w, c))
 	}
 	j.sealing.Do(j.seal)
 	ids := j.table.find(&w.arena, makeKeys(&w.arena, pick(c.Columns, j.op.LeftKeys), c.Len))
@@ -122,7 +120,7 @@ func (j *join) countPicks(ids []int32) {
 	for _, id := range ids {
 		picks += column.Bool(id >= 0 && j.several[id])
 	}
-	j.picks.Add(picks)
+	j.op.repeats.picks.Add(picks)
 }
 
 func (j *join) dropNullKeys(ids []int32, c chunk, keys []int) {
@@ -136,19 +134,26 @@ func (j *join) dropNullKeys(ids []int32, c chunk, keys []int) {
 }
 
 func (j *join) keep(w *worker, c chunk) error {
+	if spilled := j.spilled.Load(); spilled != nil {
+		return j.turn.take(w, c, spilled.prepareRight(w, c.Batch, w.turnNumbers(c.Len)))
+	}
 	ks, rows := makeKeys(&w.arena, pick(c.Columns, j.op.RightKeys), c.Len), j.right.pack(w, c)
 	var spans []span
 	if j.ranges != nil {
 		spans = j.ranges.spansOf(w, j.step, c)
 	}
 	return j.turn.take(w, c, func() error {
+		if spilled := j.spilled.Load(); spilled != nil {
+			return spilled.prepareRight(w, c.Batch, w.turnNumbers(c.Len))()
+		}
 		newest := int32(j.table.len() - 1)
 		ids := j.table.number(&w.arena, ks)
 		j.dropNullKeys(ids, c, j.op.RightKeys)
 		for row, id := range ids {
 			if j.op.Repeats == plan.RefuseRepeats && id >= 0 && id <= newest {
-				cause := fmt.Sprintf("the key %s occurs more than once in %s", describe(&c.Batch, j.op.RightKeys, row), j.op.Right)
-				return &failure{w.message(j.step, c, format.Fault{Row: row, Cause: cause}), c.Origin(row)}
+				if err := j.op.repeats.refuse(j.step, &c.Batch, row); err != nil {
+					return err
+				}
 			}
 			newest = max(newest, id)
 		}
@@ -160,6 +165,9 @@ func (j *join) keep(w *worker, c chunk) error {
 		}
 		if j.right.add(rows); spans != nil {
 			j.ranges.spans = append(j.ranges.spans, spans...)
+		}
+		if size := j.op.size(j.right.size, j.right.count) + j.table.size()*3/2; !j.account.hold(size) && !j.op.whole {
+			return j.overflow(w)
 		}
 		return nil
 	})
@@ -327,8 +335,12 @@ func joinMarks(a *column.Arena, left, right *column.Vector) *column.Vector {
 
 // produce emits the right records that nothing matched.
 func (j *join) produce() (feed, error) {
+	if spilled := j.spilled.Load(); spilled != nil {
+		return spilled.produce()
+	}
 	j.sealing.Do(j.seal)
-	j.warnOfRepeats()
+	j.countRepeats()
+	j.op.repeats.warn(j.step)
 	var unmatched []ref
 	for row := 0; row < len(j.rows) && (j.op.KeepRight || j.op.Unmatched); row++ {
 		if id := j.id(row); id < 0 || j.ranges == nil && j.hits[id].Load() == 0 || j.ranges != nil && !j.ranges.used[row].Load() {
@@ -339,46 +351,28 @@ func (j *join) produce() (feed, error) {
 		out.count.Add(int64(len(unmatched)))
 		unmatched = nil
 	}
-	return j.right.replay(j.run, len(unmatched), func(from, to int) []ref { return unmatched[from:to] }, func(w *worker, c chunk) (err error) {
-		if j.op.KeepRight {
-			padded := c
-			padded.Columns = slices.Concat(w.empty(j.inputs[leftInput].types(), c.Len).Columns, pick(c.Columns, j.op.Carried))
-			err = w.emit(j.outputs[0], padded)
-		}
-		return earlier(err, w.emit(j.outputs[plan.UnmatchedRight], c))
-	}), nil
+	return j.right.replay(j.run, len(unmatched), func(from, to int) []ref { return unmatched[from:to] }, j.emitUnmatchedRight), nil
 }
 
-func (j *join) warnOfRepeats() {
-	if j.op.Repeats != plan.WarnOfRepeats || j.Quiet {
-		return
+func (j *join) emitUnmatchedRight(w *worker, c chunk) (err error) {
+	if j.op.KeepRight {
+		padded := c
+		padded.Columns = slices.Concat(w.empty(j.inputs[leftInput].types(), c.Len).Columns, pick(c.Columns, j.op.Carried))
+		err = w.emit(j.outputs[0], padded)
 	}
-	if picks := j.picks.Load(); picks > 0 {
-		cause := humanize.Comma(picks) + " of the records matched several rows of " + j.op.Right
-		j.run.tally.note(j.run.blocks, column.Message{Severity: column.Warning, Object: j.Object, Cause: cause}, true)
-	}
-	if j.starts == nil {
-		return
-	}
-	count, example := int64(0), noRow
-	for id := range j.hits {
-		if j.hits[id].Load() > 1 && j.starts[id+1]-j.starts[id] > 1 {
-			if count++; count == 1 {
-				example = j.matches[j.starts[id]+1]
-			}
+	return earlier(err, w.emit(j.outputs[plan.UnmatchedRight], c))
+}
+
+// countRepeats finds the keys that repeat on both sides.
+func (j *join) countRepeats() {
+	first := true
+	for id := 0; id < len(j.hits) && j.starts != nil && j.op.Repeats == plan.WarnOfRepeats; id++ {
+		if j.hits[id].Load() <= 1 || j.starts[id+1]-j.starts[id] <= 1 {
+			continue
+		} else if j.op.repeats.keys++; first {
+			rows := j.right.load(new(column.Arena), slices.Clone(j.matches[j.starts[id]:][:2]))
+			j.op.repeats.see(&rows, 0, 1)
 		}
+		first = false
 	}
-	if count == 0 {
-		return
-	}
-	b := j.right.load(new(column.Arena), []ref{example})
-	cause := "the key " + describe(&b, j.op.RightKeys, 0) + " occurs"
-	if count > 1 {
-		cause = fmt.Sprintf("%s keys, such as %s, occur", humanize.Comma(count), describe(&b, j.op.RightKeys, 0))
-	}
-	file, line := j.run.place(b.Origin(0))
-	j.run.tally.note(j.run.blocks, column.Message{
-		Severity: column.Warning, Object: j.Object, File: file, Line: line,
-		Cause: cause + " more than once on both sides, which multiplies records",
-	}, true)
 }

@@ -28,6 +28,8 @@ type keyTable struct {
 
 func (t *keyTable) len() int { return t.count }
 
+func (t *keyTable) size() int { return 8*len(t.slots) + 16*cap(t.keys) + cap(t.long) + 4*len(t.direct) }
+
 // cachedKeys is about how many keys stay in the processor's cache.
 const cachedKeys = 1 << 15
 

@@ -38,6 +38,8 @@ type leadingKey struct{ high, low uint64 }
 
 func newLeader(l lead) *leader { return &leader{last: l.last, rests: map[int32][]byte{}} }
 
+func (l *leader) size() int { return 16*cap(l.best) + 96*len(l.rests) }
+
 // advance returns those of some rows that take the lead in their group, in order.
 func (l *leader) advance(a *column.Arena, keys *column.Vector, rows, ids []int32, groups int) []int32 {
 	l.best = extended(l.best, groups)
@@ -106,6 +108,8 @@ func (c *sortingConcatenator) add(_ *column.Arena, values *column.Vector, ids []
 		}
 	}
 }
+
+func (c *sortingConcatenator) size() int { return 32*cap(c.parts) + c.total + 64*c.groupSizes.parts }
 
 func (c *sortingConcatenator) result(out *column.Vector, first int, _ column.Fail) {
 	for i := range out.Values {

@@ -72,6 +72,8 @@ func (m *exactMoments) add(_ *column.Arena, values *column.Vector, ids []int32, 
 	}
 }
 
+func (m *exactMoments) size() int { return 16*cap(m.groups) + 32*(cap(m.overflow)+cap(m.squares)) }
+
 func (m *exactMoments) result(out *column.Vector, first int, fail column.Fail) {
 	for i := range out.Values {
 		id := first + i
@@ -166,6 +168,8 @@ func (m *floatMoments) add(_ *column.Arena, values *column.Vector, ids []int32, 
 	}
 }
 
+func (m *floatMoments) size() int { return 40 * cap(m.groups) }
+
 func (m *floatMoments) result(out *column.Vector, first int, fail column.Fail) {
 	for i := range out.Values {
 		m.groups[first+i].set(out, i, m.function, fail)
@@ -194,6 +198,7 @@ type median struct {
 	t      column.Type
 	values [][]int64
 	wide   [][]column.Dec
+	bytes  int // of the values
 }
 
 func (m *median) add(_ *column.Arena, values *column.Vector, ids []int32, groups int) {
@@ -203,12 +208,14 @@ func (m *median) add(_ *column.Arena, values *column.Vector, ids []int32, groups
 		case values.IsNull(row):
 		case values.Wide:
 			m.wide = extended(m.wide, groups)
-			m.wide[id] = append(m.wide[id], values.Dec(row))
+			m.wide[id], m.bytes = append(m.wide[id], values.Dec(row)), m.bytes+24
 		default:
-			m.values[id] = append(m.values[id], values.Values[row])
+			m.values[id], m.bytes = append(m.values[id], values.Values[row]), m.bytes+8
 		}
 	}
 }
+
+func (m *median) size() int { return 24*(cap(m.values)+cap(m.wide)) + m.bytes*3/2 }
 
 func (m *median) result(out *column.Vector, first int, fail column.Fail) {
 	for i := range out.Values {

@@ -21,7 +21,7 @@ type neighbours struct {
 func neighboursOf(op plan.Op) *neighbours {
 	running, _ := op.(plan.Running)
 	tallies := slices.DeleteFunc(slices.Clone(running.Tallies), func(t plan.Tally) bool {
-		return slices.Contains([]plan.Function{plan.RowNumber, plan.GroupNumber, plan.Rank, plan.DenseRank}, t.Function)
+		return slices.Contains([]plan.Function{plan.RowNumber, plan.Leader, plan.Rank, plan.DenseRank}, t.Function)
 	})
 	if len(tallies) == 0 {
 		return nil

@@ -209,7 +209,7 @@ func plainRunning(n *plan.Node, op plan.Running, in []row) (out []row) {
 		}
 		groups[number] = append(groups[number], r)
 		for _, tally := range op.Tallies {
-			v := plainTally(n, op, tally, groups[number], number)
+			v := plainTally(n, op, tally, groups[number])
 			if !fits(v, n.Outputs[0][len(r.values)]) {
 				v, r = nil, r.marked(column.Error, n.Object)
 			}
@@ -226,7 +226,7 @@ func plainRunning(n *plan.Node, op plan.Running, in []row) (out []row) {
 // usedRows lists those whose values the last one's tally has.
 func usedRows(tally plan.Tally, sofar []row) []row {
 	switch tally.Function {
-	case plan.RowNumber, plan.GroupNumber, plan.Rank, plan.DenseRank:
+	case plan.RowNumber, plan.Leader, plan.Rank, plan.DenseRank:
 		return nil
 	case plan.Previous:
 		sofar = sofar[:max(len(sofar)-tally.Rows, 0)]
@@ -238,7 +238,10 @@ func usedRows(tally plan.Tally, sofar []row) []row {
 	return sofar[max(len(sofar)-cmp.Or(tally.Rows, len(sofar)), 0):]
 }
 
-func plainTally(n *plan.Node, op plan.Running, tally plan.Tally, sofar []row, group int) value {
+func plainTally(n *plan.Node, op plan.Running, tally plan.Tally, sofar []row) value {
+	if tally.Function == plan.Leader {
+		return sofar[0].values[tally.Column]
+	}
 	values, of := valuesOf(n, sofar, tally.Column)
 	rank, dense := 1, 1
 	for i := 1; i < len(sofar); i++ {
@@ -246,7 +249,7 @@ func plainTally(n *plan.Node, op plan.Running, tally plan.Tally, sofar []row, gr
 			rank, dense = i+1, dense+1
 		}
 	}
-	if number, ok := map[plan.Function]int{plan.RowNumber: len(sofar), plan.GroupNumber: group + 1, plan.Rank: rank, plan.DenseRank: dense}[tally.Function]; ok {
+	if number, ok := map[plan.Function]int{plan.RowNumber: len(sofar), plan.Rank: rank, plan.DenseRank: dense}[tally.Function]; ok {
 		return big.NewRat(int64(number), 1)
 	}
 	switch {

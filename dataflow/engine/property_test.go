@@ -27,6 +27,8 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var settings = []engine.Options{
 	{Threads: 1}, {Threads: 4}, {Threads: 1, BlockSize: 3}, {Threads: 4, BlockSize: 5}, {Threads: 4, BlockSize: 700},
+	// With these, every operation spills: all of its records, and some.
+	{Threads: 2, BlockSize: 100, Memory: 1}, {Threads: 4, BlockSize: 300, Memory: 30_000},
 }
 
 // TestRandomPlans compares the engine with plain_test.go on plans that split and rejoin at random.

@@ -150,7 +150,7 @@ func (j *join) matchRanges(w *worker, c chunk, ids []int32) error {
 		if len(found) <= 1 || j.op.Pick == plan.EveryMatch {
 			return matches
 		}
-		if j.picks.Add(1); j.op.Pick == plan.FirstMatch {
+		if j.op.repeats.picks.Add(1); j.op.Pick == plan.FirstMatch {
 			return matches[:1]
 		}
 		return matches[len(matches)-1:]

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/plan"
@@ -30,6 +31,8 @@ type Result struct {
 	// Files names those that origins count.
 	Files []string
 	Trace *Trace
+	// Spilled is the bytes that were written to temporary files.
+	Spilled int64
 	// Progress is the share of the sources that has been read.
 	Progress float64
 	// Complete says that the run went to its end, so the counts are final.
@@ -64,7 +67,8 @@ func (r *Result) add(message column.Message) {
 
 // A tally collects what the workers have to say.
 type tally struct {
-	scans []*scan
+	scans   []*scan
+	spilled atomic.Int64
 
 	mutex    sync.Mutex
 	phases   []Phase
@@ -166,8 +170,8 @@ func (t *tally) forgetAfter(block int64) {
 }
 
 func (r *run) result() *Result {
-	t := &r.tally
-	result := &Result{Counts: map[plan.Port]int64{}, Bytes: map[plan.Port]int64{}, ByObject: map[string]Tallies{}, Trace: r.trace}
+	t := r.tally
+	result := &Result{Counts: map[plan.Port]int64{}, Bytes: map[plan.Port]int64{}, ByObject: map[string]Tallies{}, Trace: r.trace, Spilled: t.spilled.Load()}
 	for _, s := range r.steps {
 		result.Add(s.Object, Tallies{Skipped: s.skipped.Load(), Blank: s.blank.Load()})
 		for i, out := range s.outputs {

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"sluice/dataflow/column"
@@ -10,10 +11,13 @@ import (
 )
 
 type running struct {
-	*step
+	grouping
 	op       plan.Running
-	table    keyTable
 	talliers []tallier
+	// Once the table is full, records wait, and early takes the tallies of those whose groups it has.
+	waiting postponed
+	results results
+	early   func(*worker, chunk) (add func() error)
 }
 
 // A tallier sets out to one tally of some records, given their values and their
@@ -21,30 +25,47 @@ type running struct {
 type tallier func(out, values *column.Vector, ids []int32, groups int, fail column.Fail)
 
 func newRunning(s *step, op plan.Running) *running {
-	r := &running{step: s, op: op}
+	r := &running{op: op}
+	r.init(s, op.Keys)
 	in := s.passingOn().inputs[0]
-	in.add(slices.Concat(op.Keys, op.Peers)...)
+	in.add(r.reads()...)
 	for _, tally := range op.Tallies {
-		var t column.Type
-		if in.add(tally.Column); tally.Column >= 0 {
-			t = in.types()[tally.Column]
-		}
 		in.origins = in.origins || tally.Function.CanOverflow()
-		r.talliers = append(r.talliers, newTallier(tally, t, op.ByCodePoint))
 	}
+	r.reset()
 	return r
+}
+
+// reads lists the columns that the tallies depend on.
+func (r *running) reads() []int {
+	n := need{columns: make([]bool, len(r.inputs[0].columns))}
+	n.add(slices.Concat(r.op.Keys, r.op.Peers)...)
+	for _, tally := range r.op.Tallies {
+		n.add(tally.Column)
+	}
+	return n.list()
+}
+
+func (r *running) reset() {
+	r.talliers = nil
+	for _, tally := range r.op.Tallies {
+		var t column.Type
+		if tally.Column >= 0 {
+			t = r.inputs[0].types()[tally.Column]
+		}
+		r.talliers = append(r.talliers, newTallier(tally, t, r.op.ByCodePoint))
+	}
 }
 
 func newTallier(tally plan.Tally, t column.Type, byCodePoint bool) tallier {
 	switch tally.Function {
 	case plan.RowNumber:
 		return rowNumbers()
-	case plan.GroupNumber:
-		return func(out, _ *column.Vector, ids []int32, _ int, _ column.Fail) {
-			for i, id := range ids {
-				out.Values[i] = int64(id) + 1
-			}
-		}
+	case plan.Leader:
+		return eachRecord(func(first *int64, out, numbers *column.Vector, row int, _ column.Fail) {
+			*first = cmp.Or(*first, numbers.Values[row])
+			out.Values[row] = *first
+		})
 	case plan.Rank, plan.DenseRank:
 		return ranks(tally.Function == plan.DenseRank)
 	case plan.Previous:
@@ -58,22 +79,59 @@ func newTallier(tally plan.Tally, t column.Type, byCodePoint bool) tallier {
 }
 
 func (r *running) push(w *worker, _ int, c chunk) error {
+	if !r.clustered {
+		return r.take(w, c)
+	}
+	return r.inClusters(w, c, func(c chunk) error { return r.take(w, c) }, func() error {
+		r.reset()
+		return nil
+	})
+}
+
+func (r *running) take(w *worker, c chunk) error {
 	ks := makeKeys(&w.arena, pick(c.Columns, r.op.Keys), c.Len)
-	var peers *column.Vector
-	first := len(c.Columns)
-	c.Columns = slices.Clip(c.Columns)
-	for i, tally := range r.op.Tallies {
-		c.Columns = append(c.Columns, w.arena.Vector(r.Outputs[0][first+i], c.Len))
-		if peers == nil && (tally.Function == plan.Rank || tally.Function == plan.DenseRank) {
-			peers = pack(&w.arena, packable(&w.arena, pick(c.Columns, r.op.Peers)), c.Len)
-		}
+	postpone := r.postpone(w, c, ks)
+	var tally func([]int32) (chunk, []format.Fault)
+	if postpone == nil {
+		tally = r.prepare(w, c)
 	}
 	var faults []format.Fault
+	out := chunk{last: c.last}
 	err := r.turn.take(w, c, func() error {
+		if postpone == nil {
+			postpone = r.postpone(w, c, ks)
+		}
+		if postpone != nil {
+			out.Batch = w.empty(r.Outputs[0], 0) // so that what follows has had its turn
+			return postpone()
+		}
 		ids := r.table.number(&w.arena, ks)
 		if traced := r.outputs[0].traced; traced != nil {
 			traced.neighbours.note(c.Columns, ids)
 		}
+		if out, faults = tally(ids); !r.fits(r.table.len() * r.groupSize(c)) {
+			r.overflow()
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return w.emitWithFaults(r.step, out, faults)
+}
+
+// prepare returns the function that appends the tallies to a chunk in its turn, given its groups' numbers.
+func (r *running) prepare(w *worker, c chunk) func(ids []int32) (chunk, []format.Fault) {
+	var peers *column.Vector
+	first := len(c.Columns)
+	c.Columns = slices.Clip(c.Columns)
+	for i, t := range r.Outputs[0][len(r.inputs[0].columns):] {
+		c.Columns = append(c.Columns, w.arena.Vector(t, c.Len))
+		if f := r.op.Tallies[i].Function; peers == nil && (f == plan.Rank || f == plan.DenseRank) {
+			peers = pack(&w.arena, packable(&w.arena, pick(c.Columns, r.op.Peers)), c.Len)
+		}
+	}
+	return func(ids []int32) (_ chunk, faults []format.Fault) {
 		for i, tally := range r.op.Tallies {
 			var values *column.Vector
 			if tally.Column >= 0 {
@@ -83,12 +141,8 @@ func (r *running) push(w *worker, _ int, c chunk) error {
 			}
 			r.talliers[i](c.Columns[first+i], values, ids, r.table.len(), collect(&faults, tally.Field))
 		}
-		return nil
-	})
-	if err != nil {
-		return err
+		return c, faults
 	}
-	return w.emitWithFaults(r.step, c, faults)
 }
 
 // eachRecord makes a tallier of a step from one state of a group to the next.

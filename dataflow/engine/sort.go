@@ -39,57 +39,67 @@ func (w *worker) sortKeys(s *step, ordering plan.Ordering, c chunk) *column.Vect
 	return sortKeys(&w.arena, order, ordering, &c.Batch)
 }
 
-// A sorter keeps its rows packed, and sorts small entries that point at them.
+// A sorter keeps its rows packed, and sorts small entries that point at them. What does not fit becomes sorted runs.
 type sorter struct {
 	*step
 	ordering plan.Ordering
+	like     *store
 
-	rows *store
-	// keys has a vector for each of the store's pages.
-	keys    []*column.Vector
+	pages   []page
+	size    int
 	varying variation
+	runs    []*spool
 }
 
 func newSorter(s *step, op plan.Sort) *sorter {
 	out := s.passingOn().outputs[0]
 	s.inputs[0].add(op.Columns()...)
-	return &sorter{step: s, ordering: op.Ordering, rows: newStore(s.Outputs[0], out.list(), out.origins)}
+	return &sorter{step: s, ordering: op.Ordering, like: newStore(s.Outputs[0], out.list(), out.origins)}
 }
 
 func (*sorter) absorbs(int) bool { return true }
 
 func (s *sorter) push(w *worker, _ int, c chunk) error {
-	rows, keys := s.rows.pack(w, c), w.sortKeys(s.step, s.ordering, c)
-	keys = &column.Vector{Values: slices.Clone(keys.Values), Bytes: bytes.Clone(keys.Bytes)}
+	p, keys := s.like.pack(w, c), w.sortKeys(s.step, s.ordering, c)
+	p.keys = &column.Vector{Values: slices.Clone(keys.Values), Bytes: bytes.Clone(keys.Bytes)}
 	var varying variation
-	for row := range c.Len {
-		varying.see(keys.Text(row))
-	}
+	varying.seeAll(p.keys)
 	return s.turn.take(w, c, func() error {
-		if c.Len > 0 {
-			s.rows.add(rows)
-			s.keys = append(s.keys, keys)
-			s.varying.merge(varying)
+		if c.Len == 0 {
+			return nil
 		}
-		return nil
+		const besides = 4 + 8 + 2*16 // a row's start, its key's span, and its entry twice
+		s.pages, s.size = append(s.pages, p), s.size+len(p.bytes)+len(p.keys.Bytes)+besides*c.Len
+		if s.varying.merge(varying); s.account.hold(s.size) {
+			return nil
+		}
+		return s.spill()
 	})
 }
 
+func (s *sorter) spill() error {
+	sorted, run := s.run.sortPages(s.like, s.pages, s.varying), &spool{file: s.file}
+	s.pages, s.size, s.varying, s.runs = nil, 0, variation{}, append(s.runs, run)
+	return sorted.writeTo(s.run, run)
+}
+
 func (s *sorter) produce() (feed, error) {
-	order := radixSort(s.run.ctx, s.keys, s.varying.positions(), s.run.Threads)
-	if err := s.run.ctx.Err(); err != nil {
-		return feed{}, err
+	emit := func(w *worker, c chunk) error { return w.emit(s.outputs[0], c) }
+	if s.runs != nil {
+		err := s.spill()
+		if s.account.hold(0); err != nil {
+			return feed{}, err
+		}
+		return s.run.merged(s.like, s.runs, emit)
 	}
-	if s.keys = nil; s.rows.size > 64*cachedBytes {
+	sorted := s.run.sortPages(s.like, s.pages, s.varying)
+	if s.pages, sorted.pages = nil, nil; sorted.rows.size > 64*cachedBytes {
 		runtime.GC() // so that what follows uses the keys' memory again
 	}
-	return s.rows.replay(s.run, len(order), func(from, to int) []ref {
-		rows := make([]ref, to-from)
-		for i, e := range order[from:to] {
-			rows[i] = s.rows.row(int(e.page)+1, int(e.row))
-		}
-		return rows
-	}, func(w *worker, c chunk) error { return w.emit(s.outputs[0], c) }), nil
+	s.account.hold(sorted.rows.size + (4+16)*sorted.rows.count)
+	return ranges(len(sorted.order), min(sorted.rows.rowsIn(s.run.BlockSize), scatteredRows), func(w *worker, from, to int) error {
+		return emit(w, chunk{sorted.load(&w.arena, sorted.order[from:to]), true})
+	}), s.run.ctx.Err()
 }
 
 // A variation finds the bytes in which keys differ. Most bytes of a date or a
@@ -113,6 +123,12 @@ func (v *variation) see(key []byte) {
 		if i >= len(v.first) || key[i] != v.first[i] {
 			v.differs[i] = 1
 		}
+	}
+}
+
+func (v *variation) seeAll(keys *column.Vector) {
+	for row := range keys.Values {
+		v.see(keys.Text(row))
 	}
 }
 

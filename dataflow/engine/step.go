@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -27,6 +28,11 @@ type producer interface {
 	produce() (feed, error)
 }
 
+// A streamer is a producer only if it has had to hold records back.
+type streamer interface {
+	holdsBack() bool
+}
+
 // A gated operator takes some inputs only after others have ended.
 type gated interface {
 	accepts(input int) bool
@@ -48,6 +54,9 @@ type step struct {
 	turn     turn
 	// stages are further turns, for an operator whose ordered work has independent parts.
 	stages []turn
+	// account is for what its operator keeps, and file for what that and its links spill.
+	account account
+	file    *spillFile
 	// skipped counts the records that it left out for errors, and blank the blank lines.
 	skipped, blank atomic.Int64
 }
@@ -107,7 +116,7 @@ func (n need) list() []int {
 func (r *run) prepare(nodes []*plan.Node) {
 	steps := map[*plan.Node]*step{}
 	for i, node := range nodes {
-		s := &step{Node: node, run: r, index: i}
+		s := &step{Node: node, run: r, index: i, account: account{budget: r.budget}, file: cmp.Or(r.file, &spillFile{written: &r.tally.spilled})}
 		for _, types := range node.Outputs {
 			s.outputs = append(s.outputs, &outlet{need: need{columns: make([]bool, len(types))}})
 		}
@@ -166,9 +175,17 @@ func (r *run) newOperator(s *step) operator {
 	case plan.Unmark:
 		return unmark{s.passingOn(), op}
 	case plan.Join:
+		return newJoin(s, joinPart{Join: op})
+	case joinPart:
 		return newJoin(s, op)
 	case plan.Aggregate:
+		return newAggregate(s, aggregatePart{Aggregate: op})
+	case aggregatePart:
 		return newAggregate(s, op)
+	case unspooled:
+		return unspooler{s, op}
+	case spooled:
+		return newSpooler(s, op)
 	case plan.Running:
 		return newRunning(s, op)
 	case plan.Sort:

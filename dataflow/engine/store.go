@@ -37,33 +37,63 @@ func newStore(types []column.Type, columns []int, origins bool) *store {
 	return &store{types: types, columns: columns, origins: origins, pages: [][]byte{nulls}, starts: [][]uint32{nil}}
 }
 
-// A page is packed rows that a store has yet to take.
+// emptied returns a store for rows like its own.
+func (s *store) emptied() *store {
+	return &store{types: s.types, columns: s.columns, origins: s.origins, pages: s.pages[:1:1], starts: s.starts[:1:1]}
+}
+
+// A page is packed rows, with slack behind them.
 type page struct {
 	bytes  []byte
 	starts []uint32
 	marked bool
+	// keys are those by which the rows are sorted, if they are.
+	keys *column.Vector
+}
+
+// end is where row i ends.
+func (p *page) end(i int) int {
+	if i+1 < len(p.starts) {
+		return int(p.starts[i+1])
+	}
+	return len(p.bytes) - slack
+}
+
+func (p *page) row(i int) []byte { return p.bytes[p.starts[i]:p.end(i)] }
+
+// slice is some rows of a page that has keys.
+func (p *page) slice(from, to int) page {
+	if from == to {
+		return page{}
+	}
+	return page{p.bytes[:p.end(to-1)+slack], p.starts[from:to], p.marked, &column.Vector{Bytes: p.keys.Bytes, Values: p.keys.Values[from:to]}}
+}
+
+// vectors lists those of a batch that make a row's cells.
+func (s *store) vectors(b column.Batch) []*column.Vector {
+	vectors := slices.Concat([]*column.Vector{b.Marks}, pick(b.Columns, s.columns))
+	if s.origins {
+		vectors = append(vectors, b.Origins)
+	}
+	return vectors
 }
 
 // pack prepares a chunk for add. Workers call it at once.
 func (s *store) pack(w *worker, c chunk) page {
-	vectors := slices.Concat([]*column.Vector{c.Marks}, pick(c.Columns, s.columns))
-	if s.origins {
-		vectors = append(vectors, c.Origins)
-	}
-	rows := pack(&w.arena, vectors, c.Len)
+	rows := pack(&w.arena, s.vectors(c.Batch), c.Len)
 	starts := make([]uint32, c.Len)
 	for i, span := range rows.Values {
 		start, _ := column.Unspan(span)
 		starts[i] = uint32(start)
 	}
-	return page{bytes.Clone(rows.Bytes[:len(rows.Bytes)+slack]), starts, c.Marks != nil}
+	return page{bytes: bytes.Clone(rows.Bytes[:len(rows.Bytes)+slack]), starts: starts, marked: c.Marks != nil}
 }
 
 // add takes a page's rows as the next ones.
 func (s *store) add(p page) {
 	if len(p.starts) > 0 {
 		s.pages, s.starts = append(s.pages, p.bytes), append(s.starts, p.starts)
-		s.count, s.size, s.marked = s.count+len(p.starts), s.size+len(p.bytes)-slack, s.marked || p.marked
+		s.count, s.size, s.marked = s.count+len(p.starts), s.size+len(p.bytes)-slack-int(p.starts[0]), s.marked || p.marked
 	}
 }
 
@@ -141,32 +171,5 @@ const scatteredRows = 1024
 func (s *store) replay(r *run, count int, rowsAt func(from, to int) []ref, deliver func(*worker, chunk) error) feed {
 	return ranges(count, min(s.rowsIn(r.BlockSize), scatteredRows), func(w *worker, from, to int) error {
 		return deliver(w, chunk{s.load(&w.arena, rowsAt(from, to)), true})
-	})
-}
-
-// A holder keeps a link's records until its step can take them.
-type holder struct {
-	link  *link
-	store *store
-	turn  turn
-}
-
-func newHolder(l *link) *holder {
-	return &holder{link: l, store: newStore(l.types(), l.list(), l.origins)}
-}
-
-func (h *holder) add(w *worker, c chunk) error {
-	p := h.store.pack(w, c)
-	return h.turn.take(w, c, func() error {
-		h.store.add(p)
-		return nil
-	})
-}
-
-func (h *holder) replay() feed {
-	return ranges(len(h.store.pages)-1, 1, func(w *worker, before, _ int) error {
-		page := before + 1
-		b := h.store.load(&w.arena, h.store.rows(page, page+1))
-		return h.link.to.operator.push(w, h.link.input, chunk{b, true})
 	})
 }

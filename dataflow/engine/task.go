@@ -14,6 +14,8 @@ import (
 type feed struct {
 	next  func(w *worker) (work func() error, err error)
 	close func() error // may be nil
+	// then, if set, gives the feed that follows once all the work of this one is done.
+	then func() (feed, error)
 }
 
 // ranges is a feed of the numbers up to count, a few at a time.
@@ -105,31 +107,43 @@ func (r *run) perform(t *task) error {
 		}
 	}, func(l *link) {
 		if l.held == nil {
-			l.held = newHolder(l)
+			l.held = l.to.newHolder(l)
 		}
 		t.turns = append(t.turns, &l.held.turn)
 	})
-	for _, turn := range t.turns {
-		turn.start(r.blocks)
-	}
-	if t.link != nil {
-		err := r.drive(t, t.link.held.replay())
-		t.link.held = nil
-		r.end(t.link)
+	if l := t.link; l != nil {
+		err := r.drive(t, l.held.spool.replay(l.held.like, 0, func(w *worker, c chunk) error { return l.to.operator.push(w, l.input, c) }))
+		l.held.spool.free()
+		l.held = nil
+		r.end(l)
 		return err
 	}
 	f, err := t.step.operator.(producer).produce()
-	if err != nil {
-		return err
+	for err == nil {
+		if err = r.drive(t, f); err != nil || f.then == nil {
+			r.finish(t.step)
+			break
+		}
+		f, err = f.then()
 	}
-	err = r.drive(t, f)
-	r.finish(t.step)
 	return err
+}
+
+func (r *run) performAll() error {
+	for t := r.nextTask(); t != nil; t = r.nextTask() {
+		if err := r.perform(t); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // finish notes that a step has emitted all its records, and lets go of its memory.
 func (r *run) finish(s *step) {
 	s.operator = nil
+	if s.account.hold(0); s.file != r.file {
+		s.file.close()
+	}
 	for _, out := range s.outputs {
 		for _, l := range out.links {
 			if l.held != nil {
@@ -146,7 +160,8 @@ func (r *run) end(l *link) {
 	if slices.ContainsFunc(l.to.inputs, func(l *link) bool { return !l.ended }) {
 		return
 	}
-	if _, ok := l.to.operator.(producer); ok {
+	streamer, streams := l.to.operator.(streamer)
+	if _, produces := l.to.operator.(producer); produces && (!streams || streamer.holdsBack()) {
 		r.tasks = append(r.tasks, &task{step: l.to})
 	} else {
 		r.finish(l.to)
@@ -162,6 +177,10 @@ func (r *run) drive(t *task, f feed) error {
 	for len(r.workers) < r.Threads+2*min(r.Threads-1, 1) {
 		r.workers = append(r.workers, &worker{run: r, locals: make([]any, len(r.steps))})
 	}
+	for _, turn := range t.turns {
+		turn.start(r.blocks)
+	}
+	t.drained = false
 	t.stopAt.Store(math.MaxInt64)
 	var working sync.WaitGroup
 	for _, w := range r.workers {

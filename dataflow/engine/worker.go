@@ -14,12 +14,13 @@ import (
 
 // A worker takes one block at a time through a task.
 type worker struct {
-	run    *run
-	task   *task
-	block  int64
-	arena  column.Arena
-	locals []any // what each step keeps for this worker
-	noted  int   // messages of this block
+	run      *run
+	task     *task
+	block    int64
+	arena    column.Arena
+	locals   []any // what each step keeps for this worker
+	noted    int   // messages of this block
+	numbered int64 // turn numbers of this block
 }
 
 // local returns the worker's own state for a step.
@@ -33,7 +34,7 @@ func local[T any](w *worker, s *step, create func() T) T {
 // work does one block, and reports whether there may be more.
 func (w *worker) work(f feed) bool {
 	w.arena.Release(column.Level{})
-	w.noted = 0
+	w.noted, w.numbered = 0, 0
 	err := func() (err error) {
 		defer recoverAs(&err)
 		work, err := w.task.take(w, f)

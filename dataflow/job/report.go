@@ -52,6 +52,8 @@ type Report struct {
 	Warnings       int64 `json:"warnings"`
 	SkippedRecords int64 `json:"skipped_records"`
 	BlankLines     int64 `json:"blank_lines"`
+	// Spilled is the bytes that went to temporary files, for lack of memory.
+	Spilled int64 `json:"spilled"`
 	// Messages are the check's, and then the first engine.MaxMessages of the records.
 	Messages []column.Message `json:"messages"`
 
@@ -195,7 +197,7 @@ func (r reporter) report(result *engine.Result) *Report {
 		Inputs: []File{}, Outputs: []File{}, Ports: []Count{}, Accounts: []Account{}, Phases: []Phase{}, Messages: []column.Message{},
 		Errors: result.Errors, Warnings: result.Warnings, SkippedRecords: result.Skipped, BlankLines: result.Blank,
 		Started: r.started, Finished: now, CheckSeconds: r.checked.Seconds(), Seconds: (r.checked + now.Sub(r.began)).Seconds(),
-		Progress: result.Progress, Complete: result.Complete,
+		Progress: result.Progress, Spilled: result.Spilled, Complete: result.Complete,
 	}
 	if r.options.Version != nil && !r.options.isDraft {
 		report.Version = r.options.Version.Number

@@ -60,7 +60,7 @@ func (f Function) CanOverflow() bool {
 // Result is the type of the function's value, if it applies to that type.
 func (f Function) Result(of column.Type) (column.Type, bool) {
 	switch f {
-	case Count, CountDistinct, RowNumber, GroupNumber, Rank, DenseRank:
+	case Count, CountDistinct, RowNumber, Leader, Rank, DenseRank:
 		return column.Integer.Type(), true
 	case Concatenate:
 		if of.Kind == column.Collection { // all their items
@@ -118,12 +118,12 @@ type Tally struct {
 
 // The functions that only Running has. Numbers start at 1.
 const (
-	RowNumber   Function = "row-number"
-	GroupNumber Function = "group-number" // by first appearance
-	Rank        Function = "rank"
-	DenseRank   Function = "dense-rank"
-	Previous    Function = "previous"
-	FillDown    Function = "fill-down" // the last value that was not null
+	RowNumber Function = "row-number"
+	Leader    Function = "leader" // of a column of row numbers, that of the group's first record
+	Rank      Function = "rank"
+	DenseRank Function = "dense-rank"
+	Previous  Function = "previous"
+	FillDown  Function = "fill-down" // the last value that was not null
 )
 
 func (op Running) outputs(in []columns) []columns {

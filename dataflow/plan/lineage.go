@@ -1,5 +1,7 @@
 package plan
 
+import "slices"
+
 // A Cell is one column of a port.
 type Cell struct {
 	Port
@@ -66,4 +68,25 @@ func (c Cell) Feeds() (from []Cell) {
 		add(0, op.Column)
 	}
 	return from
+}
+
+// Clustered reports whether the records of a port that are equal in some columns are known to follow one another.
+func Clustered(port Port, keys []int) bool {
+	for n := port.Node; len(n.Inputs) > 0 && slices.Max(keys) < len(n.Inputs[0].Types()); n = n.Inputs[0].Node {
+		var order []int
+		switch op := n.Op.(type) {
+		case Sort:
+			order = op.Columns()
+		case Ordered:
+			order = op.Columns()
+		case Filter, Screen:
+			continue
+		}
+		if set := slices.Compact(slices.Sorted(slices.Values(keys))); len(order) >= len(set) && slices.Equal(slices.Sorted(slices.Values(order[:len(set)])), set) {
+			return true
+		} else if !n.KeepsRecords() {
+			return false
+		}
+	}
+	return false
 }

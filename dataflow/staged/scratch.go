@@ -1,6 +1,12 @@
 package staged
 
-import "os"
+import (
+	"fmt"
+	"os"
+	"runtime"
+)
+
+var scratchVariable = map[bool]string{false: "TMPDIR", true: "TMP"}[runtime.GOOS == "windows"]
 
 // A Scratch is a temporary file that Close removes.
 type Scratch struct{ *os.File }
@@ -19,4 +25,12 @@ func NewScratch() (*Scratch, error) {
 func (s *Scratch) Close() error {
 	defer os.Remove(s.Name())
 	return s.File.Close()
+}
+
+// ScratchError words an error of a temporary file, which may be nil.
+func ScratchError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot use the temporary folder %s: %w; make room there, or name another in %s", os.TempDir(), cause(err), scratchVariable)
 }

@@ -1,0 +1,258 @@
+package engine
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"slices"
+	"sort"
+
+	"golang.org/x/sync/errgroup"
+
+	"sluice/dataflow/column"
+)
+
+// A sorting is the rows of some pages in the order of their keys. Equal ones keep theirs.
+type sorting struct {
+	pages []page
+	rows  *store
+	order []entry
+}
+
+func (r *run) sortPages(like *store, pages []page, varying variation) sorting {
+	s, keys := sorting{pages: pages, rows: like.emptied()}, make([]*column.Vector, len(pages))
+	for i, p := range pages {
+		s.rows.add(p)
+		keys[i] = p.keys
+	}
+	s.order = radixSort(r.ctx, keys, varying.positions(), r.Threads)
+	return s
+}
+
+func (s sorting) key(e entry) []byte { return s.pages[e.page].keys.Text(int(e.row)) }
+
+func (s sorting) load(a *column.Arena, order []entry) column.Batch {
+	rows := make([]ref, len(order))
+	for i, e := range order {
+		rows[i] = s.rows.row(int(e.page)+1, int(e.row))
+	}
+	return s.rows.load(a, rows)
+}
+
+// writeTo adds the rows to a run, with each thread on a part of them.
+func (s sorting) writeTo(r *run, into *spool) error {
+	parts := make([]spool, r.Threads)
+	var writers errgroup.Group
+	for i := range parts {
+		parts[i].file = into.file
+		writers.Go(func() error {
+			var refs [256]ref
+			for some := range slices.Chunk(s.order[len(s.order)*i/len(parts):len(s.order)*(i+1)/len(parts)], len(refs)) {
+				for j, e := range some {
+					refs[j] = s.rows.row(int(e.page)+1, int(e.row))
+				}
+				s.rows.fetch(refs[:len(some)])
+				for _, e := range some {
+					p := &s.pages[e.page]
+					if err := parts[i].add(s.key(e), p.row(int(e.row)), p.marked, r.budget.pageSize()); err != nil {
+						return err
+					}
+				}
+			}
+			return parts[i].end()
+		})
+	}
+	err := writers.Wait()
+	for i := range parts {
+		into.slips = append(into.slips, parts[i].slips...)
+	}
+	return err
+}
+
+// A merge reads sorted runs as one. Of equal keys, those of an earlier run come first.
+type merge struct {
+	*run
+	like    *store
+	cursors []cursor
+	// sorting has the rows that are next.
+	sorting
+}
+
+// A cursor is what is left of a run: the rest of one page, and the pages after it.
+type cursor struct {
+	page
+	last  []byte // the page's last key
+	file  *spillFile
+	slips []slip
+}
+
+func (c *cursor) advance() (err error) {
+	if c.page, err = c.file.get(c.slips[0]); err == nil {
+		c.last, c.slips = c.keys.Text(len(c.starts)-1), c.slips[1:]
+	}
+	return err
+}
+
+// take moves some of the page's first rows to a list.
+func (c *cursor) take(pages []page, n int) []page {
+	if n == 0 {
+		return pages
+	}
+	pages, c.page = append(pages, c.slice(0, n)), c.slice(n, len(c.starts))
+	return pages
+}
+
+// newMerge first makes fewer, longer runs of them, if they are too many to have a page each in memory.
+func (r *run) newMerge(like *store, runs []*spool) (*merge, error) {
+	runs = slices.DeleteFunc(runs, func(s *spool) bool { return len(s.slips) == 0 })
+	if most := 2 * r.budget.fanOut(); len(runs) > most {
+		var longer []*spool
+		for some := range slices.Chunk(runs, most) {
+			m, err := r.newMerge(like, some)
+			longer = append(longer, &spool{file: some[0].file})
+			for err == nil {
+				if err = m.refill(); err == nil {
+					err = m.writeTo(r, longer[len(longer)-1])
+				}
+			}
+			if err != io.EOF { //nolint:errorlint // it is our own
+				return nil, err
+			}
+		}
+		return r.newMerge(like, longer)
+	}
+	m := &merge{run: r, like: like, cursors: make([]cursor, len(runs))}
+	for i, s := range runs {
+		m.cursors[i] = cursor{file: s.file, slips: s.slips}
+		if err := m.cursors[i].advance(); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+// earliest is the run whose page ends first, of those that have more, or -1. No row that is not read yet comes before that end.
+func (m *merge) earliest() int {
+	first := -1
+	for i := range m.cursors {
+		if c := &m.cursors[i]; len(c.slips) > 0 && (first < 0 || bytes.Compare(c.last, m.cursors[first].last) < 0) {
+			first = i
+		}
+	}
+	return first
+}
+
+// refill sorts all the rows up to some key. That needs no comparing of runs for each row, and takes every thread.
+func (m *merge) refill() error {
+	taken, bound := make([][]page, len(m.cursors)), m.earliest()
+	for size := 0; bound >= 0 && size <= 32*m.budget.pageSize(); bound = m.earliest() {
+		c := &m.cursors[bound]
+		size, taken[bound] = size+int(c.slips[0].size), c.take(taken[bound], len(c.starts))
+		if err := c.advance(); err != nil {
+			return err
+		}
+	}
+	var varying variation
+	for i := range m.cursors {
+		c := &m.cursors[i]
+		taken[i] = c.take(taken[i], sort.Search(len(c.starts), func(row int) bool {
+			return bound >= 0 && bytes.Compare(c.keys.Text(row), m.cursors[bound].last) >= int(column.Bool(i <= bound))
+		}))
+		for _, p := range taken[i] {
+			varying.seeAll(p.keys)
+		}
+	}
+	if m.sorting = m.sortPages(m.like, slices.Concat(taken...), varying); len(m.order) == 0 {
+		return io.EOF
+	}
+	return m.ctx.Err()
+}
+
+// peek returns the next rows, as many as suit a block, or io.EOF.
+func (m *merge) peek() ([]entry, error) {
+	if len(m.order) == 0 {
+		if err := m.refill(); err != nil {
+			return nil, err
+		}
+	}
+	return m.order[:min(len(m.order), m.rows.rowsIn(m.BlockSize))], nil
+}
+
+// merged is a feed of the rows of some runs.
+func (r *run) merged(like *store, runs []*spool, deliver func(*worker, chunk) error) (feed, error) {
+	m, err := r.newMerge(like, runs)
+	return feed{next: func(w *worker) (func() error, error) {
+		order, err := m.peek()
+		s := m.sorting
+		m.order = m.order[len(order):]
+		return func() error { return deliver(w, chunk{s.load(&w.arena, order), true}) }, err
+	}}, err
+}
+
+// A turnNumber rises from each record that reaches a step to the next. As a key it is eight bytes, the highest first.
+type turnNumber = int64
+
+// turnNumbers needs no turn, as it counts within the block. The numbers of a chunk follow one another.
+func (w *worker) turnNumbers(n int) *column.Vector {
+	const inBlock = 34
+	numbers := w.arena.Vector(column.Integer.Type(), n)
+	for i := range numbers.Values {
+		numbers.Values[i] = (w.block+1)<<inBlock + w.numbered + int64(i)
+	}
+	w.numbered += int64(n)
+	return numbers
+}
+
+// postponed are records that wait, in order, while only their keys are scattered and worked on.
+type postponed struct {
+	like  *store
+	spool spool
+	// firsts has the turn number of each page's first record.
+	firsts []turnNumber
+}
+
+func (p *postponed) prepare(w *worker, c chunk, numbers *column.Vector) (add func() error) {
+	rows := p.like.pack(w, c)
+	return func() error {
+		if c.Len > 0 {
+			p.firsts = append(p.firsts, numbers.Values[0])
+		}
+		return p.spool.addPage(rows)
+	}
+}
+
+// rejoin is a feed of the records, each beside every row that the runs have under its turn number.
+func (p *postponed) rejoin(r *run, like *store, runs []*spool, deliver func(w *worker, own chunk, found column.Batch) error) (feed, error) {
+	m, err := r.newMerge(like, runs)
+	var records *store
+	at := -1
+	return feed{next: func(w *worker) (func() error, error) {
+		order, err := m.peek()
+		if err != nil {
+			return nil, err
+		}
+		s := m.sorting
+		numberOf := func(e entry) turnNumber { return turnNumber(binary.BigEndian.Uint64(s.key(e))) }
+		for at+1 < len(p.firsts) && p.firsts[at+1] <= numberOf(order[0]) {
+			at, records = at+1, nil
+		}
+		if records == nil {
+			page, err := p.spool.file.get(p.spool.slips[at])
+			if records = p.like.emptied(); err != nil {
+				return nil, err
+			}
+			records.add(page)
+		}
+		own, first := records, p.firsts[at]
+		order = order[:min(len(order), max(own.count, own.rowsIn(r.BlockSize)))]
+		order = order[:sort.Search(len(order), func(i int) bool { return numberOf(order[i]) >= first+int64(own.count) })]
+		m.order = m.order[len(order):]
+		return func() error {
+			rows := make([]ref, len(order))
+			for i, e := range order {
+				rows[i] = own.row(1, int(numberOf(e)-first))
+			}
+			return deliver(w, chunk{own.load(&w.arena, rows), true}, s.load(&w.arena, order))
+		}, nil
+	}}, err
+}

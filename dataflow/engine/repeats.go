@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"fmt"
+	"sync/atomic"
+
+	"github.com/dustin/go-humanize"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/plan"
+)
+
+// repeats is what a join, with all its parts, has found of keys that several right records have.
+type repeats struct {
+	*step // of the whole join
+	// number is the right column, in a part, by which examples are ordered. It is -1 until the join has parts.
+	number int
+
+	// picks counts the left records that got one of several matches, and keys those that repeat on both sides.
+	picks atomic.Int64
+	keys  int64
+	// example is the earliest record to show.
+	example *repeat
+}
+
+type repeat struct {
+	key    string
+	origin column.Origin
+	number turnNumber
+}
+
+func (r *repeats) join() plan.Join { return r.Op.(plan.Join) }
+
+// see offers a row as the example. It counts as early as another row is.
+func (r *repeats) see(b *column.Batch, by, row int) {
+	var number turnNumber
+	if r.number >= 0 {
+		number = b.Columns[r.number].Values[by]
+	}
+	if r.example == nil || number < r.example.number {
+		r.example = &repeat{describe(b, r.join().RightKeys, row), b.Origin(row), number}
+	}
+}
+
+// refuse notes a right record whose key may not repeat. A part leaves it to the whole join to fail.
+func (r *repeats) refuse(s *step, b *column.Batch, row int) error {
+	if r.see(b, row, row); s != r.step {
+		return nil
+	}
+	return r.refusal()
+}
+
+func (r *repeats) refusal() error {
+	if r.example == nil || r.join().Repeats != plan.RefuseRepeats {
+		return nil
+	}
+	return &failure{r.message(column.Error, fmt.Sprintf("the key %s occurs more than once in %s", r.example.key, r.join().Right)), r.example.origin}
+}
+
+func (r *repeats) message(severity column.Severity, cause string) column.Message {
+	m := column.Message{Severity: severity, Object: r.Object, Cause: cause}
+	if r.example != nil {
+		m.File, m.Line = r.run.place(r.example.origin)
+	}
+	return m
+}
+
+// warn tells of them, if it is the whole join that has ended.
+func (r *repeats) warn(s *step) {
+	if s != r.step || r.join().Repeats != plan.WarnOfRepeats || r.Quiet {
+		return
+	}
+	var cause string
+	switch picks := r.picks.Load(); {
+	case picks > 0:
+		cause = humanize.Comma(picks) + " of the records matched several rows of " + r.join().Right
+	case r.keys == 1:
+		cause = fmt.Sprintf("the key %s occurs more than once on both sides, which multiplies records", r.example.key)
+	case r.keys > 1:
+		cause = fmt.Sprintf("%s keys, such as %s, occur more than once on both sides, which multiplies records", humanize.Comma(r.keys), r.example.key)
+	default:
+		return
+	}
+	r.run.tally.note(r.run.blocks, r.message(column.Warning, cause), true)
+}
