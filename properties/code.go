@@ -15,7 +15,7 @@ func (f *form) codeEditor(s slot) editor {
 	e.TextStyle.Monospace = true
 	e.setLines(least)
 	inserter := func(label, empty string, items func() []item) *kit.Button {
-		b := smallButton(label, nil).WithIcon("add")
+		b := smallButton(label, nil)
 		b.OnTapped = func() {
 			f.showMenu(b, offer{items: items(), current: "\x00", empty: empty, choose: func(it item) {
 				f.focus(e)
@@ -26,7 +26,7 @@ func (f *form) codeEditor(s slot) editor {
 		}
 		return b
 	}
-	field := inserter("Field", noFields, func() (items []item) {
+	field := inserter("+ Insert a field", noFields, func() (items []item) {
 		for _, field := range f.inputOf(s).Layout {
 			bound := database.RenameFields(":_", func(string) string { return field.Name })
 			items = append(items, item{label: bound, value: bound, note: field.Type.Kind.String(), aliases: field.Name})
@@ -35,7 +35,7 @@ func (f *form) codeEditor(s slot) editor {
 	})
 	field.Hidden = !s.Binds
 	lines := least
-	return editor{kit.Column(2, e, kit.Row(4, field, inserter("Parameter", "The flow has no parameters yet", f.parameterItems))), func() {
+	return editor{kit.Column(2, e, kit.Row(4, field, inserter("+ Insert a parameter", "The flow has no parameters yet", f.parameterItems))), func() {
 		sync()
 		if wanted := min(max(strings.Count(e.Text, "\n")+1, least), mostLines); wanted != lines {
 			lines = wanted

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	"sluice/dataflow/connect"
 	"sluice/dataflow/connect/probe"
 	"sluice/dataflow/job"
+	"sluice/preview"
 	"sluice/ui/kit"
 )
 
@@ -53,6 +55,12 @@ type connectionForm struct {
 }
 
 func (d *desk) editConnection(e connectionEdit) {
+	if errors.Is(e.old.Err, connect.ErrPassword) { // which OK then moves out of the file
+		address, password := connect.CutPassword(e.old.Book.Addresses[e.old.Name])
+		found, _ := connect.Parse(address)
+		found.Name = e.old.Name
+		e.old.Connection, e.password = found.In(filepath.Dir(e.old.Book.Path)), password
+	}
 	c := &connectionForm{form: (&desk{window: d.window, folder: d.folder}).newForm(), connectionEdit: e, outer: d, status: newNote()}
 	c.providers = slices.DeleteFunc(slices.Clone(connect.Providers), func(p connect.Provider) bool { return e.family != "" && p.Family != e.family })
 	c.declare()
@@ -80,7 +88,7 @@ func (d *desk) editConnection(e connectionEdit) {
 	c.endTest("", assets.Muted)
 	var saved connect.Connection
 	c.showSaving(dialog{
-		title: map[bool]string{true: "New connection", false: "Connection"}[e.old.Scheme == ""], verb: "OK", size: fyne.NewSize(780, 560), help: help,
+		title: map[bool]string{true: "New connection", false: "Connection"}[e.old.Scheme == ""], verb: "OK", size: fyne.NewSize(780, 530), help: help,
 		edited: func() bool { return !c.values.Equal(before) }, cancelled: c.tester.Cancel,
 		accepted: func() {
 			e.done(saved)
@@ -295,7 +303,7 @@ func (c *connectionForm) toggleTest() {
 		description, err := probe.Test(ctx, tested)
 		post(func() {
 			if err != nil {
-				c.endTest(inWordsOfForm.Replace(kit.Sentence(err.Error())), assets.Error)
+				c.endTest(preview.InWindow(kit.Sentence(err.Error())), assets.Error)
 			} else {
 				c.endTest("Connected: "+description, assets.Success)
 			}
@@ -303,10 +311,6 @@ func (c *connectionForm) toggleTest() {
 		})
 	})
 }
-
-// inWordsOfForm turns advice about an address into advice about the form.
-var inWordsOfForm = strings.NewReplacer(
-	connect.ErrNoPassword.Error(), "it has no password yet", ": ?ca=FILE", " under Certificate authority", " as ?ca=FILE", " under Certificate authority")
 
 // saving returns the work of OK. The password comes first, as that is what may fail.
 func (c *connectionForm) saving(saved connect.Connection) func(context.Context) error {

@@ -75,7 +75,9 @@ func ShowConnections(win fyne.Window, setup Setup, changed func(from, to connect
 		rows := map[bool][]fyne.CanvasObject{}
 		for _, entry := range f.entries {
 			detail, tone := entry.Title+"  ·  "+f.whereIs(entry), assets.Muted
-			if entry.Err != nil {
+			if errors.Is(entry.Err, connect.ErrPassword) {
+				detail, tone = "Its address has a password in it. Edit it to move that out of the file.", assets.Error
+			} else if entry.Err != nil {
 				detail, tone = kit.Sentence(errors.Unwrap(entry.Err).Error()), assets.Error
 			} else if entry.Shadowed {
 				detail, tone = "Not used here, as the folder has one of this name", assets.Warning

@@ -12,6 +12,7 @@ import (
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
+	"sluice/preview"
 	"sluice/ui/kit"
 )
 
@@ -129,7 +130,7 @@ func word(problems []job.Problem) (string, assets.Tone) {
 	if len(lines) > most {
 		lines = append(lines[:most], fmt.Sprintf("and %d more", len(lines)-most))
 	}
-	return strings.Join(lines, "\n"), tone
+	return preview.InWindow(strings.Join(lines, "\n")), tone
 }
 
 // A slot is where an editor finds its value, and puts it.

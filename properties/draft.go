@@ -28,6 +28,8 @@ type draft struct {
 
 	// offered is what the Layout Builder shows while there is no layout.
 	offered dataflow.Value
+	// proposes says that a check has proposed a layout.
+	proposes bool
 	// confirmed says that offered is the proposal for the present settings, from the whole file.
 	confirmed bool
 	// released is a saved layout that has given way to proposals. It comes back while there is none.
@@ -53,9 +55,9 @@ func declaredBy(kind *component.Kind) []component.Setting {
 	return slices.Concat(kind.Settings, component.GeneralSettings, []component.Setting{component.LayoutSetting})
 }
 
-// isSource reports whether the object proposes its layout from a file.
+// isSource reports whether the object proposes its layout from a file, a table or the like.
 func (d *draft) isSource() bool {
-	return d.kind.Group == component.Sources && len(d.kind.Extensions) > 0
+	return d.kind.Group == component.Sources && (len(d.kind.Extensions) > 0 || d.proposes || indexOf(d.kind.Settings, "connection") >= 0 && !d.object.Settings.Get(layoutKey).IsAbsent())
 }
 
 // adopt fills the empty tables that must be given and have a proposal, and reports whether there were any.

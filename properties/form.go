@@ -204,6 +204,7 @@ type shape uint8
 
 const (
 	narrow shape = iota
+	double       // two columns
 	wide
 	ticked // a check box, which has no caption
 )
@@ -217,6 +218,8 @@ func shapeOf(s slot) shape {
 		return ticked
 	case component.TextEditor, component.NumberEditor, component.FieldEditor:
 		return narrow
+	case component.ConnectionEditor:
+		return double
 	case component.PathEditor:
 		if s.narrow {
 			return narrow
@@ -263,14 +266,14 @@ func (t *tiling) arrange(objects []fyne.CanvasObject, place func(o fyne.CanvasOb
 			continue
 		}
 		size, shape, span := object.MinSize(), t.shapes[object], 1
-		for span < columns && (shape == wide || shape == ticked && size.Width > float32(span)*pitch-across/2) {
+		for span < columns && (shape == wide || shape == double && span < 2 || shape == ticked && size.Width > float32(span)*pitch-across/2) {
 			span++
 		}
-		if used+span > columns || used > 0 && shape == narrow && !captioned {
+		if used+span > columns || used > 0 && shape != ticked && !captioned {
 			top, used = height+down, 0
 		}
 		if used == 0 {
-			captioned = shape == narrow
+			captioned = shape != ticked
 		}
 		y, width := top, float32(span)*pitch-across
 		if used+span == columns {

@@ -3,6 +3,7 @@ package properties
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/component"
+	"sluice/dataflow/connect/servertest"
 	"sluice/ui/kit"
 	"sluice/ui/kit/kittest"
 )
@@ -22,6 +24,9 @@ func (r *rig) example(kind *component.Kind) *dataflow.Flow {
 	var links []string
 	for name, content := range kind.Example.Files {
 		r.write(name, content)
+	}
+	if kind.Example.Database != "" {
+		servertest.MakeSQLite(r, filepath.Join(r.folder, "shop.db"), kind.Example.Database)
 	}
 	for i, input := range kind.Ports(nil, &dataflow.Object{}).Inputs {
 		if i == len(kind.Example.Inputs) {
@@ -54,6 +59,10 @@ func TestOKWithoutEditsChangesNoByte(t *testing.T) {
 			r := newRig(t)
 			flow := r.example(kind)
 			r.open(flow)
+			if r.shows("Review…") {
+				r.click("Review…")
+				r.click("Trust")
+			}
 			if kind.Group == component.Transformations {
 				if output := kind.Example.Output; output != "" {
 					r.wizard.outputs.OnTapped()
@@ -99,6 +108,9 @@ func (r *rig) operate(s component.Setting, editor fyne.CanvasObject, before data
 	switch s.Editor {
 	case component.TextEditor, component.LongTextEditor, component.PathEditor:
 		return typed("a b")
+	case component.ConnectionEditor:
+		r.choose(editor, "elsewhere")
+		return dataflow.Text("elsewhere")
 	case component.NumberEditor:
 		return typed("7")
 	case component.ExpressionEditor:

@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"github.com/zalando/go-keyring"
 
 	"sluice/dataflow"
 	"sluice/dataflow/component"
@@ -32,6 +33,7 @@ type rig struct {
 
 func newRig(t testing.TB, files ...string) *rig {
 	r := &rig{TB: t, app: kittest.NewApp(t), folder: t.TempDir(), grants: trust.Of("")}
+	keyring.MockInit()
 	for _, variable := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
 		t.Setenv(variable, t.TempDir())
 	}

@@ -15,6 +15,7 @@ import (
 	"sluice/dataflow/connect"
 	"sluice/dataflow/connect/database"
 	"sluice/dataflow/job"
+	"sluice/preview"
 	"sluice/ui/kit"
 )
 
@@ -84,7 +85,7 @@ func (s *sequences) choose(vouched *connect.Connection) {
 
 func (s *sequences) tell(text string, tone assets.Tone) {
 	s.known = false
-	s.status.set(kit.Sentence(text), tone)
+	s.status.set(preview.InWindow(kit.Sentence(text)), tone)
 	s.sync()
 }
 
@@ -121,7 +122,7 @@ func (s *sequences) list() {
 	var rows []fyne.CanvasObject
 	for _, c := range s.counters {
 		rows = append(rows, toolRow("sequence", c.Name, fmt.Sprintf("Next value %d  ·  step %d", c.Next, c.Step), assets.Muted,
-			smallButton("Edit…", func() { s.edit(c) }), smallButton("Remove", func() { s.remove(c) })))
+			smallButton("Change…", func() { s.edit(c) }), smallButton("Remove", func() { s.remove(c) })))
 	}
 	s.sections.Add(toolSection("In a table", database.SequenceTable, "None yet. The first one creates the table.", rows))
 	if len(s.objects) > 0 {

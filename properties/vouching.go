@@ -35,7 +35,7 @@ type vouching struct {
 	vouched *trust.Grants
 	// chosen has the act of each connection that the user has picked, by its setting.
 	chosen map[string]string
-	// own is what the last check was refused, though the user has typed it. wasTrusted says that the object opened without any problem.
+	// own is what the last check was refused, though the user has typed it. wasTrusted says that the object opened in working order, and so with all the trust that it needs.
 	own        []string
 	wasTrusted bool
 }
@@ -66,15 +66,15 @@ func (w *wizard) isOwn(p job.Problem) bool {
 	switch {
 	case p.Asks == "" || p.Object != d.object.Name || p.Inside != "":
 		return false
-	case key == "connection" && indexOf(d.declared, key) < 0 && format.IsRemote(d.settings.Get("path").Text):
-		key = "path"
-		if name, _ := format.CutServer(d.settings.Get(key).Text); !w.isPlain(name[strings.Index(name, "//")+2:]) {
-			return false
-		}
-	case key != "command" && key != "script":
-		return false
+	case key == "connection" && indexOf(d.declared, key) < 0:
+		server, _ := format.CutServer(d.settings.Get("path").Text)
+		before, _ := format.CutServer(d.object.Settings.Get("path").Text)
+		_, name, _ := strings.Cut(server, "://")
+		return server != "" && server != before && !component.HasParameter(server) && w.isPlain(name)
+	case key == "command" || key == "script":
+		return w.wasTrusted || d.object.Settings.Get("command").Text+d.object.Settings.Get("script").Text == ""
 	}
-	return w.wasTrusted || d.settings.Get(key).Text != d.object.Settings.Get(key).Text
+	return false
 }
 
 func (w *wizard) ownActs(checked *job.Job) []string {
@@ -83,7 +83,7 @@ func (w *wizard) ownActs(checked *job.Job) []string {
 
 // offerConsent follows a check. What the user types is tried only on request, as half a command or host is another one.
 func (w *wizard) offerConsent(checked *job.Job) {
-	w.wasTrusted = w.wasTrusted || checked.Err() == nil && !w.draft.edited()
+	w.wasTrusted = w.wasTrusted || !w.draft.edited() && !slices.ContainsFunc(checked.Problems, func(p job.Problem) bool { return p.Level > component.Unwritable })
 	w.problems = slices.DeleteFunc(w.problems, func(p job.Problem) bool { return p.Asks != "" || p.Model != "" })
 	if w.own = w.ownActs(checked); len(w.own) > 0 {
 		w.banner.Offer("run", "For a result here, Sluice needs to "+w.own[0], "Try It", func() {
@@ -92,6 +92,11 @@ func (w *wizard) offerConsent(checked *job.Job) {
 		})
 		return
 	}
+	defer func() {
+		if surface := w.window.Canvas(); w.banner.Hidden && (w.banner.HasKeys() || surface.Focused() == nil) && surface.Overlays().Top() == w.modal {
+			surface.Focus(w.modal)
+		}
+	}()
 	OfferConsent(w.banner, checked.Problems, func(asking []job.Problem) {
 		AskTrust(w.window, asking, "Trust", func(acts []string) {
 			w.setup.Grant(acts...)

@@ -97,7 +97,9 @@ func (e *editor) offerConsent() {
 	properties.OfferConsent(e.consent, e.job.Problems,
 		func(asking []job.Problem) { e.askTrust(asking, "Trust", func() {}) }, func(missing job.Problem) { e.offerModel(missing, "", nil) })
 	if before != e.consent.Visible() {
-		e.content.Refresh()
+		if e.content.Refresh(); before && e.consent.HasKeys() {
+			e.designer.afterDialogs(e.view.TakeFocus)
+		}
 	}
 }
 

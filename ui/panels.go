@@ -200,7 +200,7 @@ func remark(isError bool, object, text string, tapped func()) fyne.CanvasObject 
 	if isError {
 		icon = kit.NewIcon("error", assets.Error)
 	}
-	return listed(icon, object, text, tapped)
+	return listed(icon, object, preview.InWindow(text), tapped)
 }
 
 func listed(icon fyne.CanvasObject, object, text string, tapped func()) fyne.CanvasObject {

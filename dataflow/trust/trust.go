@@ -96,11 +96,12 @@ func (g *Grants) Revoke() {
 
 var keeping sync.Mutex
 
-// Keep makes these the grants of a flow's file, for later starts. It leaves alone a file that it cannot read.
+// Keep makes these the grants of a flow's file, for later starts, but for any that hold a password.
+// It leaves alone a file that it cannot read.
 func (g *Grants) Keep(flow string) error {
 	keeping.Lock()
 	defer keeping.Unlock()
-	acts, key := g.Acts(), staged.Resolve(flow)
+	acts, key := slices.DeleteFunc(g.Acts(), func(act string) bool { return connect.Hide(act) != act }), staged.Resolve(flow)
 	l, path, err := read()
 	switch {
 	case slices.Equal(acts, l.Flows[key]):
@@ -110,7 +111,7 @@ func (g *Grants) Keep(flow string) error {
 	case l.Flows == nil:
 		l.Flows = map[string][]string{}
 	}
-	if l.Version, l.Flows[key] = version, acts; acts == nil {
+	if l.Version, l.Flows[key] = version, acts; len(acts) == 0 {
 		delete(l.Flows, key)
 	}
 	data, _ := json.MarshalIndent(l, "", "  ") // it is only texts

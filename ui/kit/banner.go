@@ -23,6 +23,9 @@ func NewBanner() *Banner {
 	return b
 }
 
+// HasKeys reports whether its button has the focus, which must go elsewhere once it is hidden.
+func (b *Banner) HasKeys() bool { return b.button.focused }
+
 // Offer shows the banner.
 func (b *Banner) Offer(icon, text, button string, tapped func()) {
 	b.icon.Objects = []fyne.CanvasObject{NewIcon(icon, assets.Warning)}
