@@ -16,11 +16,20 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/cli"
 	"sluice/dataflow/component"
+	"sluice/dataflow/engine"
 )
 
 // TestGallery checks every flow as it is written out, runs each example, and
 // compares all the files that it writes with those in testdata/FOLDER.txtar.
-func TestGallery(t *testing.T) {
+func TestGallery(t *testing.T) { runGallery(t) }
+
+func TestGalleryWithoutMemory(t *testing.T) {
+	engine.SetMemory(1)
+	defer engine.SetMemory(0)
+	runGallery(t)
+}
+
+func runGallery(t *testing.T) {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	flows, err := examples.Write(t.TempDir())
 	must(t, err)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"sluice/dataflow/column"
@@ -65,11 +66,12 @@ func (g *aggregate) fromParts(parts *scatter) (feed, error) {
 	err := parts.eachPart(func(part plan.Port, isOneKey bool) (err error) {
 		op := aggregatePart{Aggregate: g.op, oneKey: isOneKey}
 		op.Measures = append(slices.Clip(op.Measures), plan.Measure{Function: plan.First, Column: number})
+		groups := plan.New(op, part).Port(0)
 		if g.oneKey { // and a measure has outgrown the memory on that one
-			part, op, err = g.thin(part, op)
+			groups, err = g.thinned(part, op)
 		}
 		if err == nil {
-			_, err = g.runInner(r.from(plan.New(op, part).Port(0)))
+			_, err = g.runInner(r.from(groups))
 		}
 		return cmp.Or(err, r.end())
 	})
@@ -83,42 +85,42 @@ func (g *aggregate) fromParts(parts *scatter) (feed, error) {
 	})
 }
 
-// thin turns the measures that keep every value of one group into some that need few, by way of operations that spill.
-// A count of distinct values counts those that are the first of their kind, and a median takes only the one or two in the middle.
-func (g *aggregate) thin(port plan.Port, op aggregatePart) (plan.Port, aggregatePart, error) {
-	number := len(port.Types()) - 1
+// thinned sums up a single group by way of operations that spill, for the measures that would keep all its values. A count of distinct
+// values counts those that are the first of their kind, and a median is that of the one or two in the middle of a sort.
+func (g *aggregate) thinned(records plan.Port, op aggregatePart) (plan.Port, error) {
+	counts, err := g.countValues(records)
 	op.Measures, op.thinned = slices.Clone(op.Measures), true
-	counts, err := g.countValues(port)
-	last := func() *expr.Expr { return expr.Column(len(port.Types())-1, column.Integer.Type()) }
-	for i, m := range op.Measures {
+	port, medians := records, map[int]plan.Port{}
+	for i, m := range g.op.Measures {
 		var selected []int
 		if m.Where.Is > 0 {
 			selected = []int{m.Where.Column}
 		}
-		var matters *expr.Expr
-		switch {
-		case err != nil:
-			continue
-		case m.Function == plan.CountDistinct:
-			port = plan.New(plan.Running{Keys: append(selected, m.Column), Tallies: []plan.Tally{{Function: plan.RowNumber, Column: -1}}}, port).Port(0)
-			matters, op.Measures[i].Function = expr.Must("=", last(), expr.Integer(1)), plan.Count
-		case m.Function == plan.Median:
-			port = sortedBy(port, m.Column) // with nulls last
-			port = plan.New(plan.Running{Keys: selected, Tallies: []plan.Tally{{Function: plan.RowNumber, Column: -1}}}, port).Port(0)
-			matters = expr.Must("or", expr.Must("=", last(), expr.Integer((counts[i]+1)/2)), expr.Must("=", last(), expr.Integer(counts[i]/2+1)))
-			port = sortedBy(port, number)
-		default:
-			continue
+		switch m.Function {
+		case plan.CountDistinct:
+			port = onlyAt(port, append(selected, m.Column), m.Column, 1, 1)
+			op.Measures[i].Function, op.Measures[i].Column = plan.Count, len(port.Types())-1
+		case plan.Median:
+			sorted := plan.New(plan.Sort{Ordering: plan.Ordering{Keys: []plan.SortKey{{Column: m.Column}}}}, plan.New(plan.Unmark{}, records).Port(0)) // with nulls last
+			middle := onlyAt(sorted.Port(0), selected, m.Column, (counts[i]+1)/2, counts[i]/2+1)
+			m.Column, op.Measures[i] = len(middle.Types())-1, plan.Measure{Function: plan.Count, Column: -1}
+			medians[i] = plan.New(aggregatePart{plan.Aggregate{Measures: []plan.Measure{m}}, true, true}, middle).Port(0)
 		}
-		value := expr.Column(m.Column, port.Types()[m.Column])
-		op.Measures[i].Column = len(port.Types())
-		port = plan.New(plan.Compute{Formulas: []plan.Formula{{Value: expr.Must("If", matters, value, expr.Null(value.Type))}}}, port).Port(0)
 	}
-	return port, op, err
+	port = plan.New(op, port).Port(0)
+	columns := columnsFrom(0, len(op.Measures))
+	for _, i := range slices.Sorted(maps.Keys(medians)) {
+		columns[i], port = len(port.Types()), plan.New(joinPart{Join: plan.Join{Carried: []int{0}}, whole: true}, port, medians[i]).Port(0)
+	}
+	return plan.New(plan.Union{Types: append(slices.Clip(g.Outputs[0]), column.Integer.Type()), Columns: [][]int{columns}}, port).Port(0), err
 }
 
-func sortedBy(port plan.Port, c int) plan.Port {
-	return plan.New(plan.Sort{Ordering: plan.Ordering{Keys: []plan.SortKey{{Column: c}}}}, port).Port(0)
+// onlyAt appends a column's values in the records with either of two numbers among those with equal keys, and else null.
+func onlyAt(port plan.Port, keys []int, c int, first, second int64) plan.Port {
+	number, value := expr.Column(len(port.Types()), column.Integer.Type()), expr.Column(c, port.Types()[c])
+	matters := expr.Must("or", expr.Must("=", number, expr.Integer(first)), expr.Must("=", number, expr.Integer(second)))
+	port = plan.New(plan.Running{Keys: keys, Tallies: []plan.Tally{{Function: plan.RowNumber, Column: -1}}}, port).Port(0)
+	return plan.New(plan.Compute{Formulas: []plan.Formula{{Value: expr.Must("If", matters, value, expr.Null(value.Type))}}}, port).Port(0)
 }
 
 // countValues gives, for each measure, how many values it has among all of a port's records.

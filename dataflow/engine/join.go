@@ -43,7 +43,7 @@ type join struct {
 
 func newJoin(s *step, op joinPart) *join {
 	if op.repeats == nil {
-		op.repeats = &repeats{step: s, number: -1}
+		op.repeats = &repeats{step: s, op: op.Join, number: -1}
 	}
 	left, right := s.inputs[leftInput], s.inputs[rightInput]
 	left.inherit(s.outputs[0].need)

@@ -33,7 +33,7 @@ var settings = []engine.Options{
 
 // TestRandomPlans compares the engine with plain_test.go on plans that split and rejoin at random.
 func TestRandomPlans(t *testing.T) {
-	used := map[string]bool{}
+	used, spilled := map[string]bool{}, map[int64]int64{}
 	for seed := range uint64(600) {
 		g := newGenerator(t, seed)
 		g.phased = g.chance()
@@ -48,6 +48,7 @@ func TestRandomPlans(t *testing.T) {
 		for _, node := range plan.Order(ends...) {
 			used[fmt.Sprintf("%T", node.Op)] = true
 		}
+		var told []string
 		for _, options := range settings {
 			result, err := engine.Run(context.Background(), ends, options)
 			if err != nil {
@@ -56,10 +57,43 @@ func TestRandomPlans(t *testing.T) {
 			if difference := g.compare(ends, result); difference != "" {
 				t.Fatalf("seed %d, %+v: %s", seed, options, difference)
 			}
+			if told = append(told, messagesOf(result)); told[0] != told[len(told)-1] {
+				t.Fatalf("seed %d, %+v: the messages are\n%s\nand not\n%s", seed, options, told[len(told)-1], told[0])
+			}
+			spilled[options.Memory] += column.Bool(result.Spilled > 0)
 		}
 	}
 	if len(used) != 19 {
 		t.Errorf("the plans used only %v", used)
+	}
+	if spilled[0] > 0 || spilled[1] < 400 || spilled[30_000] < 100 {
+		t.Errorf("by their memory, so many runs spilled: %v", spilled)
+	}
+}
+
+// messagesOf has the counts, and the messages in an order of their own if all are listed.
+func messagesOf(result *engine.Result) string {
+	var texts []string
+	for i := 0; i < len(result.Messages) && len(result.Messages) < engine.MaxMessages; i++ {
+		texts = append(texts, result.Messages[i].Error())
+	}
+	slices.Sort(texts)
+	return fmt.Sprintln(result.Tallies) + strings.Join(texts, "\n")
+}
+
+// A right key that must not repeat stops the run at the same record, also where the join is cut into parts.
+func TestTheFirstRepeatIsRefused(t *testing.T) {
+	layout := column.Layout{{Name: "n", Type: column.Integer.Type()}}
+	text := "n"
+	for i := range 500 {
+		text += fmt.Sprint("\n", 299-i%300)
+	}
+	keys := plan.New(scanOf(t, layout, text)).Port(0)
+	end := plan.New(plan.Join{LeftKeys: []int{0}, RightKeys: []int{0}, Repeats: plan.RefuseRepeats, Right: "it"}, keys, keys)
+	for _, options := range settings {
+		if _, err := engine.Run(t.Context(), []*plan.Node{end}, options); !strings.HasSuffix(fmt.Sprint(err), `line 302: the key "299" occurs more than once in it`) {
+			t.Errorf("%+v: %v", options, err)
+		}
 	}
 }
 

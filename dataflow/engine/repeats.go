@@ -12,7 +12,9 @@ import (
 
 // repeats is what a join, with all its parts, has found of keys that several right records have.
 type repeats struct {
-	*step // of the whole join
+	// step and op are those of the whole join.
+	*step
+	op plan.Join
 	// number is the right column, in a part, by which examples are ordered. It is -1 until the join has parts.
 	number int
 
@@ -29,8 +31,6 @@ type repeat struct {
 	number turnNumber
 }
 
-func (r *repeats) join() plan.Join { return r.Op.(plan.Join) }
-
 // see offers a row as the example. It counts as early as another row is.
 func (r *repeats) see(b *column.Batch, by, row int) {
 	var number turnNumber
@@ -38,7 +38,7 @@ func (r *repeats) see(b *column.Batch, by, row int) {
 		number = b.Columns[r.number].Values[by]
 	}
 	if r.example == nil || number < r.example.number {
-		r.example = &repeat{describe(b, r.join().RightKeys, row), b.Origin(row), number}
+		r.example = &repeat{describe(b, r.op.RightKeys, row), b.Origin(row), number}
 	}
 }
 
@@ -51,10 +51,10 @@ func (r *repeats) refuse(s *step, b *column.Batch, row int) error {
 }
 
 func (r *repeats) refusal() error {
-	if r.example == nil || r.join().Repeats != plan.RefuseRepeats {
+	if r.example == nil || r.op.Repeats != plan.RefuseRepeats {
 		return nil
 	}
-	return &failure{r.message(column.Error, fmt.Sprintf("the key %s occurs more than once in %s", r.example.key, r.join().Right)), r.example.origin}
+	return &failure{r.message(column.Error, fmt.Sprintf("the key %s occurs more than once in %s", r.example.key, r.op.Right)), r.example.origin}
 }
 
 func (r *repeats) message(severity column.Severity, cause string) column.Message {
@@ -67,13 +67,13 @@ func (r *repeats) message(severity column.Severity, cause string) column.Message
 
 // warn tells of them, if it is the whole join that has ended.
 func (r *repeats) warn(s *step) {
-	if s != r.step || r.join().Repeats != plan.WarnOfRepeats || r.Quiet {
+	if s != r.step || r.op.Repeats != plan.WarnOfRepeats || r.Quiet {
 		return
 	}
 	var cause string
 	switch picks := r.picks.Load(); {
 	case picks > 0:
-		cause = humanize.Comma(picks) + " of the records matched several rows of " + r.join().Right
+		cause = humanize.Comma(picks) + " of the records matched several rows of " + r.op.Right
 	case r.keys == 1:
 		cause = fmt.Sprintf("the key %s occurs more than once on both sides, which multiplies records", r.example.key)
 	case r.keys > 1:

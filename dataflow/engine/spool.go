@@ -19,18 +19,17 @@ type spillFile struct {
 	file    *staged.Scratch
 	err     error
 	end     atomic.Int64
-	// written counts for the whole run.
-	written *atomic.Int64
+	owner   *step
 }
 
 func (f *spillFile) write(data []byte) (at int64, err error) {
 	if f.opening.Do(func() { f.file, f.err = staged.NewScratch() }); f.err != nil {
-		return 0, staged.ScratchError(f.err)
+		return 0, f.owner.failed(staged.ScratchError(f.err))
 	}
-	f.written.Add(int64(len(data)))
+	f.owner.run.tally.spilled.Add(int64(len(data)))
 	at = f.end.Add(int64(len(data))) - int64(len(data))
 	_, err = f.file.WriteAt(data, at)
-	return at, staged.ScratchError(err)
+	return at, f.owner.failed(staged.ScratchError(err))
 }
 
 func (f *spillFile) close() {
@@ -71,7 +70,7 @@ func (f *spillFile) get(s slip) (page, error) {
 	step := 4 + 4*int(column.Bool(s.keyed))
 	data := make([]byte, int(s.size)+int(s.keySize)+step*int(s.rows))
 	if _, err := f.file.ReadAt(data, s.at); err != nil {
-		return page{}, staged.ScratchError(err)
+		return page{}, f.owner.failed(staged.ScratchError(err))
 	}
 	p, index := page{bytes: data[:s.size], starts: make([]uint32, s.rows), marked: s.marked}, data[int(s.size)+int(s.keySize):]
 	for i := range p.starts {

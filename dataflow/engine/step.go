@@ -116,7 +116,8 @@ func (n need) list() []int {
 func (r *run) prepare(nodes []*plan.Node) {
 	steps := map[*plan.Node]*step{}
 	for i, node := range nodes {
-		s := &step{Node: node, run: r, index: i, account: account{budget: r.budget}, file: cmp.Or(r.file, &spillFile{written: &r.tally.spilled})}
+		s := &step{Node: node, run: r, index: i, account: account{budget: r.budget}}
+		s.file = cmp.Or(r.file, &spillFile{owner: s})
 		for _, types := range node.Outputs {
 			s.outputs = append(s.outputs, &outlet{need: need{columns: make([]bool, len(types))}})
 		}

@@ -142,13 +142,17 @@ func (f *tracker) pass(owner *Job, o *Object, arriving int) {
 			unread = append(unread, step)
 		}
 	}
-	path, writes := o.file()
-	if writes = writes && o.Kind.Group == component.Destinations; writes && goingOn > 0 {
-		steps[0].Outcome, steps[0].Reason = Written, path
+	place, _ := o.file()
+	if node := o.lowerings[0].File; node != nil {
+		place = cmp.Or(node.Use().Part, place)
+	}
+	ends := o.Kind.Group == component.Destinations && goingOn > 0 && steps[0].Output == ""
+	if ends && place != "" {
+		steps[0].Outcome, steps[0].Reason = Written, place
 	}
 	f.steps = append(f.steps, steps...)
 	switch {
-	case o.Kind.Group == component.Destinations && !writes && goingOn > 0:
+	case ends && place == "":
 		f.steps = append(f.steps, Step{Port: dataflow.Port{Object: name}, Outcome: Dropped, Reason: "it is discarded"})
 	case goingOn == 0 && (o.called == nil || unread != nil), unread != nil && goingOn < arriving:
 		f.steps = append(f.steps, Step{Port: dataflow.Port{Object: name}, Outcome: Dropped})

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"sluice/assets/examples"
 	"sluice/dataflow"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
@@ -14,7 +15,11 @@ import (
 
 // eachInGallery visits the gallery's flows, which have every kind among them.
 func eachInGallery(t *testing.T, visit func(path string, flow *dataflow.Flow, options job.Options)) {
-	paths, _ := filepath.Glob("../../assets/examples/files/*/*.flow")
+	folder := t.TempDir()
+	if _, err := examples.Write(folder); err != nil {
+		t.Fatal(err)
+	}
+	paths, _ := filepath.Glob(folder + "/*/*.flow")
 	for _, path := range paths {
 		flow, err := dataflow.Load(path)
 		if err != nil {

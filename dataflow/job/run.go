@@ -10,6 +10,7 @@ import (
 	"sluice/dataflow/component"
 	"sluice/dataflow/engine"
 	"sluice/dataflow/plan"
+	"sluice/dataflow/staged"
 )
 
 // RunOptions are those of one run.
@@ -34,6 +35,7 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	if err != nil {
 		return j.refused(ctx, err), err
 	}
+	staged.Sweep()
 	ends := j.ends()
 	stop, awaiting := j.firstAwaited()
 	if !options.DryRun || awaiting == "" {

@@ -17,6 +17,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sluice/dataflow/connect"
+
+	"sluice/dataflow/staged"
 )
 
 // A Command is a program with its arguments, which no shell reads.
@@ -152,14 +154,15 @@ func (c Command) prepare() (cmd *exec.Cmd, remove func(), err error) {
 	}
 	arguments, remove := slices.Clone(c.Words[1:]), func() {}
 	if c.Script != "" {
-		file, err := os.CreateTemp("", "sluice-script-*"+scriptEndings[programOf(c.Words[0])])
+		folder, err := staged.NewFolder()
 		if err != nil {
 			return nil, nil, notStarted{err}
 		}
-		arguments, remove = append(arguments, file.Name()), func() { os.Remove(file.Name()) }
-		if _, err := file.WriteString(c.Script); errors.Join(err, file.Close()) != nil {
+		script := filepath.Join(folder.Path, "script"+scriptEndings[programOf(c.Words[0])])
+		arguments, remove = append(arguments, script), folder.Remove
+		if err := os.WriteFile(script, []byte(c.Script), 0o600); err != nil {
 			remove()
-			return nil, nil, notStarted{fmt.Errorf("the script cannot be written to %s", file.Name())}
+			return nil, nil, notStarted{staged.ScratchError(err)}
 		}
 	}
 	cmd = exec.Command(c.Words[0], append(arguments, c.Arguments...)...) //nolint:noctx // a context would end only the first process

@@ -68,11 +68,11 @@ func (c Cache) Open(ctx context.Context) (Query, func(), error) {
 	if made, err := c.Made(ctx); err != nil || !made.IsZero() {
 		return cacheAt(c.File), func() {}, err
 	}
-	folder, err := os.MkdirTemp("", "sluice-cache-")
+	folder, err := staged.NewFolder()
 	if err != nil {
 		return Query{}, nil, err
 	}
-	q, done := cacheAt(filepath.Join(folder, "cache.db")), func() { os.RemoveAll(folder) }
+	q, done := cacheAt(filepath.Join(folder.Path, "cache.db")), folder.Remove
 	if err = c.fill(ctx, q.DB); err == nil && c.File != "" && staged.WorkOf(ctx) != nil {
 		err = c.keep(staged.WorkOf(ctx), q.Path)
 	}
