@@ -107,7 +107,7 @@ func (w *wizard) showCheck(checked *job.Job) {
 	}
 	w.sound = checked.Err() == nil
 	w.join.applies = w.join.applies || w.sound && w.found.HasJoin()
-	if d.proposes = d.proposes || !w.proposed.Get(layoutKey).IsAbsent() && indexOf(d.kind.Settings, "connection") >= 0; !d.isSource() {
+	if d.proposes = d.proposes || !w.proposed.Get(layoutKey).IsAbsent() && d.connects(); !d.isSource() {
 		d.offered = d.tagged(component.LayoutValue(w.found.Unshaped))
 	} else if d.settings.Get(layoutKey).IsAbsent() {
 		if d.offered = w.proposed.Get(layoutKey); d.offered.IsAbsent() {

@@ -78,7 +78,7 @@ func (d *desk) editConnection(e connectionEdit) {
 	c.syncs = slices.Insert(c.syncs, 0, c.propose)
 	c.syncs = append(c.syncs, func() {
 		if read, _ := c.read(); e.old.User != "" && read.User == e.old.User && read.HostPort() == e.old.HostPort() {
-			password.setPlaceholder("As it is stored")
+			password.setPlaceholder("Unchanged")
 		}
 	})
 	help := newNote()

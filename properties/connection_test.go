@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 	"github.com/zalando/go-keyring"
 
+	"sluice/dataflow"
 	"sluice/dataflow/connect"
 	"sluice/dataflow/connect/database"
 	"sluice/dataflow/connect/servertest"
@@ -123,7 +124,11 @@ func TestAWizardVouchesOnlyForWhatTheUserSetsUp(t *testing.T) {
 	t.Setenv("SOME_SECRET", "x")
 	r := newRig(t, connect.BookName, "connections: {a: 'postgres://a@"+server.Host+"', b: 'postgres://b@"+server.Host+"?password_env=SOME_SECRET'}")
 	flow := r.parse("objects:\n  - {name: It, kind: database-source, connection: a}\n")
-	r.open(flow)
+	open := func(flow *dataflow.Flow) {
+		r.open(flow)
+		r.app.WaitFor("the books", func() bool { return len(r.wizard.entries) == 2 })
+	}
+	open(flow)
 	r.replace(r.form().editors["table"], "items")
 	r.settle()
 	r.choose(r.form().editors["connection"], "b")
@@ -134,14 +139,13 @@ func TestAWizardVouchesOnlyForWhatTheUserSetsUp(t *testing.T) {
 		t.Errorf("the server had %d calls", server.Calls())
 	}
 
-	r.open(r.edited)
+	open(r.edited)
 	r.choose(r.form().editors["connection"], "a")
 	r.app.WaitFor("a call", func() bool { return server.Calls() > 0 })
 	r.click("Cancel")
 	r.expectGrants()
 
-	r.open(r.parse(newSource))
-	r.app.WaitFor("the books", func() bool { return len(r.wizard.entries) == 2 })
+	open(r.parse(newSource))
 	noteRecent(r.wizard.entries[1].Connection)
 	if items := r.wizard.connectionItems(connect.Database); len(items) != 2 || items[0].label != "b" {
 		t.Errorf("the last one used is not the first of %v", items)
@@ -226,7 +230,7 @@ func TestToolsManageConnectionsAndSequences(t *testing.T) {
 	r.click("New sequence…")
 	r.fill("invoices", "100", "5")
 	r.click("OK")
-	r.waitToSee("Next value 100")
+	r.waitToSee("Next value 100  ·  step 5")
 	c, _ := beside.Find("shop")
 	if err := database.At(c).SetCounter(t.Context(), database.Counter{Name: "invoices", Next: 150, Step: 5}); err != nil { // as a run would
 		t.Fatal(err)

@@ -21,7 +21,7 @@ func newToolDesk(win fyne.Window, setup Setup) *desk {
 // showTool shows a form whose changes take effect at once, so that it has only Close.
 func (f *form) showTool(name string, add *kit.Button, closed func()) {
 	button := kit.NewButton("Close", kit.Primary, nil)
-	modal := kit.ShowModal(f.window, kit.Column(0, title(name), kit.Grow(f.content), kit.NewRule(), kit.Pad(20, 12, kit.Row(8, add, kit.Grow(nil), button))), fyne.NewSize(780, 560))
+	modal := kit.ShowModal(f.window, kit.Column(0, title(name), kit.Grow(f.content), kit.NewRule(), kit.Pad(20, 12, kit.Row(8, add, kit.Grow(nil), button))), fyne.NewSize(860, 600))
 	button.OnTapped = func() {
 		closed()
 		modal.Close()
@@ -75,11 +75,12 @@ func ShowConnections(win fyne.Window, setup Setup, changed func(from, to connect
 		rows := map[bool][]fyne.CanvasObject{}
 		for _, entry := range f.entries {
 			detail, tone := entry.Title+"  ·  "+f.whereIs(entry), assets.Muted
-			if errors.Is(entry.Err, connect.ErrPassword) {
+			switch {
+			case errors.Is(entry.Err, connect.ErrPassword):
 				detail, tone = "Its address has a password in it. Edit it to move that out of the file.", assets.Error
-			} else if entry.Err != nil {
+			case entry.Err != nil:
 				detail, tone = kit.Sentence(errors.Unwrap(entry.Err).Error()), assets.Error
-			} else if entry.Shadowed {
+			case entry.Shadowed:
 				detail, tone = "Not used here, as the folder has one of this name", assets.Warning
 			}
 			rows[entry.Own] = append(rows[entry.Own], toolRow(familyIcons[entry.Family], entry.Name, detail, tone,

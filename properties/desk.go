@@ -122,7 +122,7 @@ func word(problems []job.Problem) (string, assets.Tone) {
 		if row, ok := rowOfStamp(p.Line); ok {
 			text = fmt.Sprintf("Row %d: %s", row+1, p.Cause)
 		}
-		if p.Level > component.Notice && p.Cause != "not set yet" && !strings.HasPrefix(p.Cause, "a row has no ") {
+		if p.Level > component.Notice && p.Cause != "not set yet" && !strings.HasPrefix(p.Cause, "a row has no ") && !strings.HasPrefix(p.Cause, "waiting for ") {
 			tone = assets.Error
 		}
 		lines = append(lines, text)

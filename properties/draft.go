@@ -57,8 +57,10 @@ func declaredBy(kind *component.Kind) []component.Setting {
 
 // isSource reports whether the object proposes its layout from a file, a table or the like.
 func (d *draft) isSource() bool {
-	return d.kind.Group == component.Sources && (len(d.kind.Extensions) > 0 || d.proposes || indexOf(d.kind.Settings, "connection") >= 0 && !d.object.Settings.Get(layoutKey).IsAbsent())
+	return d.kind.Group == component.Sources && (len(d.kind.Extensions) > 0 || d.proposes || d.connects() && !d.object.Settings.Get(layoutKey).IsAbsent())
 }
+
+func (d *draft) connects() bool { return indexOf(d.kind.Settings, "connection") >= 0 }
 
 // adopt fills the empty tables that must be given and have a proposal, and reports whether there were any.
 // A table that may be left out only shows its proposal.

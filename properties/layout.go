@@ -75,7 +75,10 @@ func (l *layoutBuilder) shown() dataflow.Value {
 }
 
 func (l *layoutBuilder) state() string {
-	fields := kit.Count(len(l.shown().Items), "field")
+	fields, start, whole := kit.Count(len(l.shown().Items), "field"), "the start of the file. Confirming against all of it", "the whole file"
+	if l.draft.connects() {
+		start, whole = "an earlier answer. Asking again", "what the connection has"
+	}
 	switch d := l.draft; {
 	case l.isOwn() && d.isSource():
 		return "It reads " + fields + ", with these types."
@@ -90,13 +93,13 @@ func (l *layoutBuilder) state() string {
 	case !d.isSource():
 		return "All fields are handed on, whatever arrives. A change here fixes the layout."
 	case !d.confirmed:
-		return fields + ", proposed from the start of the file. Confirming against all of it…"
+		return fields + ", proposed from " + start + "…"
 	case l.proposed.Get(layoutKey).IsAbsent():
 		return fields + ", as they were saved."
 	case d.leaveOpen:
-		return fields + ". They are proposed from the whole file again at each run."
+		return fields + ". They are proposed from " + whole + " again at each run."
 	}
-	return fields + ", proposed from the whole file."
+	return fields + ", proposed from " + whole + "."
 }
 
 // tools are the buttons below the rows: to add some, and to act on those that are ticked.

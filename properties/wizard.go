@@ -3,6 +3,7 @@
 package properties
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,10 +43,15 @@ func (w *wizard) showSetting(key string) {
 // offerSought drops down the values for the setting that the wizard was opened at, if that is still empty and has the keys.
 func (w *wizard) offerSought() {
 	key, editor := w.sought, w.pages[w.page].form.editors[w.sought]
-	if w.sought = ""; editor != nil && len(w.offers[key]) > 0 && w.draft.settings.Get(key).IsAbsent() {
-		if e, is := w.window.Canvas().Focused().(*entry); is && slices.Contains(focusables(editor), fyne.Focusable(e)) {
-			e.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
-		}
+	if w.sought = ""; editor == nil || len(w.offers[key]) == 0 || !w.draft.settings.Get(key).IsAbsent() || !w.modal.IsOpen() {
+		return
+	} else if positionOf(editor).IsZero() { // a menu needs the place of its control, which has none until it is drawn
+		new(kit.Latest).Go(func(ctx context.Context, post func(func())) {
+			kit.Sleep(ctx, pause)
+			post(func() { w.sought = key; w.offerSought() })
+		})
+	} else if e, is := w.window.Canvas().Focused().(*entry); is && slices.Contains(focusables(editor), fyne.Focusable(e)) {
+		e.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
 	}
 }
 

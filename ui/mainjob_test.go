@@ -136,6 +136,11 @@ var liveResult = regexp.MustCompile(`Result (First )?[\d,]+ rows`)
 
 // build drags an object in, names it, links it, sets it up and previews it.
 func (d *desk) build(step step) {
+	if step.group == destinations { // which are below the toolbox's fold
+		d.moveTo(d.find(transformations).centre())
+		d.xdotool("click", "--repeat", 30, "--delay", 10, 5)
+		d.waitToSee("More Destinations")
+	}
 	section, seen := d.find(step.group), d.look()
 	tool := d.find(step.tool, below(section), func(s sight) bool { return s.Max.X <= seen.Canvas.Min.X })
 	d.drag(tool.centre(), seen.Canvas.Min.AddXY(110+230*step.column, 40+130*step.row))

@@ -84,6 +84,7 @@ func (e *editor) question(checked *job.Job, given consents) func() {
 // start runs the flow, unless there is a question to ask first.
 func (e *editor) start(given consents) {
 	flow, options := e.flow(), e.options()
+	e.proposals.Forget()
 	ctx, cancel := context.WithCancel(context.Background())
 	run := &activeRun{cancel: cancel}
 	e.active = run

@@ -122,7 +122,7 @@ objects:
   - {name: Last, kind: delimited-destination, from: Many, path: last.csv, phase: 2}
 `)
 	u.waitToSee("Many phase 1")
-	u.run("earlier phases wrote 1 file")
+	u.run("Only earlier phases wrote their outputs:")
 	// Three integers of 8 bytes, and three names of 2.
 	for _, words := range []string{"first.csv 3 records · phase 0", "Phase 0 succeeded", "People 3 30 B", "Phase 1 failed", "Phase 2 not started"} {
 		u.waitToSee(words)

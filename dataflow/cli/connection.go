@@ -74,7 +74,9 @@ func (c console) connectionCommand() *cobra.Command {
 	s := shelvingOf(cmd)
 	cmd.AddCommand(&cobra.Command{
 		Use: "list", Short: "List the connections: name, address and the file that has it", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return c.fail(cmd.Context(), "", c.listConnections(s.shelf())) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return c.fail(cmd.Context(), "", c.listConnections(s.shelf()))
+		},
 	}, &cobra.Command{
 		Use: "add NAME ADDRESS", Short: "Add a connection for all your flows or, with --folder, for those in a folder", Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -31,10 +32,10 @@ type answer struct {
 	at    time.Time
 }
 
-// isStale is never true of a refused login, as trying again by itself might lock the account.
-func (a answer) isStale() bool {
+// isFinal is true of a refused login, as trying again unbidden might lock the account.
+func (a answer) isFinal() bool {
 	failure, _ := errors.AsType[connect.DialError](a.err)
-	return !failure.Refused && time.Since(a.at) > freshFor
+	return failure.Refused
 }
 
 // Forget drops what servers have answered.
@@ -44,14 +45,12 @@ func (p *Proposals) Forget() { p.answers.Clear() }
 // earlier answer, and hardly waits for a new one. Where that leaves a doubt it is Sampled, so that a whole check follows.
 func inquire[T any](b *Builder, c connect.Connection, about string, ask func(context.Context) (T, error)) (T, error) {
 	ctx, answers := b.Context(), &b.env.Proposals.answers
-	if c.IsLocal() {
-		return ask(ctx)
-	}
-	asked, reachable := question{c.Address(), about}, question{address: c.Address()}
+	reachable := question{address: c.Address() + stampOf(c)}
+	asked := question{reachable.address, about}
 	for _, q := range []question{asked, reachable} {
 		found, _ := answers.Load(q)
-		if old, known := found.(answer); known && (b.env.Sample || old.at.After(b.env.Now)) {
-			b.result.Sampled = b.result.Sampled || b.env.Sample && old.isStale()
+		if old, known := found.(answer); known && (b.env.Sample || old.isFinal() || old.at.After(b.env.Now)) {
+			b.result.Sampled = b.result.Sampled || b.env.Sample && !old.isFinal() && time.Since(old.at) > freshFor
 			value, _ := old.value.(T)
 			return value, old.err
 		}
@@ -75,6 +74,19 @@ func inquire[T any](b *Builder, c connect.Connection, about string, ask func(con
 		answers.Store(asked, answer{value, err, time.Now()})
 	}
 	return value, err
+}
+
+// stampOf changes with the file of a database on this machine.
+func stampOf(c connect.Connection) (stamp string) {
+	if !c.IsLocal() {
+		return ""
+	}
+	for _, path := range []string{c.Path, c.Path + "-wal"} {
+		if info, err := os.Stat(path); err == nil {
+			stamp += fmt.Sprintln(info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return stamp
 }
 
 // verify is inquire for whether a server accepts the object as it is set up.

@@ -41,8 +41,10 @@ func (o onDatabase) offerTables(b *Builder) {
 		return
 	}
 	if db, ok := o.database(b); ok {
-		names, _ := inquire(b, db.Connection, "tables", db.Tables) // what uses the table tells of an error
-		b.Offer("table", names)
+		names, err := inquire(b, db.Connection, "tables", db.Tables)
+		if b.Offer("table", names); errors.As(err, new(connect.DialError)) && b.object.Settings.Get("table").IsAbsent() { // otherwise what uses the table tells
+			b.unreachable("connection", err)
+		}
 	}
 }
 
@@ -56,11 +58,13 @@ func sql[T any](b *Builder, setting string, text Code, record bool, read func(st
 }
 
 // bound returns the fields of the first input that some statements use.
-func (b *Builder) bound(setting string, statements ...database.SQL) (fields []Field) {
+func (b *Builder) bound(db database.DB, setting string, statements ...database.SQL) (fields []Field) {
 	for _, name := range database.Fields(statements...) {
 		field, found := b.Input("").Find(name)
 		if fields = append(fields, field); !found {
 			b.Problem(setting, "%s", Unknown("field", name, b.Input("").Layout().Names()))
+		} else if err := db.Takes(name, &column.Vector{Type: field.Type}); err != nil {
+			b.Problem(setting, "%v", err)
 		}
 	}
 	return fields

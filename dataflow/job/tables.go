@@ -35,7 +35,9 @@ func (j *Job) reads(load database.Load, phase int) (reads bool) {
 		}
 		scan, _ := node.Op.(plan.Scan)
 		selection, selects := scan.Source.(database.Selection)
-		isFilledBefore := slices.ContainsFunc(j.env.Changed, func(c component.Changed) bool { return c.Phase < o.Phase && c.System == scan.System && c.Part == scan.Part })
+		isFilledBefore := slices.ContainsFunc(j.env.Changed, func(c component.Changed) bool {
+			return c.Phase < o.Phase && c.System == scan.System && c.Part == scan.Part
+		})
 		if selects && selection.System() == load.System() && !isFilledBefore {
 			reads = reads || name.MatchString(selection.Table+" "+owner.Flow.Object(o.Name).Settings.Get("query").Text)
 		}
