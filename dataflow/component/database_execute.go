@@ -59,7 +59,7 @@ func (d databaseExecute) lower(b *Builder) {
 	} else if _, err := inquire(b, db.Connection, "tables", db.Tables); err != nil && !errors.Is(err, database.ErrNoFile) {
 		b.report(Problem{Level: Unwritable, Setting: "connection", Cause: err.Error()})
 	}
-	in, effect, fields := b.Input(""), plan.Changes, b.bound("statements", e.Statements...)
+	in, effect, fields := b.Input(""), plan.Changes, b.bound(db, "statements", e.Statements...)
 	if !each {
 		in, effect = b.once(), map[bool]plan.Effect{false: plan.ChangesFirst, true: plan.ChangesLast}[d.When == "after"]
 	}

@@ -45,6 +45,8 @@ func (d databaseMetadataSource) lower(b *Builder) {
 	}
 	flat := strings.NewReplacer("/", "\x00") // a name is no path
 	list, matches := database.Listing(d.List), format.Matcher(flat.Replace(d.Tables))
-	source := db.Metadata(list, func(name string) bool { return matches(flat.Replace(name)) })
+	source := db.Metadata(list, func(schema, table string) bool {
+		return matches(flat.Replace(table)) || strings.Contains(d.Tables, ".") && matches(flat.Replace(schema+"."+table))
+	})
 	b.Output("", b.fetch(source, list.Layout(), useOf(db, "the "+string(list), plan.Reads)))
 }

@@ -65,6 +65,8 @@ type Lowered struct {
 	Proposed dataflow.Value
 	// Offers lists the values that some text settings can have.
 	Offers map[string][]string
+	// Connections are the names of those that it uses, or that a flow which it runs may.
+	Connections []string
 	// Databases are the files of those that it uses.
 	Databases []string
 	// Acts are what it needs trust for.

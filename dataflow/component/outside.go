@@ -34,7 +34,7 @@ func (b *Builder) connect(name ConnectionName, family connect.Family) (connect.C
 	c, err := b.env.Connections.Find(string(name))
 	switch {
 	case errors.Is(err, connect.ErrUnknown):
-		b.Problem("connection", "%s", Unknown("connection", string(name), b.env.Connections.Names(family))+
+		b.Problem("connection", "%s", Unknown("connection", name.String(), b.env.Connections.Names(family))+
 			"; add it with sluice connection add, or give an address")
 	case err != nil:
 		b.Problem("connection", "%v", err)
@@ -47,6 +47,7 @@ func (b *Builder) connect(name ConnectionName, family connect.Family) (connect.C
 }
 
 func (b *Builder) mayConnect(c connect.Connection) bool {
+	b.result.Connections = append(b.result.Connections, c.Name)
 	return c.IsLocal() || b.may("connection", c.Act())
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
+	"sluice/dataflow/connect"
 	"sluice/dataflow/plan"
 	"sluice/dataflow/published"
 )
@@ -105,6 +106,7 @@ func (r runFlow) prepare(b *Builder) {
 	b.Offer("bindings", child.files())
 	connections, allConnections := child.connections()
 	b.Offer("connections", connections)
+	b.result.Connections = slices.Concat(connections, connect.Shelf{Folders: []string{filepath.Dir(child.Path)}}.Names(""))
 	for _, p := range r.Parameters {
 		if p.Name != "" && !slices.Contains(parameters, p.Name) && !slices.Contains(others, p.Name) {
 			b.Problem("parameters", "%s: %s", child.Title(), Unknown("parameter", p.Name, parameters))

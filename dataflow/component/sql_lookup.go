@@ -1,6 +1,9 @@
 package component
 
 import (
+	"slices"
+
+	"sluice/dataflow/column"
 	"sluice/dataflow/connect/database"
 	"sluice/dataflow/plan"
 )
@@ -34,13 +37,13 @@ func (s sqlLookup) prepare(b *Builder) {
 	if db, ok := s.database(b); ok {
 		q := database.Query{DB: db, Statement: sql(b, "query", s.Query, true, db.Select)}
 		if b.Input("").Known() || len(database.Fields(q.Statement)) == 0 {
-			s.prepareTable(b, q, b.bound("query", q.Statement)...)
+			s.prepareTable(b, q, b.bound(db, "query", q.Statement)...)
 		}
 	}
 }
 
 func (s sqlLookup) lower(b *Builder) {
-	l, bound := tableLookup{s.Keys, s.Outputs}, b.bound("query", b.lookedUp.Statement)
+	l, bound := tableLookup{s.Keys, s.Outputs}, b.bound(b.lookedUp.DB, "query", b.lookedUp.Statement)
 	switch {
 	case len(bound) == 0 && len(s.Keys) == 0:
 		b.Problem("keys", "choose the keys, or use a field in the query, as in: WHERE id = :id")
@@ -49,6 +52,9 @@ func (s sqlLookup) lower(b *Builder) {
 	case s.Cache != "none":
 		b.Problem("cache", "a query that uses the record's fields has no rows to keep; it is asked only once for equal values as it is")
 	default:
+		if i := slices.IndexFunc(b.lookedUp.Layout, func(f column.Field) bool { return f.Empty }); i >= 0 {
+			b.Notice("table_layout", "only a record's values could tell the type of %s, so it is text; for another, give the query's fields a layout", b.lookedUp.Layout[i].Name)
+		}
 		in, number := b.number(b.Input(""), plan.RowNumber)
 		table, first := b.askFor(in, bound, database.Lookup{Table: b.lookedUp.Direct, Layout: b.lookedUp.Layout}, number)
 		// A record finds its rows by the first record with its values, as values may be null or differ in case alone.

@@ -17,7 +17,7 @@ type Step struct {
 
 // step calls a service after all the steps of its phase that come before it. No rule for errors softens a failure.
 func (b *Builder) step(s Stream, fields []Field, op plan.Call, writes *Writes) (out Stream, answer []Field) {
-	op.Use = plan.Use{System: "steps", Effect: plan.Changes}
+	op.Use = plan.Use{System: "steps", Effect: plan.Changes, Anywhere: true}
 	b.under(Rule{}, func() { out, answer = b.ask(s, fields, op) })
 	b.env.Steps = append(b.env.Steps, Step{out.Port.Node, writes})
 	if writes != nil { // for the sources of later phases

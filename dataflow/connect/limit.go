@@ -45,6 +45,9 @@ func (c Connection) Dial(ctx context.Context, dial func(ctx context.Context, pas
 	if !isTried {
 		password, missing = c.Password()
 	}
+	if len(password) >= shortestHidden {
+		used.Store(password, true)
+	}
 	err := missing
 	if missing == nil || errors.Is(missing, ErrNoPassword) {
 		err = c.within(ctx, c.DialLimit(), func(ctx context.Context) error { return dial(ctx, password) })
@@ -52,10 +55,7 @@ func (c Connection) Dial(ctx context.Context, dial func(ctx context.Context, pas
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	cause := plainly(err)
-	if len(password) >= shortestHidden {
-		cause = strings.ReplaceAll(cause, password, "***")
-	}
+	cause := HideUsed(plainly(err))
 	if errors.Is(err, ErrLogin) && missing != nil {
 		cause += "; " + missing.Error()
 	}

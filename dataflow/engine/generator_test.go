@@ -190,6 +190,9 @@ func (g *generator) addOperation() {
 		}
 	case 18, 19:
 		use := plan.Use{System: fmt.Sprint(g.IntN(2)), Effect: []plan.Effect{plan.Reads, plan.Changes}[g.IntN(2)], Locks: g.chance()}
+		if g.IntN(3) == 0 {
+			use = plan.Use{System: "steps", Effect: plan.Changes, Anywhere: true}
+		}
 		g.add(plan.Call{Service: numbering, Columns: g.columns(in, 1, anyType), Layout: column.Layout{{Type: column.Integer.Type()}}, Use: use}, in)
 	case 14:
 		g.add(plan.Describe{ErrorsOnly: g.chance()}, in)

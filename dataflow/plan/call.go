@@ -32,6 +32,8 @@ type Use struct {
 	Effect Effect
 	// Locks says that the system cannot be read while it is being changed.
 	Locks bool
+	// Anywhere says that it may use any system by itself, as a command may. It goes before the phase holds locks that it would wait for.
+	Anywhere bool
 }
 
 // An Effect says whether an operation changes its system, and when. In one phase,
@@ -61,16 +63,29 @@ func (n *Node) Use() Use {
 
 // Waits gives, for each of some ordered nodes that changes a system, those that must end before it starts.
 func Waits(nodes []*Node) map[*Node][]*Node {
-	follows := map[*Node]bool{} // a change
+	follows, followsHeld := map[*Node]bool{}, map[*Node]bool{} // any change, and one that waits for the commit
 	var users []*Node
 	for _, n := range nodes {
 		follows[n] = n.Use().Effect != Reads || slices.ContainsFunc(n.Inputs, func(p Port) bool { return follows[p.Node] })
+		followsHeld[n] = n.Use().Effect != Reads && !n.Use().Anywhere || slices.ContainsFunc(n.Inputs, func(p Port) bool { return followsHeld[p.Node] })
 		if n.Use().System != "" {
 			users = append(users, n)
 		}
 	}
 	slices.SortStableFunc(users, func(a, b *Node) int { return int(a.Use().Effect) - int(b.Use().Effect) })
 	waits := map[*Node][]*Node{}
+	for _, first := range users {
+		if !first.Use().Anywhere {
+			continue
+		} else if followsHeld[first] { // and so do the later ones, which wait for it
+			break
+		}
+		for _, n := range users {
+			if use := n.Use(); use.Effect != Reads && !use.Anywhere && n.Phase == first.Phase {
+				waits[n] = append(waits[n], first)
+			}
+		}
+	}
 	for i, n := range users {
 		for _, earlier := range users[:i] {
 			own, other := n.Use(), earlier.Use()

@@ -193,7 +193,7 @@ func (t *Tail) String() string {
 	if t.cut || len(lines) > most {
 		text = "… " + text
 	}
-	return connect.Hide(strings.Map(func(r rune) rune {
+	return connect.HideUsed(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
 		}

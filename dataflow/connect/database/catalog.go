@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +19,7 @@ import (
 type catalogQueries struct {
 	// tables has schema, name, kind, and 1 where the name needs no schema. A schema may stand alone, with nulls.
 	tables string
-	// columns has schema, table, position, name, declared type, 1 if it takes nulls, and default.
+	// columns has schema, table, position, name, declared type, 1 if it takes nulls, default, and 1 if it is computed.
 	columns string
 	// keys has schema, table, position, the key's name and kind, column, and the table and column that it refers to.
 	keys string
@@ -81,9 +82,11 @@ func (missing) Is(target error) bool { return target == ErrNoTable }
 
 // find takes a name with or without its schema and, if only one fits, in any letter case.
 func (all tables) find(what, name string) (table, error) {
+	parted := partedName(name)
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
 		found := slices.DeleteFunc(slices.Clone(all), func(t table) bool {
-			return t.name == "" || !same(t.String(), name) && !same(t.schema+"."+t.name, name)
+			isParted := same(t.name, parted.name) && (same(t.schema, parted.schema) || t.bare && parted.bare)
+			return t.name == "" || !same(t.String(), name) && !same(t.schema+"."+t.name, name) && !isParted
 		})
 		if len(found) > 1 && found[0].String() != name {
 			return table{}, fmt.Errorf("%s could mean %s or %s", column.Quote(name), column.Quote(found[0].String()), column.Quote(found[1].String()))
@@ -94,13 +97,53 @@ func (all tables) find(what, name string) (table, error) {
 	return table{}, missing{unknownName(what, name, all.names())}
 }
 
-// named returns a table that is yet to be made. What stands before a dot is its schema, if there is such a one.
-func (all tables) named(name string) table {
-	schema, rest, dotted := strings.Cut(name, ".")
-	if i := slices.IndexFunc(all, func(t table) bool { return strings.EqualFold(t.schema, schema) }); dotted && i >= 0 {
-		return table{schema: all[i].schema, name: rest}
+const namePart = `(?:"([^"]+)"|` + "`([^`]+)`" + `|\[([^\]]+)\]|([^."\[` + "`" + `]+))`
+
+var partsOfName = regexp.MustCompile(`^(?:` + namePart + `\.)?` + namePart + `$`)
+
+// partedName reads a name as SQL has it: with a schema before a dot, and either in quotes. Any other text is a name as it stands.
+func partedName(name string) table {
+	parts := partsOfName.FindStringSubmatch(name)
+	if parts == nil {
+		return table{name: name, bare: true}
 	}
-	return table{name: name, bare: true}
+	schema := cmp.Or(parts[1:5]...)
+	return table{schema: schema, name: cmp.Or(parts[5:]...), bare: schema == ""}
+}
+
+// named returns a table that is yet to be made.
+func (all tables) named(name string) (table, error) {
+	t, schemas := partedName(name), []string(nil)
+	for _, other := range all {
+		if schemas = append(schemas, other.schema); other.schema == t.schema {
+			return t, nil
+		}
+	}
+	if i := slices.IndexFunc(schemas, func(schema string) bool { return strings.EqualFold(schema, t.schema) }); i >= 0 {
+		t.schema = schemas[i]
+	} else if !t.bare {
+		slices.Sort(schemas)
+		return t, fmt.Errorf("%w; a name with a dot of its own goes in double quotes", unknownName("schema", t.schema, slices.Compact(schemas)))
+	}
+	return t, nil
+}
+
+// referrers counts, for each foreign key to a table from another, the rows that have one. The counts are in order of the names.
+func (s *session) referrers(ctx context.Context, to table) (names, counts []string, err error) {
+	keys, err := s.texts(ctx, statement(s.catalog.keys))
+	slices.SortFunc(keys, OfKeys.compare)
+	for _, key := range keys {
+		if from := (table{schema: textOf(key[0]), name: textOf(key[1])}); err == nil && textOf(key[2]) == "1" && strings.EqualFold(textOf(key[6]), to.name) && from.name != to.name {
+			if err = s.do(ctx, s.savepoint); err != nil {
+				break
+			}
+			count, refused := s.texts(ctx, statement(fmt.Sprintf("SELECT count(%s) FROM %s", s.quote(textOf(key[5])), s.qualified(from))))
+			if err = s.do(ctx, s.backToPoint, s.endPoint); refused == nil { // not every user may read them all
+				names, counts = append(names, from.name), append(counts, textOf(count[0][0]))
+			}
+		}
+	}
+	return names, counts, err
 }
 
 func unknownName(what, name string, known []string) error {
@@ -116,7 +159,9 @@ func (s *session) of(ctx context.Context, query string, t table) ([][]*string, e
 func (s *session) columnsOf(ctx context.Context, t table) (columns []Column, err error) {
 	rows, err := s.of(ctx, s.catalog.columns, t)
 	for _, row := range rows {
-		columns = append(columns, s.columnOf(textOf(row[3]), textOf(row[4])))
+		c := s.columnOf(textOf(row[3]), textOf(row[4]))
+		c.computed, c.fillsNull = textOf(row[7]) == "1", s.zoneless && textOf(row[5]) == "0" && strings.HasPrefix(c.Declared, "timestamp")
+		columns = append(columns, c)
 	}
 	return columns, err
 }
@@ -153,10 +198,10 @@ const (
 
 // Layout is that of the listing's records.
 func (l Listing) Layout() (layout column.Layout) {
-	kinds := map[string]column.Kind{"position": column.Integer, "nullable": column.Boolean}
+	kinds := map[string]column.Kind{"position": column.Integer, "nullable": column.Boolean, "computed": column.Boolean}
 	for name := range strings.FieldsSeq(map[Listing]string{
 		OfTables:  "schema table kind",
-		OfColumns: "schema table position column declared_type nullable default type",
+		OfColumns: "schema table position column declared_type nullable default computed type",
 		OfKeys:    "schema table position key kind column referenced_table referenced_column",
 	}[l]) {
 		layout = append(layout, column.Field{Name: name, Type: cmp.Or(kinds[name], column.Text).Type()})
@@ -165,7 +210,7 @@ func (l Listing) Layout() (layout column.Layout) {
 }
 
 // Metadata is the source of a listing, by schema and table, for the tables whose names a test accepts.
-func (db DB) Metadata(l Listing, wanted func(name string) bool) format.SourceFunc {
+func (db DB) Metadata(l Listing, wanted func(schema, table string) bool) format.SourceFunc {
 	return db.source(string(l), l.Layout(), func(ctx context.Context, s *session) (result, error) {
 		all, err := s.tables(ctx)
 		if err != nil {
@@ -173,7 +218,7 @@ func (db DB) Metadata(l Listing, wanted func(name string) bool) format.SourceFun
 		}
 		chosen := map[[2]string]bool{}
 		for _, t := range all {
-			chosen[[2]string{t.schema, t.name}] = t.name != "" && (wanted(t.String()) || wanted(t.schema+"."+t.name))
+			chosen[[2]string{t.schema, t.name}] = t.name != "" && wanted(t.schema, t.name)
 		}
 		found, err := s.texts(ctx, statement(map[Listing]string{OfTables: s.catalog.tables, OfColumns: s.catalog.columns, OfKeys: s.catalog.keys}[l]))
 		found = slices.DeleteFunc(found, func(row []*string) bool { return !chosen[[2]string{textOf(row[0]), textOf(row[1])}] })

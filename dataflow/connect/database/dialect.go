@@ -37,6 +37,8 @@ type dialect struct {
 	opaque *regexp.Regexp
 	// mark stands for argument n, from 1.
 	mark func(n int, t column.Type) string
+	// tested follows the mark of an argument that is only tested for null, where that gives it no type.
+	tested string
 	// mostArguments is how many one statement may have, or one list.
 	mostArguments int
 	// longestName is the bytes beyond which a name would be cut short.
@@ -47,14 +49,20 @@ type dialect struct {
 	creates map[column.Kind]string
 	// anyDecimal is the type for a decimal without a scale, and keyText that for text in a primary key.
 	anyDecimal, keyText string
+	// exactText finds the collation for {exact} in those, under which no two texts are equal.
+	exactText string
 	// loose says that a column may hold values of any type.
 	loose bool
-	// zoneless says that instants come as their time in UTC, without a zone.
+	// zoneless says that it has no instants. Ours are their time in UTC, in columns that say so.
 	zoneless bool
 
 	locks bool
 	// begin starts a transaction that changes things, and beginReading one that cannot.
 	begin, beginReading []string
+	// shield keeps a procedure from ending a transaction for reading, and beginning another.
+	shield []string
+	// warnings lists those of the last statement, with their codes second, where some are as bad as errors.
+	warnings string
 	// lastCheck does before a commit what would else be left to it.
 	lastCheck                        string
 	savepoint, backToPoint, endPoint string
@@ -63,12 +71,16 @@ type dialect struct {
 
 	// stage makes the temporary table {stage} from {select}, and restage empties it. stagePrefix starts its name.
 	stage, restage []string
-	stagePrefix    string
+	// avoidsBulk has a row if the table of that name takes plain inserts alone.
+	avoidsBulk  string
+	stagePrefix string
 	// update and delete change {table}, as t, by the rows of {stage}, as s, where {match}; see loader.words.
 	update, delete string
 
 	// binary is a text as its bytes, which compare exactly. same compares two values, of which nulls are equal.
 	binary, same string
+	// rowOrder is the column that orders a table without a key.
+	rowOrder string
 	// anyOrder is the ordering of a window for which any will do.
 	anyOrder   string
 	noFullJoin bool
@@ -89,6 +101,7 @@ const (
 	failed                     // the statement
 	badRecord                  // one of the statement's values
 	badPassword                // or user
+	badText                    // a text that the column's character set cannot have
 )
 
 func (d *dialect) quote(name string) string {

@@ -123,19 +123,25 @@ func (l *sqlLink) values(args []arg) []any {
 }
 
 func (l *sqlLink) exec(ctx context.Context, text string, args []arg) error {
-	return l.execValues(ctx, text, l.values(args))
-}
-
-func (l *sqlLink) execValues(ctx context.Context, text string, values []any) error {
-	if len(values) == 0 { // not every statement can be prepared
+	if len(args) == 0 { // not every statement can be prepared
 		_, err := l.conn.ExecContext(ctx, text)
 		return l.ended(ctx, err)
 	}
+	_, err := l.execValues(ctx, text, l.values(args))
+	return err
+}
+
+// execValues says how many rows it has changed.
+func (l *sqlLink) execValues(ctx context.Context, text string, values []any) (int64, error) {
 	statement, err := l.prepare(ctx, text)
-	if err == nil {
-		_, err = statement.ExecContext(ctx, values...)
+	if err != nil {
+		return 0, l.ended(ctx, err)
 	}
-	return l.ended(ctx, err)
+	result, err := statement.ExecContext(ctx, values...)
+	if err != nil {
+		return 0, l.ended(ctx, err)
+	}
+	return result.RowsAffected()
 }
 
 func (l *sqlLink) encode(_ *column.Arena, table string, columns []Column, vectors []*column.Vector) inserter {
@@ -146,13 +152,13 @@ func (l *sqlLink) encode(_ *column.Arena, table string, columns []Column, vector
 			all[i*width+c] = l.value(&columns[c], v, i)
 		}
 	}
-	return func(ctx context.Context, rows []int32) error {
+	return func(ctx context.Context, rows []int32) (kept int64, err error) {
 		values := make([]any, 0, len(rows)*width)
 		for _, row := range rows {
 			values = append(values, all[int(row)*width:][:width]...)
 		}
 		if l.bulk != nil {
-			return l.bulk(ctx, l, table, columns, values)
+			return int64(len(rows)), l.bulk(ctx, l, table, columns, values)
 		}
 		texts := map[int]string{}
 		for some := range slices.Chunk(values, width*max(min(l.rowsAtOnce, l.mostArguments/width), 1)) {
@@ -160,11 +166,12 @@ func (l *sqlLink) encode(_ *column.Arena, table string, columns []Column, vector
 				row := "(" + strings.Repeat(", ?", width)[2:] + ")"
 				texts[len(some)] = fmt.Sprintf("INSERT INTO %s (%s) VALUES %s", table, l.names(columns, ""), strings.Repeat(", "+row, len(some)/width)[2:])
 			}
-			if err := l.execValues(ctx, texts[len(some)], some); err != nil {
-				return err
+			n, err := l.execValues(ctx, texts[len(some)], some)
+			if kept += n; err != nil {
+				return kept, err
 			}
 		}
-		return nil
+		return kept, nil
 	}
 }
 
@@ -231,6 +238,11 @@ func (r *sqlRows) Close() error {
 
 func (r *sqlRows) next() ([][]byte, error) {
 	if !r.Next() {
+		if r.Err() == nil && r.NextResultSet() {
+			if names, _ := r.Columns(); len(names) > 0 {
+				return nil, errors.New("the statement gives more than one result, and only one can be read")
+			}
+		}
 		r.done = r.Err() == nil
 		return nil, cmp.Or(r.Err(), io.EOF)
 	} else if err := r.Scan(r.targets...); err != nil {

@@ -86,7 +86,7 @@ func (side resolvedSide) exactKeys(s *session, alias string) (keys []string) {
 }
 
 func (side resolvedSide) selected(s *session, alias string) string {
-	return listOf(upTo(len(side.columns)), ", ", func(i int) string { return s.selecting(fmt.Sprintf("%s.c%d", alias, i)) })
+	return listOf(upTo(len(side.columns)), ", ", func(i int) string { return s.selecting(side.columns[i], fmt.Sprintf("%s.c%d", alias, i)) })
 }
 
 // match is the condition on which rows of a and b pair.
@@ -113,7 +113,7 @@ func (j Join) source(layout column.Layout, numberLeft bool, query func(s *sessio
 		}
 		sql, columns := query(s, left, right)
 		rows, err := s.link.query(ctx, s.marked(sql), sql.args)
-		return result{rows, columns, upTo(len(columns))}, err
+		return result{rows, columns, upTo(len(columns)), sql.hasTexts()}, err
 	})
 }
 
@@ -179,7 +179,7 @@ func (j Join) Repeated(onBothSides bool) format.Source {
 		if onBothSides {
 			from = Join{NullsEqual: j.NullsEqual}.from(s, repeats(left), repeats(right))
 		}
-		list := listOf(right.keys, ", ", func(key int) string { return s.selecting(fmt.Sprint("b.c", key)) })
+		list := listOf(right.keys, ", ", func(key int) string { return s.selecting(right.columns[key], fmt.Sprint("b.c", key)) })
 		return around("SELECT %s FROM %s ORDER BY 1", statement(list), from), picked(right.columns, right.keys)
 	})
 }

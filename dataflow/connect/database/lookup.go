@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -118,7 +119,8 @@ func (x *asker) byKeys(a *column.Arena, b *column.Batch, items [][]byte, answer 
 		return absent[row] || slices.ContainsFunc(values, func(v *column.Vector) bool { return v.IsNull(row) })
 	})
 	size := min(x.Batch, (x.mostArguments-len(x.relation.filtered().args))/len(columns))
-	for some := range slices.Chunk(rows, max(size, 1)) {
+	var ask func(some []int) error
+	ask = func(some []int) error {
 		asked, conditions := make(map[string]int, len(some)), make([]SQL, len(columns))
 		for _, row := range some {
 			asked[string(appendKey(nil, values, row))] = row + 1
@@ -126,14 +128,23 @@ func (x *asker) byKeys(a *column.Arena, b *column.Batch, items [][]byte, answer 
 		for i, c := range columns {
 			conditions[i].text = x.quote(c.Name) + " IN (" + strings.Repeat(", "+slot, len(some))[2:] + ")"
 			for _, row := range some {
-				conditions[i].args = append(conditions[i].args, arg{Vector: values[i], row: row})
+				conditions[i].args = append(conditions[i].args, arg{Vector: values[i], row: row, isOurs: true})
 			}
 		}
 		var key []byte
-		if err := x.fetch(x.query, conditions, items, answer, func(keys []*column.Vector, i int) int {
+		switch err := x.fetch(x.query, conditions, items, answer, func(keys []*column.Vector, i int) int {
 			key = appendKey(key[:0], keys, i)
 			return asked[string(key)] - 1
-		}); err != nil {
+		}); {
+		case verdictOf(err) != badText:
+			return err
+		case len(some) == 1: // which the column cannot hold, and so does not
+			return nil
+		}
+		return cmp.Or(ask(some[:len(some)/2]), ask(some[len(some)/2:]))
+	}
+	for some := range slices.Chunk(rows, max(size, 1)) {
+		if err := ask(some); err != nil {
 			return err
 		}
 	}

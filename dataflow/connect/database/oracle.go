@@ -53,7 +53,7 @@ var oracle = dialect{
 		columns: `SELECT owner AS s, table_name AS t, column_id AS n, column_name, data_type || CASE
 				WHEN data_type = 'NUMBER' AND data_scale IS NOT NULL THEN '(' || nvl(data_precision, 38) || ',' || data_scale || ')'
 				WHEN char_length > 0 THEN '(' || char_length || ')' WHEN data_type = 'RAW' THEN '(' || data_length || ')' END AS y,
-			CASE nullable WHEN 'Y' THEN 1 ELSE 0 END AS e, NULL AS d FROM all_tab_columns WHERE owner ` + oracleUsers,
+			CASE nullable WHEN 'Y' THEN 1 ELSE 0 END AS e, NULL AS d, decode(virtual_column, 'YES', 1, 0) AS g FROM all_tab_cols WHERE hidden_column = 'NO' AND owner ` + oracleUsers,
 		keys: `SELECT k.owner AS s, k.table_name AS t, c.position AS n, k.constraint_name AS k, decode(k.constraint_type, 'P', 'primary', 'U', 'unique', 'foreign') AS y,
 				c.column_name, r.table_name AS r, r.column_name AS b
 			FROM all_constraints k JOIN all_cons_columns c ON c.owner = k.owner AND c.constraint_name = k.constraint_name
@@ -113,7 +113,7 @@ func dialOracle(ctx context.Context, db DB, password string, _ mode) (link, erro
 		connector.(*goora.OracleConnector).WithTLSConfig(tls)
 	}
 	return newSQLLink(ctx, db.dialect, oracleConnector{connector}, habits{bind: bindOracle, bulk: insertArrays},
-		`ALTER SESSION SET TIME_ZONE = '+00:00' NLS_NUMERIC_CHARACTERS = '.,' NLS_DATE_FORMAT = 'YYYY-MM-DD HH24:MI:SS'
+		`ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,' NLS_DATE_FORMAT = 'YYYY-MM-DD HH24:MI:SS'
 			NLS_TIMESTAMP_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF' NLS_TIMESTAMP_TZ_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF TZH:TZM'`)
 }
 
@@ -139,5 +139,6 @@ func insertArrays(ctx context.Context, l *sqlLink, table string, columns []Colum
 		}
 		arrays[c], marks[c] = array, l.mark(c+1, column.Type{})
 	}
-	return l.execValues(ctx, fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", table, l.names(columns, ""), strings.Join(marks, ", ")), arrays)
+	_, err := l.execValues(ctx, fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", table, l.names(columns, ""), strings.Join(marks, ", ")), arrays)
+	return err
 }

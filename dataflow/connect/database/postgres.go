@@ -24,15 +24,20 @@ import (
 
 const ownSchemas = `n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'`
 
+// postgresCasts leaves out text and integers, which take the type of what they meet, as a quoted literal does.
+var postgresCasts = map[column.Kind]string{
+	column.Decimal: "::numeric", column.Float: "::float8", column.Binary: "::bytea", column.Boolean: "::boolean",
+	column.Date: "::date", column.Time: "::time", column.DateTime: "::timestamp", column.Instant: "::timestamptz",
+}
+
 var postgres = dialect{
 	dial: dialPostgres, explain: explainPostgres,
 	opaque: regexp.MustCompile(`^[eE]'(?:[^'\\]|\\(?s:.)|'')*'`),
-	mark: func(n int, t column.Type) string { // any other argument takes the type of what it meets, as a quoted literal does
-		return "$" + strconv.Itoa(n) + map[column.Kind]string{column.Decimal: "::numeric", column.Float: "::float8", column.Binary: "::bytea"}[t.Kind]
-	},
+	mark:   func(n int, t column.Type) string { return "$" + strconv.Itoa(n) + postgresCasts[t.Kind] }, tested: "::text",
 	mostArguments: 65535, longestName: 63,
 	types: map[string]Column{
-		"text": aText.refusing(hasNUL), "character varying": aText.refusing(hasNUL), "character": aText.refusing(hasNUL), "name": aText.refusing(hasNUL),
+		"text": aText.refusing(hasNUL), "character varying": aText.refusing(hasNUL), "character": aText.refusing(hasNUL),
+		"name": {Type: column.Text.Type(), exact: true, length: 63}, `"char"`: {Type: column.Text.Type(), length: 1}, "money": unknown.refusing(placesInText(2)),
 		"uuid": aText.refusing(isNoUUID), "bytea": aBinary, "oid": anInteger(64),
 	},
 	creates: map[column.Kind]string{column.Binary: "BYTEA"},
@@ -40,14 +45,18 @@ var postgres = dialect{
 	savepoint: "SAVEPOINT sluice", backToPoint: "ROLLBACK TO sluice", endPoint: "RELEASE sluice",
 	alone: regexp.MustCompile(`^(VACUUM|ALTER SYSTEM|(CREATE|DROP) (DATABASE|TABLESPACE)|(CREATE|DROP|REINDEX)( \w+){1,2} CONCURRENTLY)\b`),
 	stage: []string{"CREATE TEMP TABLE {stage} ON COMMIT DROP AS {select}"}, restage: []string{"TRUNCATE {stage}"},
+	// COPY refuses views and row-level security, and passes over rules.
+	avoidsBulk: "SELECT 1 FROM pg_class WHERE oid = " + slot + "::regclass AND (relkind = 'v' OR relhasrules OR relrowsecurity)",
 	// An equality can be hashed, and IS NOT DISTINCT FROM cannot.
 	binary: `concat(%s) COLLATE "C"`, same: "ARRAY[%s] = ARRAY[%s]",
 	catalog: catalogQueries{
 		tables: `SELECT n.nspname, c.relname, CASE WHEN c.relkind IN ('v', 'm') THEN 'view' ELSE 'table' END, pg_table_is_visible(c.oid)::int
 			FROM pg_namespace n LEFT JOIN pg_class c ON c.relnamespace = n.oid AND c.relkind IN ('r', 'p', 'f', 'v', 'm') WHERE ` + ownSchemas,
 		columns: `SELECT n.nspname AS s, c.relname AS t, row_number() OVER (PARTITION BY n.nspname, c.relname ORDER BY a.attnum) AS n, a.attname,
-				CASE y.typtype WHEN 'd' THEN format_type(y.typbasetype, y.typtypmod) ELSE format_type(a.atttypid, a.atttypmod) END, (NOT a.attnotnull)::int, pg_get_expr(d.adbin, d.adrelid)
-			FROM pg_namespace n JOIN pg_class c ON c.relnamespace = n.oid JOIN pg_attribute a ON a.attrelid = c.oid JOIN pg_type y ON y.oid = a.atttypid
+				(WITH RECURSIVE y(id, size, depth) AS (SELECT a.atttypid, a.atttypmod, 0 UNION ALL SELECT typbasetype, typtypmod, depth + 1 FROM y JOIN pg_type ON oid = id AND typtype = 'd')
+					SELECT format_type(id, size) FROM y ORDER BY depth DESC LIMIT 1),
+				(NOT a.attnotnull)::int, CASE a.attgenerated WHEN '' THEN pg_get_expr(d.adbin, d.adrelid) END, (a.attgenerated <> '')::int
+			FROM pg_namespace n JOIN pg_class c ON c.relnamespace = n.oid JOIN pg_attribute a ON a.attrelid = c.oid
 			LEFT JOIN pg_attrdef d ON d.adrelid = c.oid AND d.adnum = a.attnum
 			WHERE a.attnum > 0 AND NOT a.attisdropped AND c.relkind IN ('r', 'p', 'f', 'v', 'm') AND ` + ownSchemas,
 		keys: `SELECT n.nspname AS s, c.relname AS t, u.n, k.conname AS k, CASE k.contype WHEN 'p' THEN 'primary' WHEN 'u' THEN 'unique' ELSE 'foreign' END, a.attname, r.relname AS r, b.attname AS b
@@ -116,13 +125,13 @@ func dialPostgres(ctx context.Context, db DB, password string, _ mode) (link, er
 	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: time.Second}
 	}
-	config.RuntimeParams = map[string]string{"application_name": "Sluice", "client_encoding": "UTF8", "DateStyle": "ISO", "TimeZone": "UTC"}
+	config.RuntimeParams = map[string]string{"application_name": "Sluice", "client_encoding": "UTF8", "DateStyle": "ISO"}
 	conn, err := pgconn.ConnectConfig(ctx, config)
 	if err != nil {
 		return nil, err
 	}
 	l := pgLink{db.dialect, conn}
-	// A scan that joins another half way, or a parallel one, has another order each time.
+	// The time zone stays the server's, as conditions and defaults depend on it. A scan that joins another half way would have another order each time.
 	if err := conn.Exec(ctx, "SET extra_float_digits = 3; SET bytea_output = hex; SET standard_conforming_strings = on; SET synchronize_seqscans = off").Close(); err != nil {
 		l.Close()
 		return nil, err
@@ -172,8 +181,8 @@ func (l pgLink) describe(ctx context.Context, text string, _ []arg) (columns []C
 
 type pgRows struct {
 	*pgconn.ResultReader
-	// binary lists the columns that come in hex.
-	binary []int
+	// binary lists the columns that come in hex, and instants those that come in the session's zone.
+	binary, instants []int
 }
 
 func (l pgLink) query(ctx context.Context, text string, args []arg) (rows, error) {
@@ -181,6 +190,8 @@ func (l pgLink) query(ctx context.Context, text string, args []arg) (rows, error
 	for i, field := range r.FieldDescriptions() {
 		if field.DataTypeOID == pgtype.ByteaOID {
 			r.binary = append(r.binary, i)
+		} else if field.DataTypeOID == pgtype.TimestamptzOID {
+			r.instants = append(r.instants, i)
 		}
 	}
 	if len(r.FieldDescriptions()) == 0 {
@@ -204,6 +215,13 @@ func (r pgRows) next() (cells [][]byte, err error) {
 	for _, i := range r.binary {
 		if cells[i] != nil && err == nil {
 			cells[i], err = hex.AppendDecode(cells[i][:0], bytes.TrimPrefix(cells[i], []byte(`\x`)))
+		}
+	}
+	for _, i := range r.instants {
+		var old pgtype.Timestamptz
+		// Before time zones an offset had seconds, and at the ends of our range the year may be past them.
+		if text := cells[i]; len(text) > 4 && (text[0] != '2' || text[4] != '-') && old.Scan(string(text)) == nil && old.InfinityModifier == pgtype.Finite {
+			cells[i] = old.Time.UTC().AppendFormat(nil, time.RFC3339Nano)
 		}
 	}
 	return cells, err
@@ -239,7 +257,7 @@ func (l pgLink) encode(a *column.Arena, table string, columns []Column, values [
 		line[len(line)-1] = '\n'
 		lines.SetAppended(row, line)
 	}
-	return func(ctx context.Context, rows []int32) error {
+	return func(ctx context.Context, rows []int32) (int64, error) {
 		data := lines.Bytes
 		if len(rows) < lines.Len() {
 			data = nil
@@ -247,8 +265,8 @@ func (l pgLink) encode(a *column.Arena, table string, columns []Column, values [
 				data = append(data, lines.Text(int(row))...)
 			}
 		}
-		_, err := l.conn.CopyFrom(ctx, bytes.NewReader(data), fmt.Sprintf("COPY %s (%s) FROM STDIN", table, l.names(columns, "")))
-		return err
+		done, err := l.conn.CopyFrom(ctx, bytes.NewReader(data), fmt.Sprintf("COPY %s (%s) FROM STDIN", table, l.names(columns, "")))
+		return done.RowsAffected(), err
 	}
 }
 

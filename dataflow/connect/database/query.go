@@ -3,6 +3,7 @@ package database
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -100,7 +101,9 @@ func (q Query) resolve(ctx context.Context, s *session) (r relation, err error) 
 			r.order = append(r.order, sorted)
 		}
 	}
-	r.keyed = len(key) > 0
+	if r.keyed = len(key) > 0; !r.keyed && s.rowOrder != "" && t.kind == "table" {
+		r.order, r.keyed = append(r.order, Sorted{Column: s.rowOrder}), true
+	}
 	return r, err
 }
 
@@ -119,6 +122,9 @@ func orderBy(order []Sorted, name func(string) string) string {
 
 func (q Query) resolveStatement(ctx context.Context, s *session) (r relation, err error) {
 	r = relation{from: around("(%s) q", q.Statement), whole: q.Statement}
+	if err := s.shieldFrom(ctx, q.Statement); err != nil {
+		return r, err
+	}
 	err = s.call(ctx, func(ctx context.Context) (err error) {
 		r.columns, err = s.link.describe(ctx, s.marked(q.Statement), q.Statement.args)
 		return err
@@ -133,10 +139,27 @@ func (q Query) resolveStatement(ctx context.Context, s *session) (r relation, er
 			r.from = SQL{} // its columns cannot all be named
 		}
 	}
+	for i := 0; i < len(r.columns) && r.from.IsEmpty() && !s.loose; i++ {
+		r.columns[i].exact = false
+	}
 	if s.loose && err == nil { // which is always read through another query; see selecting
 		r.from, r.whole = around("(WITH q(%s) AS (%s) SELECT * FROM q) q", statement(s.names(r.columns, "")), q.Statement), SQL{}
 	}
 	return r, err
+}
+
+// shieldFrom comes before a statement that may call a procedure.
+func (s *session) shieldFrom(ctx context.Context, sql SQL) error {
+	if s.shielded || !isCall(s.keywords(sql.text)) {
+		return nil
+	}
+	s.shielded = true
+	for _, template := range s.shield {
+		if err := s.do(ctx, fill(template, "{id}", rand.Text())); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Describe lists the columns, and finds any mistake in the query. With settle it reads the rows where
@@ -172,11 +195,11 @@ func Places(columns []Column, layout column.Layout) (places []int, err error) {
 }
 
 // selecting is a column as it is selected. A plus hides its type from SQLite's driver, which would else respell its dates.
-func (d *dialect) selecting(name string) string {
+func (d *dialect) selecting(c Column, name string) string {
 	if d.loose {
 		return "+" + name
 	}
-	return name
+	return fmt.Sprintf(cmp.Or(c.selected, "%s"), name)
 }
 
 // start selects a layout's fields from the rows that meet some conditions.
@@ -187,7 +210,7 @@ func (r relation) start(ctx context.Context, s *session, layout column.Layout, c
 	}
 	columns, sql := picked(r.columns, places), r.whole
 	if sql.IsEmpty() || len(conditions) > 0 {
-		list := listOf(columns, ", ", func(c Column) string { return s.selecting(s.quote(c.Name)) })
+		list := listOf(columns, ", ", func(c Column) string { return s.selecting(c, s.quote(c.Name)) })
 		sql, places = around("SELECT %s FROM %s %s", statement(list), r.filtered(conditions...), statement(orderBy(r.order, s.quote))), upTo(len(places))
 	}
 	rows, err := s.link.query(ctx, strings.TrimSpace(s.marked(sql)), sql.args)
@@ -195,7 +218,7 @@ func (r relation) start(ctx context.Context, s *session, layout column.Layout, c
 		rows.Close()
 		err = errors.New("the statement does not give the columns that it gave before")
 	}
-	return result{rows, columns, places}, err
+	return result{rows, columns, places, sql.hasTexts()}, err
 }
 
 // Source reads the rows as records of a layout, whose fields find their columns by name.

@@ -2,6 +2,7 @@ package database
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -17,6 +18,8 @@ type result struct {
 	rows
 	columns []Column
 	places  []int
+	// hasTexts says that texts were bound, which the server may have misread.
+	hasTexts bool
 }
 
 // source reads a result in a session of its own.
@@ -102,7 +105,10 @@ func (r *reader) Next(a *column.Arena) (format.Block, error) {
 	r.ended = r.wait(func() error {
 		for ; n < most && (n == 0 || len(*data) < r.blockSize); n++ {
 			cells, err := r.next()
-			if err != nil {
+			if err == io.EOF && r.hasTexts && r.warnings != "" { //nolint:errorlint // a wrapped EOF is a broken connection
+				r.rows.Close()
+				return cmp.Or(r.misread(r.ctx), err)
+			} else if err != nil {
 				return err
 			}
 			for _, at := range r.places {
@@ -162,7 +168,7 @@ func (r *reader) typed(a *column.Arena, cells *column.Vector, isText bool, c Col
 		} else if from == column.Instant && r.zoneless {
 			cells = withZone(a, cells)
 		}
-		if from != to && from != column.Binary && to != column.Text && to != column.Float { // which take what its own type may not
+		if from != to && from != column.Binary && to != column.Text && to != column.Float && (from != column.Boolean || !r.zoneless) { // which take what its own type may not, as a TINYINT(1) may be 2
 			cells = column.Conversion{To: c.Type}.Apply(a, cells, fail)
 		}
 	}

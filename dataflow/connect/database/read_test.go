@@ -34,7 +34,7 @@ func procedures(s *site) {
 	s.table("t", "`id` INTEGER, `v` VARCHAR(5)", "1, 'a'", "1, 'b'", "2, 'c'")
 	call := "CALL of_id(%s)"
 	if s.Scheme == "mysql" {
-		s.raw("CREATE OR REPLACE PROCEDURE of_id(n INTEGER) SELECT v FROM t WHERE id = n ORDER BY v", "CREATE OR REPLACE PROCEDURE wipe() BEGIN COMMIT; DELETE FROM t; COMMIT; SELECT 1 AS n; END")
+		s.raw("CREATE OR REPLACE PROCEDURE of_id(n INTEGER) SELECT v FROM t WHERE id = n ORDER BY v", "CREATE OR REPLACE PROCEDURE wipe() BEGIN START TRANSACTION READ WRITE; DELETE FROM t; COMMIT; SELECT 1 AS n; END")
 	} else {
 		call = "SELECT * FROM of_id(%s)"
 		s.raw("CREATE OR REPLACE FUNCTION of_id(n INTEGER) RETURNS TABLE (v TEXT) LANGUAGE plpgsql AS $$ BEGIN RETURN QUERY SELECT t.v::text FROM t WHERE id = n ORDER BY 1; END $$",
@@ -42,7 +42,7 @@ func procedures(s *site) {
 	}
 	s.is(s.preview("It", "name: It, kind: sql-source, query: '"+fmt.Sprintf(call, "1")+"'"), "v|a|b")
 	s.is(s.preview("It", s.csv("id|2|1|3|2"), "name: It, kind: sql-lookup, from: In, matches: all, query: '"+fmt.Sprintf(call, ":id")+"'"), "id,v|2,c|1,a|1,b|3,|2,c")
-	s.has(s.preview("It", "name: It, kind: sql-source, query: CALL wipe()"), "(?i)read.only transaction")
+	s.has(s.preview("It", "name: It, kind: sql-source, query: CALL wipe()"), "read-only transaction|XAER_RMFAIL")
 	s.is(s.raw("SELECT count(*) FROM `t`"), "3")
 }
 

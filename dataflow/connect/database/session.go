@@ -23,8 +23,8 @@ type link interface {
 	io.Closer
 }
 
-// An inserter adds some rows of what was encoded, by the database's bulk path.
-type inserter func(ctx context.Context, rows []int32) error
+// An inserter adds some rows of what was encoded, by the database's bulk path, and says how many it has kept.
+type inserter func(ctx context.Context, rows []int32) (int64, error)
 
 type rows interface {
 	names() []string
@@ -45,7 +45,8 @@ const (
 // A session is a connection in a transaction. Each of its calls has the time limit.
 type session struct {
 	DB
-	link link
+	link     link
+	shielded bool
 }
 
 func (db DB) open(ctx context.Context, mode mode) (*session, error) {
@@ -85,9 +86,12 @@ func (db DB) read(ctx context.Context, do func(*session) error) error {
 	return do(s)
 }
 
+// patienceAtEnd is how long a rollback is waited for. The server goes on with it by itself.
+const patienceAtEnd = 5 * time.Second
+
 // Close rolls back what was not committed.
 func (s *session) Close() error {
-	ctx, cancel := context.WithTimeout(context.Background(), min(s.Limit(), 5*time.Second))
+	ctx, cancel := context.WithTimeout(context.Background(), min(s.Limit(), patienceAtEnd))
 	defer cancel()
 	_ = s.link.exec(ctx, "ROLLBACK", nil) // or else the server does, once the connection is gone
 	return s.link.Close()
@@ -129,7 +133,34 @@ func (s *session) lost(err error) error {
 }
 
 func (s *session) exec(ctx context.Context, sql SQL) error {
-	return s.call(ctx, func(ctx context.Context) error { return s.link.exec(ctx, s.marked(sql), sql.args) })
+	err := s.call(ctx, func(ctx context.Context) error { return s.link.exec(ctx, s.marked(sql), sql.args) })
+	if err == nil && sql.hasTexts() {
+		return s.misread(ctx)
+	}
+	return err
+}
+
+// warning returns the last statement's of some code, if it had one.
+func (s *session) warning(ctx context.Context, code string) (string, error) {
+	if s.warnings == "" {
+		return "", nil
+	}
+	all, err := s.texts(ctx, statement(s.warnings))
+	for _, row := range all {
+		if textOf(row[1]) == code {
+			return textOf(row[2]), nil
+		}
+	}
+	return "", err
+}
+
+// misread is the error for a text that the last statement has compared as a number or a time, though it is none.
+func (s *session) misread(ctx context.Context) error {
+	warning, err := s.warning(ctx, takenForZero)
+	if warning != "" {
+		return serverError{"a text was compared with values of another type: " + warning, badRecord}
+	}
+	return err
 }
 
 // do executes statements that have no arguments, and passes over empty ones.

@@ -44,6 +44,7 @@ func runSuite(t *testing.T, address string) {
 		"violated constraints": violatedConstraints, "actions": actions, "one transaction": oneTransaction, "a table read and replaced": readAndReplaced,
 		"no effects": noEffects, "statements": statements, "mistakes": mistakes, "metadata": metadata, "procedures": procedures,
 		"lookups": lookups, "persistent cache": persistentCache, "joins": joins, "sequences": sequences,
+		"tables as they come": tablesAsTheyCome, "keys that differ": keysThatDiffer, "texts beside numbers": textsBesideNumbers, "time zones": timeZones, "a command's own connection": commandGoesFirst,
 		"a cut connection": cutConnection, "no way in": noWayIn, "stop": stop, "a late commit": lateCommit,
 	} {
 		t.Run(name, func(t *testing.T) { test(&site{T: t, DB: database.At(c), folder: t.TempDir()}) })

@@ -3,6 +3,7 @@ package database
 // This file reads the SQL that users write, just far enough to tell code from quoted text.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -27,12 +28,14 @@ type arg struct {
 	*column.Vector
 	row   int
 	field string
+	// isOurs says that we have put it beside a column of its own type.
+	isOurs bool
 }
 
 func textArg(text string) arg {
 	v := new(column.Arena).Vector(column.Text.Type(), 1)
 	v.SetText(0, []byte(text))
-	return arg{Vector: v}
+	return arg{Vector: v, isOurs: true}
 }
 
 func statement(text string, args ...arg) SQL { return SQL{text, args} }
@@ -49,6 +52,10 @@ func around(template string, parts ...SQL) (s SQL) {
 
 // IsEmpty reports whether there is no text.
 func (s SQL) IsEmpty() bool { return s.text == "" }
+
+func (s SQL) hasTexts() bool {
+	return slices.ContainsFunc(s.args, func(a arg) bool { return a.Type.Kind == column.Text && !a.isOurs })
+}
 
 // Fields lists, each once, the fields of a record that some statements use.
 func Fields(statements ...SQL) (names []string) {
@@ -73,12 +80,16 @@ func (s SQL) with(fields []string, columns []*column.Vector, row int) SQL {
 	return s
 }
 
+var nullTest = regexp.MustCompile(`(?i)^\s+IS\s+(NOT\s+)?NULL\b`)
+
 // marked returns the text as the server takes it.
 func (d *dialect) marked(s SQL) string {
 	var text strings.Builder
 	for i, part := range strings.Split(s.text, slot) {
 		if i > 0 {
-			text.WriteString(d.mark(i, s.args[i-1].Type))
+			if text.WriteString(d.mark(i, s.args[i-1].Type)); d.tested != "" && nullTest.MatchString(part) {
+				text.WriteString(d.tested)
+			}
 		}
 		text.WriteString(part)
 	}
@@ -196,7 +207,9 @@ func (db DB) Script(text string, scope Scope) (statements []SQL, err error) {
 		current, nest = SQL{}, nesting{}
 		written.Reset()
 	}
+	rest := text
 	for kind, token := range db.tokens(text) {
+		rest = rest[len(token):]
 		switch nest.see(kind, token); {
 		case token == ";" && nest.isClosed(db.Scheme == "oracle"):
 			if nest.isBlock() && db.Scheme == "oracle" { // where it is part of the block
@@ -209,8 +222,9 @@ func (db DB) Script(text string, scope Scope) (statements []SQL, err error) {
 		case kind == other && (token == "'" || token == `"`):
 			return nil, fmt.Errorf("it has a %s that is never closed", token)
 		case kind == parameter:
-			value, err := scope.Parameter(token[2 : len(token)-1])
-			if token, current.args = slot, append(current.args, arg{Vector: value}); err != nil {
+			isList := strings.HasPrefix(strings.Join(nest.words[max(len(nest.words)-3, 0):], " "), "IN ( ") && strings.HasPrefix(strings.TrimSpace(rest), ")")
+			args, err := db.argsFor(token, scope, isList)
+			if token, current.args = strings.TrimPrefix(strings.Repeat(", "+slot, len(args)), ", "), append(current.args, args...); err != nil {
 				return nil, err
 			}
 		case kind == field && scope.Record:
@@ -224,6 +238,37 @@ func (db DB) Script(text string, scope Scope) (statements []SQL, err error) {
 	end()
 	return statements, nil
 }
+
+// argsFor returns a parameter's value or, where it stands for a list, each of the texts between its commas.
+func (db DB) argsFor(token string, scope Scope, isList bool) (args []arg, err error) {
+	value, err := scope.Parameter(token[2 : len(token)-1])
+	if err != nil || value.Type.Kind != column.Text || value.IsNull(0) {
+		return []arg{{Vector: value}}, cmp.Or(err, db.Takes(token, value))
+	}
+	texts := []string{value.String(0)}
+	if isList {
+		texts = commas.Split(strings.TrimSpace(texts[0]), -1)
+	}
+	for _, text := range texts {
+		// SQLite would take any text for larger than any number, but makes text again of a number that meets a column of text.
+		if number, same := asNumber(text); same && db.loose {
+			args = append(args, arg{Vector: number})
+		} else {
+			args = append(args, arg{Vector: textArg(text).Vector})
+		}
+	}
+	return args, nil
+}
+
+// Takes says why values like some cannot be bound, if they cannot.
+func (db DB) Takes(name string, v *column.Vector) error {
+	if db.zoneless && v != nil && v.Type.Kind == column.Instant {
+		return fmt.Errorf("%s is an instant, but in %s no time has a zone; make it a datetime", name, db.Title)
+	}
+	return nil
+}
+
+var commas = regexp.MustCompile(`\s*,\s*`)
 
 var parameterInside = regexp.MustCompile(`(\$\{` + dataflow.ParameterName + `\})`)
 

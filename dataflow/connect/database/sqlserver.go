@@ -58,7 +58,8 @@ var sqlServer = dialect{
 				WHEN data_type IN ('decimal', 'numeric') THEN concat('(', numeric_precision, ',', numeric_scale, ')')
 				WHEN data_type IN ('time', 'datetime2', 'datetimeoffset') THEN concat('(', datetime_precision, ')')
 				WHEN character_maximum_length BETWEEN 1 AND 8000 THEN concat('(', character_maximum_length, ')') END) AS y,
-			CASE is_nullable WHEN 'YES' THEN 1 ELSE 0 END AS e, column_default FROM INFORMATION_SCHEMA.COLUMNS`,
+			CASE is_nullable WHEN 'YES' THEN 1 ELSE 0 END AS e, column_default,
+			columnproperty(object_id(quotename(table_schema) + '.' + quotename(table_name)), column_name, 'IsComputed') AS g FROM INFORMATION_SCHEMA.COLUMNS`,
 		keys: `SELECT s.name AS s, o.name AS t, c.key_ordinal AS n, k.name AS k, CASE k.type WHEN 'PK' THEN 'primary' ELSE 'unique' END AS y, col_name(o.object_id, c.column_id) AS c, NULL AS r, NULL AS b
 			FROM ` + sqlServerObjects + ` JOIN sys.key_constraints k ON k.parent_object_id = o.object_id
 			JOIN sys.index_columns c ON c.object_id = o.object_id AND c.index_id = k.unique_index_id AND c.key_ordinal > 0

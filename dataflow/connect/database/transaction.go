@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,6 +51,11 @@ func (t *transaction) Commit(ctx context.Context) error {
 }
 
 func (t *transaction) Close() (err error) {
+	if !t.committed && t.changed && t.warnings != "" {
+		ctx, cancel := context.WithTimeout(context.Background(), patienceAtEnd)
+		defer cancel()
+		_ = t.undo(ctx, "ROLLBACK") // which notes what stays
+	}
 	if t.session.Close(); t.committed {
 		return nil
 	}
@@ -60,6 +66,19 @@ func (t *transaction) Close() (err error) {
 		if t.apart(context.Background(), "DROP TABLE "+name) != nil {
 			err = errors.Join(err, fmt.Errorf("made the table %s, which is left empty", name))
 		}
+	}
+	return err
+}
+
+// undo rolls back, and fails if some change has stayed.
+func (t *transaction) undo(ctx context.Context, text string) error {
+	if err := t.do(ctx, text); err != nil || t.stages > 0 { // for whose temporary tables MariaDB gives the same warning
+		return err
+	}
+	warning, err := t.warning(ctx, notRolledBack)
+	if warning != "" {
+		t.work.Note(fmt.Sprintf("changes to a table in %v whose storage engine has no transactions", t.DB))
+		return errors.New(warning)
 	}
 	return err
 }
@@ -82,6 +101,13 @@ func (d *dialect) standsAlone(text string) bool {
 
 // create makes a table that is gone again unless the transaction commits.
 func (t *transaction) create(ctx context.Context, name, definition string) error {
+	if t.exactText != "" {
+		found, err := t.texts(ctx, statement(t.exactText))
+		if err != nil {
+			return err
+		}
+		definition = strings.ReplaceAll(definition, exactText, fill(exactText, "{exact}", cmp.Or(textOf(found[0][0]), "utf8mb4_bin")))
+	}
 	text := fmt.Sprintf("CREATE TABLE %s (%s)", name, definition)
 	if !t.standsAlone(text) {
 		t.changed = true
@@ -106,7 +132,7 @@ func (t *transaction) attempt(ctx context.Context, rows []int32, goOn bool, appl
 	refused := apply(rows)
 	if refused == nil {
 		return nil, t.release(ctx)
-	} else if verdictOf(refused) != badRecord || t.do(ctx, t.backToPoint, t.endPoint) != nil {
+	} else if verdictOf(refused) != badRecord || t.undo(ctx, t.backToPoint) != nil || t.do(ctx, t.endPoint) != nil {
 		return nil, refused
 	} else if len(rows) == 1 {
 		return []format.Fault{{Row: int(rows[0]), Cause: refused.Error()}}, nil

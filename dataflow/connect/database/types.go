@@ -20,6 +20,12 @@ type Column struct {
 	Type     column.Type
 	// exact says that the database finds a value in it whenever one is equal to ours.
 	exact bool
+	// empty says that only its values could tell its type, and it has none.
+	empty bool
+	// selected is how it is read, around its name, if not as it is.
+	selected string
+	// computed says that it cannot be written, and fillsNull that it would put another value in place of a null.
+	computed, fillsNull bool
 
 	// length is the most characters or bytes, digits those of a decimal, and bits those of an integer or a float. 0 is any.
 	length, digits, bits int
@@ -67,8 +73,11 @@ var standardTypes = map[string]Column{
 }
 
 var (
-	sizes     = regexp.MustCompile(`\s*\(\s*(-?\d+)?\s*(?:,\s*(-?\d+))?[^)]*\)`)
-	signWords = regexp.MustCompile(`\s*\b(unsigned|zerofill)\b\s*`)
+	withLabels     = regexp.MustCompile(`(?s)^(enum|set)\((.*)\)$`)
+	keepsFractions = regexp.MustCompile(`^(time|interval)`)
+	coarseInterval = regexp.MustCompile(`^interval (\w+ to )?(year|month|day|hour|minute)$`)
+	sizes          = regexp.MustCompile(`\s*\(\s*(-?\d+)?\s*(?:,\s*(-?\d+))?[^)]*\)`)
+	signWords      = regexp.MustCompile(`\s*\b(unsigned|zerofill)\b\s*`)
 )
 
 // columnOf makes sense of a declared type, such as numeric(12,2) or int unsigned.
@@ -87,6 +96,11 @@ func (d *dialect) columnOf(name, declared string) Column {
 	if size := sizes.FindStringSubmatch(lower); size != nil && size[1] != "" {
 		c.size(size[1], size[2])
 	}
+	if labels := withLabels.FindStringSubmatch(declared); labels != nil {
+		c.refuses = notAmong(labels[2], labels[1] == "set")
+	} else if coarseInterval.MatchString(lower) {
+		c.refuses = func(*column.Vector, int) string { return "might be cut short, so write it with database-execute" }
+	}
 	if c.unsigned && c.bits == 64 && c.Type.Kind == column.Integer {
 		c.Type, c.bits = column.DecimalType(0), 0
 	}
@@ -102,6 +116,10 @@ func (c *Column) size(first, second string) {
 	switch kind := c.Type.Kind; {
 	case kind == column.Text && c.exact, kind == column.Binary:
 		c.length = max(n, 0)
+	case kind == column.Text && second != "": // an array of decimals
+		c.refuses = placesInText(scale)
+	case kind == column.Text && keepsFractions.MatchString(c.Declared):
+		c.refuses = placesInText(n)
 	case kind == column.Decimal && n > 0, kind == column.Float && second != "":
 		if c.digits, c.bits = n-scale, 0; n <= column.MaxDigits && scale >= 0 && scale <= n {
 			c.Type = column.DecimalType(scale)
@@ -124,6 +142,34 @@ func placesUpTo(scale int) format.Check {
 		d := v.Dec(i).Trim()
 		if digits := d.String(); d.Scale() > max(scale, 0) || scale < 0 && d.Sign() != 0 && !strings.HasSuffix(digits, strings.Repeat("0", -scale)) {
 			return "would be rounded"
+		}
+		return ""
+	}
+}
+
+// placesInText refuses a text in which some number has more places.
+func placesInText(most int) format.Check {
+	more := regexp.MustCompile(fmt.Sprintf(`\.\d{%d,}[1-9]`, min(max(most, 0), 1000)))
+	return func(v *column.Vector, i int) string {
+		if more.Match(v.Text(i)) {
+			return "would be rounded"
+		}
+		return ""
+	}
+}
+
+// notAmong refuses what is not one of some quoted labels, as a number would be taken for the position of one.
+func notAmong(labels string, several bool) format.Check {
+	quoting := strings.NewReplacer("'", "''", `\`, `\\`)
+	return func(v *column.Vector, i int) string {
+		parts := []string{v.String(i)}
+		if several {
+			parts = strings.FieldsFunc(parts[0], func(r rune) bool { return r == ',' })
+		}
+		for _, part := range parts {
+			if !strings.Contains(","+labels+",", ",'"+quoting.Replace(part)+"',") {
+				return "is none of those"
+			}
 		}
 		return ""
 	}
@@ -167,6 +213,11 @@ func (c *Column) fit(a *column.Arena, v *column.Vector, fail column.Fail) *colum
 		v = column.Conversion{To: c.Type}.Apply(a, v, func(row int, text, cause string) {
 			fail(row, text, fmt.Sprintf("the column is %s, but %s", c.Declared, cause))
 		})
+	}
+	for row := 0; c.fillsNull && row < len(v.Nulls); row++ {
+		if v.Nulls[row] {
+			fail(row, "", "the column takes no null, and would have the present time in its place")
+		}
 	}
 	if c.hasLimits() {
 		format.Check(c.refusal).Vector(v, func(row int, text, cause string) {
@@ -224,7 +275,7 @@ func find(columns []Column, name string) (at int, err error) {
 // LayoutOf returns the fields that some columns are read as.
 func LayoutOf(columns []Column) (layout column.Layout) {
 	for _, c := range columns {
-		layout = append(layout, column.Field{Name: c.Name, Type: c.Type})
+		layout = append(layout, column.Field{Name: c.Name, Type: c.Type, Empty: c.empty})
 	}
 	return layout
 }
