@@ -60,7 +60,8 @@ func load(ctx context.Context, path string, flags flowFlags) (*job.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return job.Check(ctx, flow, options), nil
+	j := job.Check(ctx, flow, options)
+	return j, j.VetConnections()
 }
 
 // loadPort checks the flow, or the subflow, that has a port: whole, or as far as that port.
