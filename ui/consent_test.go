@@ -221,3 +221,14 @@ func TestAMissingModelIsOfferedAndNotFetchedUnasked(t *testing.T) {
 		t.Error("it did not try to fetch")
 	}
 }
+
+func TestAnAddressIsPastedAsAConnection(t *testing.T) {
+	u := newUser(t)
+	e := u.openFlow("sluice: 1\nobjects:\n  - {name: Table, kind: database-source}\n")
+	e.editProperties("Table")
+	u.app.Clipboard().SetContent(" sqlite:shop.db\n")
+	u.shortcut(&fyne.ShortcutPaste{})
+	u.press(fyne.KeyReturn)
+	u.tap("OK")
+	u.expectText("sqlite:shop.db")
+}

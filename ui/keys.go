@@ -17,7 +17,7 @@ func (c *command) isOffered() bool { return c.offered != nil && c.offered() }
 // when they are disabled, behind a dialog, or meant for the text being typed.
 func (d *designer) invoke(c *command) {
 	surface := d.window.Canvas()
-	if focused, ok := surface.Focused().(fyne.Shortcutable); ok && wantsShortcut(focused, c.shortcut) {
+	if focused, ok := surface.Focused().(fyne.Shortcutable); ok && wantsShortcut(focused, c.shortcut, surface.Overlays().Top() != nil) {
 		focused.TypedShortcut(c.shortcut)
 		return
 	}
@@ -37,14 +37,14 @@ func (d *designer) invoke(c *command) {
 }
 
 // wantsShortcut reports whether a shortcut belongs to the focused widget: all
-// editing to text, and copying to a grid.
-func wantsShortcut(focused fyne.Shortcutable, shortcut fyne.Shortcut) bool {
+// editing to text and within a dialog, and copying to a grid.
+func wantsShortcut(focused fyne.Shortcutable, shortcut fyne.Shortcut, inDialog bool) bool {
 	switch shortcut.(type) {
 	case *fyne.ShortcutCopy, *fyne.ShortcutSelectAll:
 		return true
 	case *fyne.ShortcutCut, *fyne.ShortcutPaste, *fyne.ShortcutUndo, *fyne.ShortcutRedo:
 		_, isText := focused.(interface{ SelectedText() string })
-		return isText
+		return isText || inDialog
 	}
 	return false
 }

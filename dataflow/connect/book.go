@@ -96,7 +96,13 @@ func (b Book) Set(name, address string) error {
 	data, _ := os.ReadFile(b.Path)
 	var document yaml.Node
 	if err := yaml.Unmarshal(data, &document); err != nil || len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
-		_ = yaml.Unmarshal(fmt.Appendf(nil, "sluice: %d\n", bookVersion), &document) // OpenBook found it empty
+		var comments []byte // are all that OpenBook has let pass
+		for line := range bytes.Lines(data) {
+			if bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
+				comments = fmt.Appendf(comments, "%s\n", bytes.TrimSpace(line))
+			}
+		}
+		_ = yaml.Unmarshal(fmt.Appendf(comments, "sluice: %d\n", bookVersion), &document)
 	}
 	connections := entry(document.Content[0], "connections")
 	connections.Kind, connections.Tag, connections.Style = yaml.MappingNode, "", 0

@@ -105,3 +105,11 @@ func TestTheShelfsOrder(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestABookOfOnlyCommentsKeepsThem(t *testing.T) {
+	book, _ := connect.OpenBook(writeBook(t, t.TempDir(), "# ask Ana"))
+	err := book.Set("a", "sqlite:a.db")
+	if data, _ := os.ReadFile(book.Path); err != nil || string(data) != "# ask Ana\nsluice: 1\nconnections:\n  a: sqlite:a.db\n" {
+		t.Errorf("%v in\n%s", err, data)
+	}
+}
