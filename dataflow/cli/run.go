@@ -24,6 +24,7 @@ import (
 func (c console) runCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "run FLOW", Short: "Run a flow. A phase's files change only if all of it succeeds", Args: cobra.ExactArgs(1)}
 	options := flowOptions(cmd)
+	engineOption(cmd, &options.Options)
 	reportPath := cmd.Flags().String("report", "", "write what happened as JSON to `FILE`, also after a failure")
 	dryRun := cmd.Flags().Bool("dry-run", false, "read, compute and count everything, but write nothing")
 	track := cmd.Flags().Bool("track", false, "end with the tracking log: each port's records, bytes and rates, each phase's time and memory, and each object's account")

@@ -16,6 +16,9 @@ import (
 // portCommand makes a command that asks something of one port. whole says whether that needs the objects after it.
 func (c console) portCommand(cmd *cobra.Command, whole *bool, ask func(context.Context, *job.Job, dataflow.Port) error) *cobra.Command {
 	options := flowOptions(cmd)
+	if cmd.Name() == "preview" {
+		engineOption(cmd, &options.Options)
+	}
 	cmd.Args, cmd.RunE = cobra.ExactArgs(2), func(_ *cobra.Command, args []string) error {
 		ctx, stop := interruptible()
 		defer stop()

@@ -96,3 +96,6 @@ func (s Spelling) Write(a *Arena, v *Vector) *Vector {
 	text.SetNullsOf(v)
 	return text
 }
+
+// Pattern is the format that the spelling was made of.
+func (s Spelling) Pattern() string { return s.pattern }

@@ -211,16 +211,25 @@ func (f *fileSet) tagged() column.Layout {
 	return layout
 }
 
+// proposedFor reads one file with the layout that was proposed for it, or else with that of all.
+func (f *fileSet) proposedFor(file format.File) (format.Source, column.Layout) {
+	proposal, proposed := f.own[file.Label()]
+	if !proposed || f.sampled {
+		return f.source(file, f.all), f.all
+	}
+	own := format.Adopt(proposal.Layout, f.all)
+	if proposal.Source != nil {
+		return proposal.Source(own), own
+	}
+	return f.source(file, own), own
+}
+
 // sourceOf reads one file, with the fields of tagged.
 func (f *fileSet) sourceOf(file format.File) format.Source {
-	source := f.source(file, f.all)
+	source, own := f.proposedFor(file)
 	if f.sampled {
 		source = f.likeSample(file)
-	} else if proposal, proposed := f.own[file.Label()]; proposed {
-		own := format.Adopt(proposal.Layout, f.all)
-		if source = f.source(file, own); proposal.Source != nil {
-			source = proposal.Source(own)
-		}
+	} else if _, proposed := f.own[file.Label()]; proposed {
 		source = format.Widened(source, own, f.all)
 	}
 	return format.Changed{Source: source, Change: func(a *column.Arena, records *format.Records) {
@@ -263,9 +272,27 @@ func (f *fileSet) several(s format.Selection, part string) format.Source {
 	})
 }
 
+// bare is plan.Scan's Files.
+func (f *fileSet) bare(path string) func(context.Context) ([]format.Source, error) {
+	return func(ctx context.Context) (sources []format.Source, err error) {
+		if len(f.tagged()) > len(f.all) || f.Archive != "" {
+			return nil, nil
+		}
+		files, err := f.list(ctx, format.Selection{Path: path}, "", func(string) {})
+		for _, file := range files {
+			source, layout := f.proposedFor(file)
+			if !slices.EqualFunc(layout, f.all, func(a, b column.Field) bool { return a.Name == b.Name && a.Type == b.Type }) {
+				return nil, nil
+			}
+			sources = append(sources, source)
+		}
+		return sources, err
+	}
+}
+
 func (f *fileSet) scan(path string) Stream {
 	layout := f.tagged()
-	f.b.result.File = f.b.Add(plan.Scan{Source: f.several(format.Selection{Path: path}, ""), Layout: layout, Path: path, Size: f.size, Version: f.version})
+	f.b.result.File = f.b.Add(plan.Scan{Source: f.several(format.Selection{Path: path}, ""), Files: f.bare(path), Layout: layout, Path: path, Size: f.size, Version: f.version})
 	return Stream{Port: f.b.result.File.Port(0), Fields: fieldsFrom(0, layout)}
 }
 

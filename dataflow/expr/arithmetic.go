@@ -10,8 +10,8 @@ import (
 
 // An arithmetic is an operator on each form of number.
 type arithmetic struct {
-	name    string
-	divides bool
+	name, sql string
+	divides   bool
 	// result is the type for exact operands, given the one they have in common.
 	result func(a, b, common column.Type) (column.Type, error)
 	// narrow computes 64-bit operands in a tight loop. It reports false if any may have overflowed.
@@ -22,21 +22,21 @@ type arithmetic struct {
 
 func init() {
 	define("", []*Function{
-		arithmetic{name: "+", narrow: addNarrow(1), exact: column.Dec.Add, float: func(a, b float64) float64 { return a + b }}.function(),
+		arithmetic{name: "+", sql: "try_add($1, $2)", narrow: addNarrow(1), exact: column.Dec.Add, float: func(a, b float64) float64 { return a + b }}.function(),
 		arithmetic{
-			name: "-", narrow: addNarrow(-1), float: func(a, b float64) float64 { return a - b },
+			name: "-", sql: "try_subtract($1, $2)", narrow: addNarrow(-1), float: func(a, b float64) float64 { return a - b },
 			exact: func(a, b column.Dec) (column.Dec, bool) { return a.Add(b.Neg()) },
 		}.function(),
-		arithmetic{name: "*", result: productType, narrow: multiplyNarrow, exact: column.Dec.Mul, float: func(a, b float64) float64 { return a * b }}.function(),
-		arithmetic{name: "/", divides: true, result: quotientType, exact: column.Dec.Quo, float: func(a, b float64) float64 { return a / b }}.function(),
-		arithmetic{name: "%", divides: true, exact: column.Dec.Rem, float: math.Mod}.function(),
+		arithmetic{name: "*", sql: "$product", result: productType, narrow: multiplyNarrow, exact: column.Dec.Mul, float: func(a, b float64) float64 { return a * b }}.function(),
+		arithmetic{name: "/", sql: "$quotient", divides: true, result: quotientType, exact: column.Dec.Quo, float: func(a, b float64) float64 { return a / b }}.function(),
+		arithmetic{name: "%", sql: "try_mod($1, $2)", divides: true, exact: column.Dec.Rem, float: math.Mod}.function(),
 		{Name: "unary -", Signature: "-a", takes: []param{aNumber}, bind: func(e *Expr) error { return e.become("-", Integer(0), e.Args[0]) }},
 		{Name: "unary +", Signature: "+a", takes: []param{aNumber}, bind: func(e *Expr) error { *e = *e.Args[0]; return nil }},
 	})
 }
 
 func (op arithmetic) function() *Function {
-	return &Function{Name: op.name, Signature: "a " + op.name + " b", takes: []param{anyValue, anyValue}, fails: true, bind: op.bind}
+	return &Function{Name: op.name, Signature: "a " + op.name + " b", takes: []param{anyValue, anyValue}, fails: true, bind: op.bind, sql: op.sql}
 }
 
 func (op arithmetic) bind(e *Expr) (err error) {

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,11 +15,13 @@ func init() {
 	define("Calendar", []*Function{{
 		Name: "DayOfYear", Signature: "DayOfYear(date)", Help: "The day of the year, from 1 to 366.",
 		Examples: []Example{{`DayOfYear("2024-12-31")`, "366"}},
+		sql:      "dayofyear($date1)",
 		takes:    []param{aDate}, gives: column.Integer, each: ofDays(dayOfYear),
 	}, {
 		Name: "IsoWeek", Signature: "IsoWeek(date)", Aliases: []string{"IsoWeekNum", "WeekNum", "Week"},
 		Help:     "The week of the year, from 1 to 53. Weeks start on Monday, and week 1 holds the year's first Thursday.",
 		Examples: []Example{{`IsoWeek("2021-01-03")`, "53"}, {`IsoWeek("2024-12-30")`, "1"}},
+		sql:      "weekofyear($date1)",
 		takes:    []param{aDate}, gives: column.Integer, each: ofDays(func(days int64) int64 { return (dayOfYear(days-weekday(days)+3) + 6) / 7 }),
 	}, {
 		Name: "IsoYear", Signature: "IsoYear(date)", Aliases: []string{"WeekYear"}, Help: "The year that a date's IsoWeek belongs to.",
@@ -27,14 +30,17 @@ func init() {
 	}, {
 		Name: "DaysInMonth", Signature: "DaysInMonth(date)", Help: "The length of a date's month.",
 		Examples: []Example{{`DaysInMonth("2024-02-10")`, "29"}},
+		sql:      "day(last_day($date1))",
 		takes:    []param{aDate}, gives: column.Integer, each: datePart(func(year, month, _ int) int { return column.DaysInMonth(year, month) }),
 	}, {
 		Name: "IsLeapYear", Signature: "IsLeapYear(year)", Help: "Whether a year has a 29 February.",
 		Examples: []Example{{`IsLeapYear(2000)`, "true"}, {`IsLeapYear(1900)`, "false"}},
-		takes:    []param{anInteger}, gives: column.Boolean, kernel: condition(func(r *row) { r.setBool(column.DaysInMonth(int(r.integer(0)), 2) == 29) }),
+		sql:      "($1 % 4 = 0 AND ($1 % 100 <> 0 OR $1 % 400 = 0)) IS TRUE", sqlDoubt: Never,
+		takes: []param{anInteger}, gives: column.Boolean, kernel: condition(func(r *row) { r.setBool(column.DaysInMonth(int(r.integer(0)), 2) == 29) }),
 	}, {
 		Name: "StartOfWeek", Signature: "StartOfWeek(date, [first])", Help: "The first day of a date's week: Monday, or another day as DayOfWeek counts them.",
 		Examples: []Example{{`StartOfWeek("2024-03-03")`, "2024-02-26"}, {`StartOfWeek("2024-03-03", 7)`, "2024-03-03"}},
+		sql:      "IF($2 BETWEEN 1 AND 7, $days1 - (weekday($date1) + 8 - $2) % 7, NULL)",
 		takes:    []param{aDate, anInteger}, defaults: []*Expr{Integer(1)}, gives: column.Date, fails: true,
 		each: func(r *row) {
 			if r.within(1, 1, 7, "first day") {
@@ -60,18 +66,22 @@ func init() {
 	}, {
 		Name: "FiscalYear", Signature: "FiscalYear(date, first)", Help: "The fiscal year that starts in a month from 1 to 12, named after the year in which it ends.",
 		Examples: []Example{{`FiscalYear("2023-10-01", 10)`, "2024"}, {`FiscalYear("2023-10-01", 1)`, "2023"}},
+		sql:      "IF($2 BETWEEN 1 AND 12, year($date1) + (month($date1) - 1 + (13 - $2) % 12) div 12, NULL)",
 		takes:    []param{aDate, anInteger}, gives: column.Integer, fails: true, each: fiscal(func(months int64) int64 { return months / 12 }),
 	}, {
 		Name: "FiscalQuarter", Signature: "FiscalQuarter(date, first)", Help: "The quarter of a fiscal year that starts in a month from 1 to 12.",
 		Examples: []Example{{`FiscalQuarter("2024-03-31", 4)`, "4"}, {`FiscalQuarter("2024-04-01", 4)`, "1"}},
+		sql:      "IF($2 BETWEEN 1 AND 12, (month($date1) + 12 - $2) % 12 div 3 + 1, NULL)",
 		takes:    []param{aDate, anInteger}, gives: column.Integer, fails: true, each: fiscal(func(months int64) int64 { return months%12/3 + 1 }),
 	}, {
 		Name: "MonthsBetween", Signature: "MonthsBetween(start, end)", Help: "The whole months from one date to another, as AddMonths counts them. Negative if the end is earlier.",
 		Examples: []Example{{`MonthsBetween("2024-01-15", "2024-03-14")`, "1"}, {`MonthsBetween("2024-01-31", "2024-02-29")`, "1"}, {`MonthsBetween("2024-03-14", "2024-01-15")`, "-1"}},
+		sql:      monthsBetweenSQL,
 		takes:    []param{aDate, aDate}, gives: column.Integer, each: func(r *row) { r.setInteger(monthsBetween(r.days(0), r.days(1))) },
 	}, {
 		Name: "YearsBetween", Signature: "YearsBetween(start, end)", Aliases: []string{"Age"}, Help: "The whole years from one date to another, such as an age.",
 		Examples: []Example{{`YearsBetween("1990-06-15", "2024-06-14")`, "33"}, {`YearsBetween("1990-06-15", "2024-06-15")`, "34"}},
+		sql:      monthsBetweenSQL + " div 12",
 		takes:    []param{aDate, aDate}, gives: column.Integer, each: func(r *row) { r.setInteger(monthsBetween(r.days(0), r.days(1)) / 12) },
 	}, {
 		Name: "IsWeekend", Signature: "IsWeekend(date)", Help: "Whether a date is a Saturday or a Sunday.",
@@ -83,6 +93,7 @@ func init() {
 		Examples: []Example{
 			{`WorkingDays("2012-10-01", "2013-03-01")`, "110"}, {`WorkingDays("2012-10-01", "2013-03-01", "2012-11-22, 2012-12-04", Date(2013, 1, 21))`, "107"},
 		},
+		sqlOf: workingDaysSQL,
 		takes: []param{aDate, aDate, anyValue}, defaults: noHoliday, repeats: true, gives: column.Integer, bind: bindHolidays,
 		kernel: withHolidays(func(r *row, holidays []int64) {
 			start, end := r.days(0), r.days(1)
@@ -101,6 +112,7 @@ func init() {
 	}, {
 		Name: "Easter", Signature: "Easter(year)", Aliases: []string{"EasterSunday"}, Help: "Easter Sunday in the Gregorian calendar, from which other holidays are counted.",
 		Examples: []Example{{`Easter(2024)`, "2024-03-31"}, {`Easter(2025) - 2`, "2025-04-18"}, {`Easter(1981)`, "1981-04-19"}},
+		sql:      easterSQL,
 		takes:    []param{anInteger}, gives: column.Date, fails: true,
 		each: func(r *row) {
 			if r.within(0, 1583, 9999, "year") {
@@ -229,4 +241,24 @@ func addWorkingDays(start, count int64, holidays []int64) int64 {
 			return days
 		}
 	}
+}
+
+const (
+	monthsBetweenSQL = "IF($days2 < $days1, -1, 1) * transform(array(abs(12 * (year($date2) - year($date1)) + month($date2) - month($date1))), " +
+		"x -> x - IF(add_months(least($date1, $date2), x) > greatest($date1, $date2), 1, 0))[0]"
+	easterSQL = "IF($1 BETWEEN 1583 AND 9999, transform(array((19 * ($1 % 19) + 15 + $1 div 100 - $1 div 400 - (8 * ($1 div 100) + 13) div 25) % 30), " +
+		"x -> unix_date(next_day(date_add(make_date($int1, 3, 21), CAST(x - (x + $1 % 19 div 11) div 29 AS INT)), 'Sunday')))[0], NULL)"
+)
+
+func workingDaysSQL(e *Expr) string {
+	before := func(days string) string {
+		return fmt.Sprintf("((%s + %d) div 7 * 5 + least((%[1]s + %[2]d) %% 7, 5))", days, -column.FirstDay)
+	}
+	holidays := "CAST(NULL AS BIGINT)"
+	for i := firstHoliday; i < len(e.Args); i++ {
+		holidays += fmt.Sprint(", $days", i+1)
+	}
+	return fmt.Sprintf("IF($1 + $2 IS NULL, NULL, IF($days2 < $days1, -1, 1) * (%s - %s - size(filter(array_distinct(array(%s)), "+
+		"x -> x BETWEEN least($days1, $days2) AND greatest($days1, $days2) AND (x + %d) %% 7 < 5))))",
+		before("greatest($days1, $days2) + 1"), before("least($days1, $days2)"), holidays, -column.FirstDay)
 }

@@ -50,7 +50,8 @@ func init() {
 	}, {
 		Name: "IsError", Signature: "IsError(value)", Aliases: []string{"IsErr"}, Help: "Whether computing a value raises a record error, which then is not raised.",
 		Examples: []Example{{`IsError(1 / 0)`, "true"}, {`IsError(null)`, "false"}},
-		takes:    []param{anyValue}, gives: column.Boolean,
+		sql:      "false", sqlDoubt: Never,
+		takes: []param{anyValue}, gives: column.Boolean,
 		taken: func(*step, int, int) bool { return false },
 		kernel: func(s *step) *column.Vector {
 			out := s.result()
@@ -69,7 +70,8 @@ func init() {
 		Name: "Require", Signature: "Require(value, condition, message)", Aliases: []string{"Assert", "RaiseError"},
 		Help:     "The value where a condition is true, and otherwise a record error with the message.",
 		Examples: []Example{{`Require(5, 5 > 0, "must be positive")`, "5"}, {`IsError(Require(-5, -5 > 0, "must be positive"))`, "true"}},
-		takes:    []param{anyValue, aCondition, aText}, fails: true, bind: typeOfFirst,
+		sql:      "$1", sqlDoubt: "$2 IS NOT TRUE",
+		takes: []param{anyValue, aCondition, aText}, fails: true, bind: typeOfFirst,
 		kernel: everyRow(func(r *row) {
 			if r.integer(1) == 0 {
 				r.fail(string(r.text(2)))

@@ -18,6 +18,7 @@ func init() {
 	define("Times", []*Function{{
 		Name: "Time", Signature: "Time(hour, minute, [second])", Aliases: []string{"MakeTime"}, Help: "The time of day with these parts.",
 		Examples: []Example{{`Time(8, 5)`, "08:05:00"}},
+		sql:      "IF($1 BETWEEN 0 AND 23 AND $2 BETWEEN 0 AND 59 AND $3 BETWEEN 0 AND 59, ($1 * 3600 + $2 * 60 + $3) * 1000000, NULL)",
 		takes:    []param{anInteger, anInteger, anInteger}, defaults: []*Expr{Integer(0)}, gives: column.Time, fails: true,
 		each: func(r *row) {
 			if r.within(0, 0, 23, "hour") && r.within(1, 0, 59, "minute") && r.within(2, 0, 59, "second") {
@@ -27,10 +28,12 @@ func init() {
 	}, {
 		Name: "TimeOf", Signature: "TimeOf(datetime)", Help: "The time of day, without the date.",
 		Examples: []Example{{`TimeOf("2024-01-31 20:05:09")`, "20:05:09"}},
+		sql:      "$clock1",
 		takes:    []param{aClock}, gives: column.Time, each: func(r *row) { r.setInteger(r.clock()) },
 	}, {
 		Name: "DateTime", Signature: "DateTime(date, time)", Aliases: []string{"Timestamp"}, Help: "A date at a time of day.",
 		Examples: []Example{{`DateTime("2024-01-31", "08:05")`, "2024-01-31 08:05:00"}},
+		sql:      "$days1 * 86400000000 + $2",
 		takes:    []param{aDate, aTime}, gives: column.DateTime, each: func(r *row) { r.setInteger(r.days(0)*column.Day + r.integer(1)) },
 	},
 		adding("Hours", column.Hour, `AddHours("2024-01-31 23:00", 1.5)`, "2024-02-01 00:30:00"),
@@ -43,6 +46,7 @@ func init() {
 			Name: "FloorTime", Signature: "FloorTime(datetime, minutes)", Aliases: []string{"Date_Trunc", "Time_Bucket"},
 			Help:     "The start of the interval that a time falls in, where each day is cut into intervals of so many minutes.",
 			Examples: []Example{{`FloorTime("2024-01-31 08:44:59", 15)`, "2024-01-31 08:30:00"}},
+			sql:      "IF($2 BETWEEN 1 AND 1440, $1 - $clock1 % ($2 * 60000000), NULL)",
 			takes:    []param{aClock, anInteger}, fails: true, bind: typeOfFirst,
 			each: func(r *row) {
 				if r.within(1, 1, 24*60, "interval") {
@@ -71,6 +75,7 @@ func init() {
 		}, {
 			Name: "UnixTime", Signature: "UnixTime(instant)", Aliases: []string{"Epoch", "Unix_Timestamp"}, Help: "The whole seconds since 1970 began. A date or a datetime is taken to be in UTC.",
 			Examples: []Example{{`UnixTime("2001-09-09T01:46:40Z")`, "1000000000"}, {`UnixTime("1969-12-31 23:59:59.5")`, "-1"}},
+			sql:      "($1 - pmod($1, 1000000)) div 1000000",
 			takes:    []param{aMoment}, gives: column.Integer, each: func(r *row) { r.setInteger(time.UnixMicro(r.integer(0)).Unix()) },
 		}, {
 			Name: "FromUnixTime", Signature: "FromUnixTime(seconds)", Aliases: []string{"From_UnixTime", "To_Timestamp"}, Help: "The instant so many seconds after 1970 began. Divide milliseconds by 1000.",
@@ -80,6 +85,7 @@ func init() {
 			Name: "FromSerial", Signature: "FromSerial(number)", Aliases: []string{"FromExcelDate"},
 			Help:     "The datetime that a spreadsheet's serial number stands for, to the millisecond, from March 1900 on.",
 			Examples: []Example{{`FromSerial(45322.75)`, "2024-01-31 18:00:00"}},
+			sql:      "IF($1 BETWEEN 61 AND 1E7, (CAST($1 * 86400000D + 0.5D AS BIGINT) - 25569 * 86400000L) * 1000, NULL)",
 			takes:    floats(1), gives: column.DateTime, fails: true,
 			each: func(r *row) {
 				if serial := r.float(0); serial < firstSerial {
@@ -97,6 +103,12 @@ func adding(units string, unit int64, example, result string) *Function {
 		Name: "Add" + units, Signature: "Add" + units + "(datetime, number)", Examples: []Example{{example, result}},
 		Help:  "A datetime, an instant or a time that much later, or earlier if the number is negative, to the microsecond. A time goes round the clock.",
 		takes: []param{aPoint, aNumber}, fails: true,
+		sqlOf: func(e *Expr) string {
+			if e.Type.Kind == column.Time {
+				return "pmod($1 + $2 % 86400000000, 86400000000)"
+			}
+			return "try_add($1, $2)"
+		},
 		bind: func(e *Expr) (err error) {
 			if e.Type = e.Args[0].Type; e.Type.Kind == column.Date {
 				e.Type = column.DateTime.Type()
@@ -121,6 +133,7 @@ func between(units string, unit int64, example, result string) *Function {
 		Name: units + "Between", Signature: units + "Between(start, end)", Examples: []Example{{example, result}},
 		Help:  "How much later one datetime, instant or time is than another, with any fraction.",
 		takes: []param{aPoint, aPoint}, gives: column.Decimal,
+		sql: fmt.Sprintf("round(CAST($2 - $1 AS DECIMAL(19, 0)) / CAST(%d AS DECIMAL(17, 0)), 12)", unit), // to 18 places, no such quotient is near a half
 		bind: func(e *Expr) error {
 			common, err := commonType(e.Args)
 			if common.Kind == column.Date {

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -14,13 +15,19 @@ func init() {
 		comparison("=", equal), comparison("<>", negated(equal)),
 		comparison("<", ordering(0, 1, false)), comparison(">=", ordering(0, 1, true)),
 		comparison(">", ordering(1, 0, false)), comparison("<=", ordering(1, 0, true)),
-		{Name: "in", Signature: "value in (a, b, ...)", takes: []param{anyValue, anyValue}, repeats: true, gives: column.Boolean, bind: bindIn},
+		{
+			Name: "in", Signature: "value in (a, b, ...)", takes: []param{anyValue, anyValue}, repeats: true, gives: column.Boolean, bind: bindIn,
+			sql: "IF($1 IS NULL, exists(array($rest), x -> x IS NULL), ($1 IN ($rest)) IS TRUE)", sqlDoubt: Never,
+		},
 	})
 	byName["=="], byName["!="] = byName["="], byName["<>"]
 }
 
 func comparison(name string, compare kernel) *Function {
-	return &Function{Name: name, Signature: "a " + name + " b", takes: []param{anyValue, anyValue}, gives: column.Boolean, kernel: compare, bind: bindComparison}
+	return &Function{
+		Name: name, Signature: "a " + name + " b", takes: []param{anyValue, anyValue}, gives: column.Boolean, kernel: compare, bind: bindComparison,
+		sql: cmp.Or(map[string]string{"=": "$same1 <=> $same2", "<>": "NOT ($same1 <=> $same2)"}[name], "($order1 "+name+" $order2) IS TRUE"), sqlDoubt: Never,
+	}
 }
 
 // bindComparison gives both sides one type. Exact numbers compare at any

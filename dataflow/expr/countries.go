@@ -2,6 +2,8 @@ package expr
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -16,18 +18,22 @@ func init() {
 	define("Countries", []*Function{{
 		Name: "CountryCode", Signature: "CountryCode(country)", Aliases: []string{"Alpha2", "Iso2"}, Help: "The two letters for a country." + given,
 		Examples: []Example{{`CountryCode("Deutschland")`, "DE"}, {`CountryCode("cote d'ivoire")`, "CI"}, {`CountryCode("U.K.")`, "GB"}, {`CountryCode("040")`, "AT"}},
+		sqlOf:    countrySQL,
 		takes:    []param{aText}, gives: column.Text, fails: true, each: ofCountry(language.Region.String),
 	}, {
 		Name: "CountryCode3", Signature: "CountryCode3(country)", Aliases: []string{"Alpha3", "Iso3"}, Help: "The three letters for a country." + given,
 		Examples: []Example{{`CountryCode3("Switzerland")`, "CHE"}},
+		sqlOf:    countrySQL,
 		takes:    []param{aText}, gives: column.Text, fails: true, each: ofCountry(language.Region.ISO3),
 	}, {
 		Name: "CountryNumber", Signature: "CountryNumber(country)", Help: "The three digits for a country, as text." + given,
 		Examples: []Example{{`CountryNumber("BR")`, "076"}},
+		sqlOf:    countrySQL,
 		takes:    []param{aText}, gives: column.Text, fails: true, each: ofCountry(countryNumber),
 	}, {
 		Name: "CountryName", Signature: "CountryName(country, [locale])", Help: "A country's everyday name, in English or in de, es, fr, it, nl or pt." + given,
 		Examples: []Example{{`CountryName("USA")`, "United States"}, {`CountryName("at", "de")`, "Österreich"}, {`CountryName("SZ")`, "Eswatini"}},
+		sqlOf:    countrySQL,
 		takes:    []param{aText, aText}, defaults: []*Expr{Text("en")}, gives: column.Text, fails: true,
 		bind: func(e *Expr) error {
 			v, err := vocabularyOf(e, 1)
@@ -43,10 +49,12 @@ func init() {
 	}, {
 		Name: "Continent", Signature: "Continent(country)", Help: "Africa, Americas, Antarctica, Asia, Europe or Oceania, as the United Nations group countries." + given,
 		Examples: []Example{{`Continent("Mexico")`, "Americas"}, {`Continent("CY")`, "Asia"}},
+		sqlOf:    countrySQL,
 		takes:    []param{aText}, gives: column.Text, fails: true, each: ofCountry(continent),
 	}, {
 		Name: "IsCountry", Signature: "IsCountry(text)", Help: "Whether CountryCode knows the text.",
 		Examples: []Example{{`IsCountry("España")`, "true"}, {`IsCountry("EU")`, "false"}},
+		sqlOf:    countrySQL,
 		takes:    []param{aText}, gives: column.Boolean,
 		kernel: checking(func(text []byte) bool { _, known := countries()[countryKey(string(text))]; return known }),
 	}})
@@ -145,4 +153,29 @@ func ofCountry(describe func(language.Region) string) func(*row) {
 			r.fail(column.Quote(string(r.text(0))) + " is not the code or the name of a country")
 		}
 	}
+}
+
+// countrySQL has the call's own kernel answer for every key, and looks up the key of Latin text among those.
+func countrySQL(e *Expr) string {
+	keys := slices.Sorted(maps.Keys(countries()))
+	a, call := new(column.Arena), *e
+	given := a.Vector(column.Text.Type(), len(keys))
+	for i, key := range keys {
+		given.SetText(i, []byte(key))
+	}
+	call.Args = slices.Concat([]*Expr{Column(0, given.Type)}, e.Args[1:])
+	answers := call.Evaluator().Eval(a, &column.Batch{Len: len(keys), Columns: []*column.Vector{given}}, func(int, string, string) {})
+	var table, accented, plain string
+	for i, key := range keys {
+		table += "|" + key + "=" + answers.String(i)
+	}
+	for c := 'à'; c <= 'ÿ'; c++ {
+		accented, plain = accented+string(c), plain+withoutAccents(string(c))
+	}
+	key := fmt.Sprintf(`regexp_replace(replace(replace(translate(lower($1), %s, %s), '&', 'and'), 'saint ', 'st'), r'[^\pL\d]', '')`, textSQL(accented), textSQL(plain))
+	answer := fmt.Sprintf(`nullif(substring_index(substring_index(%s, '|' || %s || '=', -1), '|', 1), '')`, textSQL(table), key)
+	if e.Type.Kind == column.Boolean {
+		answer += " IS NOT NULL"
+	}
+	return `IF($1 RLIKE r'[^ -~\xc0-\xff]', NULL, ` + answer + ")"
 }

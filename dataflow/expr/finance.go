@@ -80,10 +80,12 @@ func init() {
 	}, {
 		Name: "Sln", Signature: "Sln(cost, salvage, life)", Aliases: []string{"StraightLine"}, Help: "The depreciation of each period, in a straight line.",
 		Examples: []Example{{`Sln(30000, 7500, 10)`, "2250"}},
+		sql:      "try_divide($1 - $2, $3)",
 		takes:    floats(3), each: func(r *row) { r.setFloat((r.float(0) - r.float(1)) / r.float(2)) },
 	}, {
 		Name: "Syd", Signature: "Syd(cost, salvage, life, period)", Help: "The depreciation of one period, by the sum of the years' digits.",
 		Examples: []Example{{`Round(Syd(30000, 7500, 10, 1), 2)`, "4090.91"}},
+		sql:      "IF($4 >= 1 AND $4 <= $3 AND $4 % 1 = 0, ($1 - $2) * ($3 - $4 + 1) * 2 / ($3 * ($3 + 1)), NULL)",
 		takes:    floats(4),
 		each: func(r *row) {
 			if life := r.float(2); r.isPeriod(3, life) {

@@ -32,7 +32,7 @@ func init() {
 		Examples: []Example{{`Round(DistanceKm(45.7597, 4.8422, 48.8567, 2.3508), 3)`, "392.217"}},
 		takes:    floats(4), gives: column.Float, fails: true, each: distance,
 	},
-		ofFloat("Sqrt", "The square root", math.Sqrt, `Sqrt(6.25)`, "2.5"),
+		ofFloat("Sqrt", "The square root", math.Sqrt, `Sqrt(6.25)`, "2.5").inSQL("sqrt($1)"),
 		ofFloat("Exp", "The number e raised to a power", math.Exp, `Round(Exp(2), 6)`, "7.389056"),
 		ofFloat("Ln", "The natural logarithm", math.Log, `Round(Ln(86), 7)`, "4.4543473"),
 		ofFloat("Sin", "The sine of an angle in radians", math.Sin, `Round(Sin(1), 6)`, "0.841471"),
@@ -41,8 +41,8 @@ func init() {
 		ofFloat("Asin", "The angle in radians with this sine", math.Asin, `Round(Asin(-0.5), 6)`, "-0.523599"),
 		ofFloat("Acos", "The angle in radians with this cosine", math.Acos, `Round(Acos(-0.5), 6)`, "2.094395"),
 		ofFloat("Atan", "The angle in radians with this tangent", math.Atan, `Round(Atan(1), 6)`, "0.785398"),
-		ofFloat("Degrees", "An angle in radians turned into degrees", func(x float64) float64 { return x * (180 / math.Pi) }, `Degrees(Pi())`, "180"),
-		ofFloat("Radians", "An angle in degrees turned into radians", radians, `Round(Radians(270), 6)`, "4.712389"),
+		ofFloat("Degrees", "An angle in radians turned into degrees", func(x float64) float64 { return x * (180 / math.Pi) }, `Degrees(Pi())`, "180").inSQL("$1 * 57.29577951308232D"),
+		ofFloat("Radians", "An angle in degrees turned into radians", radians, `Round(Radians(270), 6)`, "4.712389").inSQL("$1 * 0.017453292519943295D"),
 	})
 }
 

@@ -38,6 +38,9 @@ type Function struct {
 	otherwise string
 	// now makes a function of the run's moment.
 	now func(moment int64) *Expr
+	// sql and sqlDoubt are the templates of SQL. sqlOf makes the first where that depends on the call.
+	sql, sqlDoubt string
+	sqlOf         func(*Expr) string
 }
 
 // An Example is an expression and its value as it is plainly written, or "null".

@@ -24,6 +24,7 @@ func init() {
 		Name: "FormatNumber", Signature: "FormatNumber(number, places, [locale])", Aliases: []string{"Fixed"},
 		Help:     "Rounds a number, and writes it with the decimal mark and the groups of a locale, English if left out.",
 		Examples: []Example{{`FormatNumber(-1234.567, 2)`, "-1,234.57"}, {`FormatNumber(1234567.5, 2, "de-DE")`, "1.234.567,50"}, {`FormatNumber(12345678, 0, "en-IN")`, "1,23,45,678"}},
+		sqlOf:    formatNumberSQL,
 		takes:    []param{aNumber, anInteger, aText}, defaults: english, gives: column.Text,
 		bind: func(e *Expr) error {
 			places, err := fixedPlaces(e)
@@ -49,11 +50,13 @@ func init() {
 	}, {
 		Name: "MonthName", Signature: "MonthName(date, [locale])", Help: "The name of a date's month." + named,
 		Examples: []Example{{`MonthName("2024-03-01")`, "March"}, {`MonthName("2024-03-01", "de")`, "März"}},
+		sqlOf:    nameSQL(func(v vocabulary) string { return v.months }, "month($date1) - 1"),
 		takes:    []param{aDate, aText}, defaults: english, gives: column.Text,
 		bind: bindName(func(v vocabulary) string { return v.months }, func(days int64) int64 { return monthNumber(days) % 12 }),
 	}, {
 		Name: "DayName", Signature: "DayName(date, [locale])", Aliases: []string{"WeekdayName"}, Help: "The name of a date's day of the week." + named,
 		Examples: []Example{{`DayName("2024-03-01")`, "Friday"}, {`DayName("2024-03-03", "fr-CA")`, "dimanche"}},
+		sqlOf:    nameSQL(func(v vocabulary) string { return v.days }, "weekday($date1)"),
 		takes:    []param{aDate, aText}, defaults: english, gives: column.Text,
 		bind: bindName(func(v vocabulary) string { return v.days }, weekday),
 	}, {
@@ -230,4 +233,16 @@ func translateMonth(to, text []byte, months, english []string) []byte {
 		text = rest
 	}
 	return to
+}
+
+func nameSQL(list func(vocabulary) string, index string) func(*Expr) string {
+	return func(e *Expr) string {
+		v, _ := vocabularyOf(e, 1)
+		return "get(split(" + textSQL(list(v)) + ", ' '), " + index + ")"
+	}
+}
+
+func formatNumberSQL(e *Expr) string {
+	marks, _ := marksOf(e, 2)
+	return fmt.Sprintf(`translate(regexp_replace($text1, r'(?<=\d)(?<!\.\d{0,38})(?=(?:\d{%d})*\d{3}(?!\d))', ','), ',.', %s)`, marks.upper, textSQL(marks.group+marks.point))
 }

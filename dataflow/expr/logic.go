@@ -10,6 +10,7 @@ import (
 func init() {
 	define("", []*Function{{
 		Name: "and", Signature: "a and b", takes: []param{aCondition, aCondition}, gives: column.Boolean,
+		sql: "$1 IS TRUE AND $2 IS TRUE", sqlDoubt: Never,
 		taken: func(s *step, arg, row int) bool { return arg == 0 || s.arg(0).Values[row] != 0 },
 		kernel: func(s *step) *column.Vector {
 			out, a, b := s.result(), s.arg(0).Values, s.arg(1).Values
@@ -20,6 +21,7 @@ func init() {
 		},
 	}, {
 		Name: "or", Signature: "a or b", takes: []param{aCondition, aCondition}, gives: column.Boolean,
+		sql: "$1 IS TRUE OR $2 IS TRUE", sqlDoubt: Never,
 		taken: func(s *step, arg, row int) bool { return arg == 0 || s.arg(0).Values[row] == 0 },
 		kernel: func(s *step) *column.Vector {
 			out, a, b := s.result(), s.arg(0).Values, s.arg(1).Values
@@ -30,6 +32,7 @@ func init() {
 		},
 	}, {
 		Name: "not", Signature: "not a", takes: []param{aCondition}, gives: column.Boolean,
+		sql: "$1 IS NOT TRUE", sqlDoubt: Never,
 		kernel: func(s *step) *column.Vector {
 			out := s.result()
 			invert(out.Values, s.arg(0).Values)
@@ -41,7 +44,8 @@ func init() {
 		Name: "If", Signature: "If(condition, then, [otherwise])", Aliases: []string{"IIf"},
 		Help:     "One value where the condition is true, and another (or null) where it is not.",
 		Examples: []Example{{`If(2 > 1, "large", "small")`, "large"}, {`If(false, 1 / 0, 2)`, "2"}, {`If(false, 1)`, "null"}},
-		takes:    []param{aCondition, anyValue, anyValue}, defaults: []*Expr{Null(column.Type{})},
+		sql:      "IF($1, $2, $3)", sqlDoubt: Never,
+		takes: []param{aCondition, anyValue, anyValue}, defaults: []*Expr{Null(column.Type{})},
 		bind:   func(e *Expr) error { return unify(e, e.Args[1:]) },
 		taken:  func(s *step, arg, row int) bool { return arg == 0 || int64(arg) == 2-s.arg(0).Values[row] },
 		kernel: func(s *step) *column.Vector { return choose(s, s.arg(0).Values, s.arg(1), s.arg(2)) },
@@ -49,7 +53,8 @@ func init() {
 		Name: "Coalesce", Signature: "Coalesce(value, ...)", Aliases: []string{"IfNull", "Nvl", "Nz"},
 		Help:     "The first value that is not null.",
 		Examples: []Example{{`Coalesce(null, "unknown")`, "unknown"}, {`Coalesce(1, 2.50)`, "1.00"}},
-		takes:    []param{anyValue}, repeats: true,
+		sql:      "coalesce($all)", sqlDoubt: Never,
+		takes: []param{anyValue}, repeats: true,
 		bind: func(e *Expr) error { return unify(e, e.Args) },
 		taken: func(s *step, arg, row int) bool {
 			for earlier := range arg {
@@ -70,13 +75,15 @@ func init() {
 		Name: "IsNull", Signature: "IsNull(value)", Aliases: []string{"IsNA"},
 		Help:     "Whether a value is null. Empty text is not.",
 		Examples: []Example{{`IsNull(null)`, "true"}, {`IsNull("")`, "false"}},
-		takes:    []param{anyValue}, gives: column.Boolean,
+		sql:      "$1 IS NULL", sqlDoubt: Never,
+		takes: []param{anyValue}, gives: column.Boolean,
 		kernel: func(s *step) *column.Vector { return whereNull(s, s.arg(0)) },
 	}, {
 		Name: "IsBlank", Signature: "IsBlank(value)", Aliases: []string{"IsEmpty", "IsNullOrEmpty"},
 		Help:     "Whether a value is null, or text of nothing but whitespace.",
 		Examples: []Example{{`IsBlank("  ")`, "true"}, {`IsBlank(null)`, "true"}, {`IsBlank(0)`, "false"}},
-		takes:    []param{anyValue}, gives: column.Boolean,
+		sql:      `$1 IS NULL OR typeof($1) = 'string' AND CAST($1 AS STRING) RLIKE r'^[$space]*+\z'`, sqlDoubt: Never,
+		takes: []param{anyValue}, gives: column.Boolean,
 		kernel: everyRow(func(r *row) {
 			r.setBool(r.in[0].IsNull(r.i) || r.kind(0) == column.Text && len(bytes.TrimSpace(r.text(0))) == 0)
 		}),
@@ -96,13 +103,15 @@ func init() {
 		Name: "Min", Signature: "Min(value, ...) or Min(collection, value, [condition])", Aliases: []string{"Least"},
 		Help:     "The least of some numbers, dates or texts, or of a value over the items of a collection. Nulls are passed over.",
 		Examples: []Example{{`Min(3, null, 2.5)`, "2.5"}, {`Min("Zoe", "apple")`, "apple"}, {`Min(Orders, freight)`, "2.50"}},
-		takes:    []param{aFlatValue, aFlatValue}, repeats: true,
+		sql:      "$least", sqlDoubt: Never,
+		takes: []param{aFlatValue, aFlatValue}, repeats: true,
 		bind: func(e *Expr) error { return unify(e, e.Args) }, kernel: extreme(-1), over: extremeOf("min", -1),
 	}, {
 		Name: "Max", Signature: "Max(value, ...) or Max(collection, value, [condition])", Aliases: []string{"Greatest"},
 		Help:     "The greatest of some numbers, dates or texts, or of a value over the items of a collection. Nulls are passed over.",
 		Examples: []Example{{`Max(3, null, 2.5)`, "3.0"}, {`Max(Orders, id, not late)`, "2"}},
-		takes:    []param{aFlatValue, aFlatValue}, repeats: true,
+		sql:      "$greatest", sqlDoubt: Never,
+		takes: []param{aFlatValue, aFlatValue}, repeats: true,
 		bind: func(e *Expr) error { return unify(e, e.Args) }, kernel: extreme(1), over: extremeOf("max", 1),
 	}})
 }

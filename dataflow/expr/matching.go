@@ -22,6 +22,7 @@ func init() {
 		Name: "EditDistance", Signature: "EditDistance(text, other)", Aliases: []string{"Levenshtein"},
 		Help:     "How many characters must be inserted, deleted or replaced to turn one text into the other." + limit,
 		Examples: []Example{{`EditDistance("kitten", "sitting")`, "3"}, {`EditDistance("Zoë", "Zoe")`, "1"}},
+		sql:      "IF(greatest(octet_length($1), octet_length($2)) <= 1E4, levenshtein($1, $2), NULL)",
 		takes:    []param{aText, aText}, gives: column.Integer, fails: true, each: counting(levenshtein.ComputeDistance),
 	}, {
 		Name: "TypoDistance", Signature: "TypoDistance(text, other)", Aliases: []string{"Damerau_Levenshtein", "OptimalStringAlignment"},
@@ -46,7 +47,8 @@ func init() {
 	}, {
 		Name: "Soundex", Signature: "Soundex(text)", Help: "A letter and three digits that are equal for English names which sound alike. Null without a Latin letter.",
 		Examples: []Example{{`Soundex("Robert")`, "R163"}, {`Soundex("Ashcraft")`, "A261"}, {`Soundex("Tymczak")`, "T522"}, {`Soundex("Pfister")`, "P236"}, {`Soundex("Émile")`, "E540"}},
-		takes:    []param{aText}, gives: column.Text, bind: bindPlainLetters, each: bySound(soundex),
+		sql:      "nullif(soundex(regexp_replace($1, '[^A-Z]', '')), '')", sqlDoubt: Never,
+		takes: []param{aText}, gives: column.Text, bind: bindPlainLetters, each: bySound(soundex),
 	}, {
 		Name: "ColognePhonetic", Signature: "ColognePhonetic(text)", Aliases: []string{"KoelnerPhonetik"}, Help: "Digits that are equal for German names which sound alike. Null without a Latin letter.",
 		Examples: []Example{{`ColognePhonetic("Müller-Lüdenscheidt")`, "65752682"}, {`ColognePhonetic("Wikipedia")`, "3412"}, {`ColognePhonetic("Meier") = ColognePhonetic("Mayr")`, "true"}},
@@ -55,6 +57,7 @@ func init() {
 		Name: "Fingerprint", Signature: "Fingerprint(text)", Aliases: []string{"MatchKey"},
 		Help:     "The different words of a text in order, in lower case and without accents or punctuation: a key for finding duplicates.",
 		Examples: []Example{{`Fingerprint("Müller,  José") = Fingerprint("jose MULLER")`, "true"}, {`Fingerprint("The Cat, the hat")`, "cat hat the"}},
+		sql:      `IF($1 RLIKE r'[^\t-\r -~\xdf-\x{17f}]', NULL, array_join(array_sort(array_distinct(regexp_extract_all($1, r'[^\s\p{P}]+', 0))), ' '))`,
 		takes:    []param{aText}, gives: column.Text,
 		bind: func(e *Expr) error {
 			e.Args[0] = Clean(e.Args[0], Cleaning{Accents: true, Case: FoldedCase})

@@ -23,6 +23,7 @@ func init() {
 		Name: "Sign", Signature: "Sign(number)",
 		Help:     "-1 for a negative number, 0 for zero and 1 for a positive number.",
 		Examples: []Example{{`Sign(-0.01)`, "-1"}, {`Sign(0)`, "0"}},
+		sql:      "signum($1)",
 		takes:    []param{aFloat}, gives: column.Integer,
 		each: func(r *row) { r.setInteger(column.Bool(r.float(0) > 0) - column.Bool(r.float(0) < 0)) },
 	}, {
@@ -66,6 +67,7 @@ func init() {
 	}, {
 		Name: "Gcd", Signature: "Gcd(integer, other)", Help: "The greatest common divisor.",
 		Examples: []Example{{`Gcd(24, -36)`, "12"}},
+		sql:      "IF(least($1, $2) < -9E18, NULL, aggregate(sequence(1, 92), array(abs($1), abs($2)), (x, y) -> IF(x[1] = 0, x, array(x[1], x[0] % x[1])))[0])",
 		takes:    []param{anInteger, anInteger}, gives: column.Integer, fails: true,
 		each: func(r *row) { r.setBig(new(big.Int).GCD(nil, nil, big.NewInt(r.integer(0)), big.NewInt(r.integer(1)))) },
 	}, {
@@ -75,6 +77,7 @@ func init() {
 	}, {
 		Name: "Factorial", Signature: "Factorial(integer)", Aliases: []string{"Fact"}, Help: "The product of 1 to an integer, which is at most 20.",
 		Examples: []Example{{`Factorial(5)`, "120"}, {`Factorial(0)`, "1"}},
+		sql:      "factorial($int1)",
 		takes:    []param{anInteger}, gives: column.Integer, fails: true,
 		each: func(r *row) {
 			if r.atLeast(r.integer(0), 0, "number") {
@@ -84,6 +87,7 @@ func init() {
 	}, {
 		Name: "Combinations", Signature: "Combinations(items, chosen)", Aliases: []string{"Combin", "Binomial"}, Help: "The number of ways to choose some of the items, in any order.",
 		Examples: []Example{{`Combinations(49, 6)`, "13983816"}, {`Combinations(2, 3)`, "0"}},
+		sql:      "CASE WHEN least($1, $2) < 0 THEN NULL WHEN $2 > $1 THEN 0 WHEN $2 IN (0, $1) THEN 1 WHEN least($2, $1 - $2) < 64 THEN aggregate(sequence(1L, least($2, $1 - $2)), 1L, (x, y) -> try_multiply(x, $1 + 1 - y) div y) END",
 		takes:    []param{anInteger, anInteger}, gives: column.Integer, fails: true,
 		each: func(r *row) {
 			const overflows = 64 // choosing this many gives 2^64 or more
@@ -94,12 +98,13 @@ func init() {
 			}
 		},
 	},
-		bitwise("BitAnd", "both integers", "9", func(a, b int64) int64 { return a & b }),
-		bitwise("BitOr", "either integer", "29", func(a, b int64) int64 { return a | b }),
-		bitwise("BitXor", "just one of the integers", "20", func(a, b int64) int64 { return a ^ b }),
+		bitwise("BitAnd", "$1 & $2", "both integers", "9", func(a, b int64) int64 { return a & b }),
+		bitwise("BitOr", "$1 | $2", "either integer", "29", func(a, b int64) int64 { return a | b }),
+		bitwise("BitXor", "$1 ^ $2", "just one of the integers", "20", func(a, b int64) int64 { return a ^ b }),
 		{
 			Name: "ToBase", Signature: "ToBase(integer, base)", Aliases: []string{"Base", "Dec2Hex", "Dec2Bin"}, Help: "Writes an integer in a base from 2 to 36.",
 			Examples: []Example{{`ToBase(255, 16)`, "FF"}, {`ToBase(-5, 2)`, "-101"}},
+			sql:      "IF($2 BETWEEN 2 AND 36 AND $1 > -9E18, IF($1 < 0, '-', '') || conv(abs($1), 10, $int2), NULL)",
 			takes:    []param{anInteger, anInteger}, gives: column.Text, fails: true,
 			each: func(r *row) {
 				if r.within(1, 2, 36, "base") {
@@ -109,6 +114,7 @@ func init() {
 		}, {
 			Name: "FromBase", Signature: "FromBase(text, base)", Aliases: []string{"Decimal", "Hex2Dec", "Bin2Dec"}, Help: "Reads an integer in a base from 2 to 36.",
 			Examples: []Example{{`FromBase("ff", 16)`, "255"}},
+			sql:      `IF($2 BETWEEN 2 AND 36 AND $1 RLIKE r'^[1-9a-zA-Z][0-9a-zA-Z]{0,11}\z' AND conv(conv($1, $int2, 10), 10, $int2) = upper($1), conv($1, $int2, 10), NULL)`,
 			takes:    []param{aText, anInteger}, gives: column.Integer, fails: true,
 			each: func(r *row) {
 				if !r.within(1, 2, 36, "base") {
@@ -143,12 +149,12 @@ func sumOver(numbers []*Expr, term string) *Expr {
 	return sum
 }
 
-func bitwise(name, where, example string, combine func(a, b int64) int64) *Function {
+func bitwise(name, sql, where, example string, combine func(a, b int64) int64) *Function {
 	return &Function{
 		Name: name, Signature: name + "(integer, other)", Help: "The bits that are set in " + where + ".",
 		Examples: []Example{{name + "(13, 25)", example}},
 		takes:    []param{anInteger, anInteger}, gives: column.Integer,
-		each: func(r *row) { r.setInteger(combine(r.integer(0), r.integer(1))) },
+		sql: sql, each: func(r *row) { r.setInteger(combine(r.integer(0), r.integer(1))) },
 	}
 }
 

@@ -18,19 +18,22 @@ func init() {
 		Name: "Matches", Signature: "Matches(text, pattern)", Aliases: []string{"RegexTest", "RegexMatch"},
 		Help:     "Whether a pattern matches anywhere in the text. Put it between ^ and $ to match the whole.",
 		Examples: []Example{{`Matches("AB-123", "^[A-Z]+-\d+$")`, "true"}, {`Matches("abc", "(?i)B")`, "true"}},
-		takes:    []param{aText, aText}, gives: column.Boolean, bind: asWritten.bind,
+		sql:      "($1 RLIKE $pattern2) IS TRUE", sqlDoubt: Never,
+		takes: []param{aText, aText}, gives: column.Boolean, bind: asWritten.bind,
 		kernel: condition(asWritten.each(1, func(r *row, _ *pattern, found []int) { r.setBool(len(found) > 0) })),
 	}, {
 		Name: "Like", Signature: "Like(text, pattern)", Aliases: []string{"Wildcard"},
 		Help:     `Whether the whole text fits a pattern, in the same letter case. There % is any text, _ is one character, and \ makes the next character plain.`,
 		Examples: []Example{{`Like("Müller", "M_ll%")`, "true"}, {`Like("50", "50\%")`, "false"}},
+		sql:      `CASE WHEN $1 IS NULL OR $2 IS NULL THEN false WHEN NOT $2 RLIKE r'\\(?![%_])|\\\\' THEN $1 LIKE $2 END`,
 		takes:    []param{aText, aText}, gives: column.Boolean, bind: wildcards.bind,
 		kernel: condition(wildcards.each(1, func(r *row, _ *pattern, found []int) { r.setBool(len(found) > 0) })),
 	}, {
 		Name: "RegexExtract", Signature: "RegexExtract(text, pattern)", Aliases: []string{"Regexp_Extract"},
 		Help:     "The first match of a pattern or, if it has groups in brackets, of its first group. Null if there is none.",
 		Examples: []Example{{`RegexExtract("Order 123", "\d+")`, "123"}, {`RegexExtract("al@example.org", "@(.+)")`, "example.org"}, {`RegexExtract("abc", "\d")`, "null"}},
-		takes:    []param{aText, aText}, gives: column.Text, bind: asWritten.bind,
+		sql:      "IF($1 RLIKE $pattern2, regexp_extract($1, $pattern2, $group2), NULL)", sqlDoubt: "$1 RLIKE $pattern2 AND regexp_extract($1, $pattern2, $group2) = ''",
+		takes: []param{aText, aText}, gives: column.Text, bind: asWritten.bind,
 		each: asWritten.each(1, func(r *row, p *pattern, found []int) {
 			if len(found) > 0 && found[p.extracted] >= 0 {
 				r.setText(r.text(0)[found[p.extracted]:found[p.extracted+1]])
@@ -42,17 +45,20 @@ func init() {
 		Name: "RegexExtractAll", Signature: "RegexExtractAll(text, pattern, [separator])", Aliases: []string{"Regexp_Extract_All"},
 		Help:     "All that RegexExtract would find, with a comma or another separator between. Null if there is none.",
 		Examples: []Example{{`RegexExtractAll("#a and #b", "#(\w+)")`, "a,b"}, {`RegexExtractAll("1 x 22", "\d+", "+")`, "1+22"}},
-		takes:    []param{aText, aText, aText}, defaults: []*Expr{Text(",")}, gives: column.Text, fails: true, bind: asWritten.bind,
+		sql:      "IF($1 RLIKE $pattern2, array_join(regexp_extract_all($1, $solid2, $group2), $3), NULL)", sqlDoubt: Never,
+		takes: []param{aText, aText, aText}, defaults: []*Expr{Text(",")}, gives: column.Text, fails: true, bind: asWritten.bind,
 		each: asWritten.each(-1, extractAll),
 	}, {
 		Name: "RegexCount", Signature: "RegexCount(text, pattern)", Aliases: []string{"Regexp_Count"}, Help: "How many times a pattern matches, without overlap.",
 		Examples: []Example{{`RegexCount("1 x 22", "\d+")`, "2"}},
+		sql:      "regexp_count($1, $solid2)",
 		takes:    []param{aText, aText}, gives: column.Integer, bind: asWritten.bind,
 		each: asWritten.each(-1, func(r *row, p *pattern, found []int) { r.setInteger(int64(len(found) / p.Width())) }),
 	}, {
 		Name: "RegexPosition", Signature: "RegexPosition(text, pattern)", Aliases: []string{"Regexp_Instr", "PatIndex"},
 		Help:     "Where a pattern first matches, counted from 1. 0 if it does not.",
 		Examples: []Example{{`RegexPosition("Größe 42", "\d")`, "7"}, {`RegexPosition("abc", "\d")`, "0"}},
+		sql:      "IF($1 RLIKE $solid2, length(split($1, $solid2, 2)[0]) + 1, 0)",
 		takes:    []param{aText, aText}, gives: column.Integer, bind: asWritten.bind,
 		each: asWritten.each(1, func(r *row, _ *pattern, found []int) {
 			if r.setInteger(0); len(found) > 0 {
@@ -63,10 +69,12 @@ func init() {
 		Name: "RegexReplace", Signature: "RegexReplace(text, pattern, replacement)", Aliases: []string{"Regexp_Replace"},
 		Help:     "Replaces every match of a pattern. In the replacement, $1 or ${name} is a group, and $$ is a dollar sign.",
 		Examples: []Example{{`RegexReplace("Doe, Jane", "(\w+), (\w+)", "$2 $1")`, "Jane Doe"}, {`RegexReplace("12", "(\d)", "$1x")`, "1x2x"}, {`RegexReplace("5", "(?P<n>\d)", "$$${n}")`, "$5"}},
+		sql:      `IF($3 RLIKE r'\\|\$$(?![0-$groups2](?!\d))' OR octet_length($1) > 1E4, NULL, regexp_replace($1, $solid2, $3))`,
 		takes:    []param{aText, aText, aText}, gives: column.Text, fails: true, bind: replacing.bind, each: replacing.each(-1, replaceMatches),
 	}, {
 		Name: "RegexEscape", Signature: "RegexEscape(text)", Aliases: []string{"QuoteMeta"}, Help: "A pattern that matches just this text.",
 		Examples: []Example{{`RegexEscape("1.5+")`, `1\.5\+`}},
+		sql:      `regexp_replace($1, r'[\\.+*?()|\[\]{}^$$]', r'\\$$0')`,
 		takes:    []param{aText}, gives: column.Text, each: onString(regexp.QuoteMeta),
 	}})
 }

@@ -17,49 +17,58 @@ func init() {
 		Name: "RoundHalfEven", Signature: "RoundHalfEven(number, [places])", Aliases: []string{"BankersRound", "Round_Even", "BRound"},
 		Help:     "Like Round, but a half goes to the even neighbour.",
 		Examples: []Example{{`RoundHalfEven(2.5)`, "2"}, {`RoundHalfEven(-0.135, 2)`, "-0.14"}, {`RoundHalfEven(1250, -2)`, "1200"}},
+		sql:      roundingSQL(pastHalfSQL + " > 0 OR " + pastHalfSQL + " = 0 AND try_mod(try_subtract($1, try_mod($1, $2)), try_add($2, $2)) <> 0"),
 		takes:    []param{aNumber, anInteger}, defaults: []*Expr{Integer(0)}, fails: true, bind: bindPlaces, each: rounding(halfEven).row,
 	}, {
 		Name: "RoundUp", Signature: "RoundUp(number, [places])", Help: "Like Round, but always away from zero.",
 		Examples: []Example{{`RoundUp(3.14159, 3)`, "3.142"}, {`RoundUp(-3.14159, 1)`, "-3.2"}, {`RoundUp(31415.92654, -2)`, "31500"}},
+		sql:      roundingSQL("true"),
 		takes:    []param{aNumber, anInteger}, defaults: []*Expr{Integer(0)}, fails: true, bind: bindPlaces,
 		each: rounding(func(_, _, _ column.Dec) bool { return true }).row,
 	}, {
 		Name: "RoundDown", Signature: "RoundDown(number, [places])", Help: "Like Round, but always towards zero.",
 		Examples: []Example{{`RoundDown(3.14159, 3)`, "3.141"}, {`RoundDown(-3.19, 1)`, "-3.1"}},
+		sql:      roundingSQL("false"),
 		takes:    []param{aNumber, anInteger}, defaults: []*Expr{Integer(0)}, fails: true, bind: bindPlaces,
 		each: rounding(func(_, _, _ column.Dec) bool { return false }).row,
 	}, {
 		Name: "RoundToMultiple", Signature: "RoundToMultiple(number, multiple)", Aliases: []string{"MRound"},
 		Help:     "The nearest multiple, in that multiple's type. A half goes away from zero.",
 		Examples: []Example{{`RoundToMultiple(1.325, 0.05)`, "1.35"}, {`RoundToMultiple(-10, 3)`, "-9"}},
+		sql:      roundingSQL(pastHalfSQL + " >= 0"),
 		takes:    []param{aNumber, aNumber}, fails: true, bind: bindMultiple,
 		each: rounding(func(_, rest, unit column.Dec) bool { return pastHalf(rest, unit) >= 0 }).row,
 	}, {
 		Name: "FloorToMultiple", Signature: "FloorToMultiple(number, multiple)", Aliases: []string{"Floor.Math", "Bin", "Bucket"},
 		Help:     "The nearest multiple that is not greater, in that multiple's type.",
 		Examples: []Example{{`FloorToMultiple(24.3, 5)`, "20"}, {`FloorToMultiple(-8.1, 2)`, "-10"}},
+		sql:      roundingSQL("$1 < 0"),
 		takes:    []param{aNumber, aNumber}, fails: true, bind: bindMultiple,
 		each: rounding(func(_, rest, _ column.Dec) bool { return rest.Sign() < 0 }).row,
 	}, {
 		Name: "CeilingToMultiple", Signature: "CeilingToMultiple(number, multiple)", Aliases: []string{"Ceiling.Math"},
 		Help:     "The nearest multiple that is not less, in that multiple's type.",
 		Examples: []Example{{`CeilingToMultiple(4.42, 0.05)`, "4.45"}, {`CeilingToMultiple(-8.1, 2)`, "-8"}},
+		sql:      roundingSQL("$1 > 0"),
 		takes:    []param{aNumber, aNumber}, fails: true, bind: bindMultiple,
 		each: rounding(func(_, rest, _ column.Dec) bool { return rest.Sign() > 0 }).row,
 	}, {
 		Name: "Floor", Signature: "Floor(number)", Aliases: []string{"Int"},
 		Help:     "The nearest whole number that is not greater.",
 		Examples: []Example{{`Floor(2.7)`, "2"}, {`Floor(-2.1)`, "-3"}, {`Floor(-25E-1)`, "-3"}},
+		sql:      "$1 - $1 % 1 - IF($1 % 1 < 0, 1, 0)",
 		takes:    []param{aNumber}, bind: wholeType, each: toWhole(math.Floor, func(column.Dec) int { return -1 }),
 	}, {
 		Name: "Ceiling", Signature: "Ceiling(number)", Aliases: []string{"Ceil"},
 		Help:     "The nearest whole number that is not less.",
 		Examples: []Example{{`Ceiling(2.1)`, "3"}, {`Ceiling(-2.7)`, "-2"}, {`Ceiling(2.0)`, "2"}},
+		sql:      "$1 - $1 % 1 + IF($1 % 1 > 0, 1, 0)",
 		takes:    []param{aNumber}, bind: wholeType, each: toWhole(math.Ceil, func(column.Dec) int { return 1 }),
 	}, {
 		Name: "Truncate", Signature: "Truncate(number)", Aliases: []string{"Trunc", "Fix"},
 		Help:     "The number without its fraction.",
 		Examples: []Example{{`Truncate(2.7)`, "2"}, {`Truncate(-2.7)`, "-2"}},
+		sql:      "$1 - $1 % 1",
 		takes:    []param{aNumber}, bind: wholeType, each: toWhole(math.Trunc, func(d column.Dec) int { return -d.Sign() }),
 	}})
 }
@@ -177,4 +186,12 @@ func toWhole(float func(float64) float64, direction func(column.Dec) int) func(*
 		}
 		r.setDec(whole, ok)
 	}
+}
+
+// pastHalfSQL has the sign of pastHalf.
+const pastHalfSQL = "abs(try_mod($1, $2)) - ($2 - abs(try_mod($1, $2)))"
+
+// roundingSQL is rounding.row, given the condition for going away from zero.
+func roundingSQL(away string) string {
+	return "IF($2 > 0, try_add(try_subtract($1, try_mod($1, $2)), CASE try_mod($1, $2) <> 0 AND (" + away + ") WHEN true THEN IF($1 < 0, -$2, $2) WHEN false THEN $2 - $2 END), NULL)"
 }

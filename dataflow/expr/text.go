@@ -15,6 +15,7 @@ func init() {
 	define("Text", []*Function{{
 		Name: "Length", Signature: "Length(text)", Aliases: []string{"Len"}, Help: "The number of characters.",
 		Examples: []Example{{`Length("Müller")`, "6"}},
+		sql:      "length($1)",
 		takes:    []param{aText}, gives: column.Integer, each: func(r *row) { r.setInteger(characters(r.text(0))) },
 	}, {
 		Name: "Upper", Signature: "Upper(text)", Aliases: []string{"ToUpper", "UCase"}, Help: "The text in upper case.",
@@ -53,22 +54,26 @@ func init() {
 		Name: "Concat", Signature: "Concat(value, ...)", Aliases: []string{"Concatenate"},
 		Help:     "Joins values of any type as text. A null counts as empty.",
 		Examples: []Example{{`Concat("No. ", 7, null)`, "No. 7"}},
-		takes:    []param{anyValue}, repeats: true, gives: column.Text, fails: true, kernel: everyRow(concat),
+		sql:      "concat_ws('', $all)", sqlDoubt: Never,
+		takes: []param{anyValue}, repeats: true, gives: column.Text, fails: true, kernel: everyRow(concat),
 		bind: func(e *Expr) error { convertAll(e.Args, column.Conversion{To: e.Type}); return nil },
 	}, {
 		Name: "Left", Signature: "Left(text, count)", Help: "The first characters.",
 		Examples: []Example{{`Left("Émile", 2)`, "Ém"}, {`Left("ab", 5)`, "ab"}},
+		sql:      "IF($2 >= 0, left($1, $int2), NULL)",
 		takes:    []param{aText, anInteger}, gives: column.Text, fails: true,
 		each: func(r *row) { r.setPart(0, r.integer(1)) },
 	}, {
 		Name: "Right", Signature: "Right(text, count)", Help: "The last characters.",
 		Examples: []Example{{`Right("Zoë", 2)`, "oë"}, {`Right("ab", 5)`, "ab"}},
+		sql:      "IF($2 >= 0, right($1, $int2), NULL)",
 		takes:    []param{aText, anInteger}, gives: column.Text, fails: true,
 		each: func(r *row) { r.setPart(characters(r.text(0))-r.integer(1), r.integer(1)) },
 	}, {
 		Name: "Substring", Signature: "Substring(text, start, [count])", Aliases: []string{"Mid", "Substr"},
 		Help:     "Some characters, or all the rest, from a position on. The first position is 1.",
 		Examples: []Example{{`Substring("Müller", 2, 3)`, "üll"}, {`Substring("Müller", 5)`, "er"}},
+		sql:      "IF($2 >= 1 AND $3 >= 0, substr($1, $int2, $int3), NULL)",
 		takes:    []param{aText, anInteger, anInteger}, defaults: []*Expr{Integer(1<<31 - 1)}, gives: column.Text, fails: true,
 		each: func(r *row) {
 			if r.atLeast(r.integer(1), 1, "start") {
@@ -79,23 +84,28 @@ func init() {
 		Name: "SplitPart", Signature: "SplitPart(text, separator, number)", Aliases: []string{"Split", "TextSplit"},
 		Help:     "One of the parts between separators, counted from 1. Null if there are fewer.",
 		Examples: []Example{{`SplitPart("a;b;c", ";", 2)`, "b"}, {`SplitPart("a;b", ";", 3)`, "null"}},
-		takes:    []param{aText, aText, anInteger}, gives: column.Text, fails: true, each: splitPart,
+		sql:      `get(split($1, regexp_replace($2, r'[^A-Za-z0-9]', r'\\$$0'), -1), $int3 - 1)`, sqlDoubt: "$3 < 1 OR $2 = ''",
+		takes: []param{aText, aText, anInteger}, gives: column.Text, fails: true, each: splitPart,
 	}, {
 		Name: "Contains", Signature: "Contains(text, part)", Help: "Whether the text holds a part, in the same letter case.",
 		Examples: []Example{{`Contains("Sales Manager", "Man")`, "true"}, {`Contains(null, "a")`, "false"}},
-		takes:    []param{aText, aText}, gives: column.Boolean, kernel: textTest(bytes.Contains),
+		sql:      "contains($1, $2) IS TRUE", sqlDoubt: Never,
+		takes: []param{aText, aText}, gives: column.Boolean, kernel: textTest(bytes.Contains),
 	}, {
 		Name: "StartsWith", Signature: "StartsWith(text, start)", Help: "Whether the text starts so, in the same letter case.",
 		Examples: []Example{{`StartsWith("Berlin", "Be")`, "true"}},
-		takes:    []param{aText, aText}, gives: column.Boolean, kernel: textTest(bytes.HasPrefix),
+		sql:      "startswith($1, $2) IS TRUE", sqlDoubt: Never,
+		takes: []param{aText, aText}, gives: column.Boolean, kernel: textTest(bytes.HasPrefix),
 	}, {
 		Name: "EndsWith", Signature: "EndsWith(text, end)", Help: "Whether the text ends so, in the same letter case.",
 		Examples: []Example{{`EndsWith("a.CSV", ".csv")`, "false"}},
-		takes:    []param{aText, aText}, gives: column.Boolean, kernel: textTest(bytes.HasSuffix),
+		sql:      "endswith($1, $2) IS TRUE", sqlDoubt: Never,
+		takes: []param{aText, aText}, gives: column.Boolean, kernel: textTest(bytes.HasSuffix),
 	}, {
 		Name: "Position", Signature: "Position(text, part)", Aliases: []string{"Find", "Search", "IndexOf", "InStr"},
 		Help:     "Where a part first stands in the text, counted from 1. 0 if it does not.",
 		Examples: []Example{{`Position("Müller", "l")`, "3"}, {`Position("abc", "x")`, "0"}},
+		sql:      "instr($1, $2)",
 		takes:    []param{aText, aText}, gives: column.Integer,
 		each: func(r *row) {
 			before, _, found := bytes.Cut(r.text(0), r.text(1))
@@ -105,10 +115,12 @@ func init() {
 		Name: "Replace", Signature: "Replace(text, find, replacement)", Aliases: []string{"Substitute"},
 		Help:     "Replaces a part wherever it stands, in the same letter case.",
 		Examples: []Example{{`Replace("1-800-555", "-", "")`, "1800555"}},
+		sql:      "IF(octet_length($1) * (1L + octet_length($3)) < 1E6, replace($1, $2, $3), NULL)",
 		takes:    []param{aText, aText, aText}, gives: column.Text, fails: true, each: replace,
 	}, {
 		Name: "Repeat", Signature: "Repeat(text, times)", Aliases: []string{"Rept"}, Help: "The text again and again, up to 100,000 characters.",
 		Examples: []Example{{`Repeat("ab", 3)`, "ababab"}},
+		sql:      "IF($2 >= 0 AND $2 * 1D * length($1) <= 1E4, repeat($1, $int2), NULL)",
 		takes:    []param{aText, anInteger}, gives: column.Text, fails: true,
 		each: func(r *row) {
 			if r.atLeast(r.integer(1), 0, "count") {
@@ -119,12 +131,14 @@ func init() {
 		Name: "PadLeft", Signature: "PadLeft(text, length, [padding])", Aliases: []string{"LPad"},
 		Help:     "Fills the text up to a length from the left, with spaces or a padding. Longer text stays whole.",
 		Examples: []Example{{`PadLeft("42", 5, "0")`, "00042"}, {`PadLeft("1234", 2)`, "1234"}},
+		sql:      "CASE WHEN $2 <= length($1) OR $3 = '' THEN $1 WHEN $2 <= 1E4 THEN lpad($1, $int2, $3) END",
 		takes:    []param{aText, anInteger, aText}, defaults: []*Expr{Text(" ")}, gives: column.Text, fails: true,
 		each: func(r *row) { r.setFilled(nil, r.text(2), max(r.integer(1), 0)-characters(r.text(0)), r.text(0)) },
 	}, {
 		Name: "PadRight", Signature: "PadRight(text, length, [padding])", Aliases: []string{"RPad"},
 		Help:     "Fills the text up to a length on the right, with spaces or a padding. Longer text stays whole.",
 		Examples: []Example{{`PadRight("é", 4, ".-")`, "é.-."}},
+		sql:      "CASE WHEN $2 <= length($1) OR $3 = '' THEN $1 WHEN $2 <= 1E4 THEN rpad($1, $int2, $3) END",
 		takes:    []param{aText, anInteger, aText}, defaults: []*Expr{Text(" ")}, gives: column.Text, fails: true,
 		each: func(r *row) { r.setFilled(r.text(0), r.text(2), max(r.integer(1), 0)-characters(r.text(0)), nil) },
 	}})

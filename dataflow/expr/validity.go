@@ -17,22 +17,26 @@ func init() {
 		{
 			Name: "IsEmail", Signature: "IsEmail(text)", Help: "Whether the text is shaped like an e-mail address, with a dot in its domain and no name beside it.",
 			Examples: []Example{{`IsEmail("al+x@example.org")`, "true"}, {`IsEmail("al@example")`, "false"}, {`IsEmail("Al <al@example.org>")`, "false"}},
+			sql:      `CASE WHEN $1 IS NULL OR NOT contains($1, '@') OR $1 RLIKE r'@[\w-]*\z' THEN false WHEN $1 RLIKE r'^[\w+-]++(?:\.[\w+-]++)*+@[\w-]++(?:\.[\w-]++)++\z' THEN true END`,
 			takes:    []param{aText}, gives: column.Boolean, kernel: checking(isEmail),
 		}, {
 			Name: "IsIban", Signature: "IsIban(text)", Help: "Whether the text is shaped like an IBAN and has the right check digits. Spaces are passed over.",
 			Examples: []Example{{`IsIban("GB82 WEST 1234 5698 7654 32")`, "true"}, {`IsIban("GB82 WEST 1234 5698 7654 23")`, "false"}},
-			takes:    []param{aText}, gives: column.Boolean, kernel: checking(isIban),
+			sql:      `(replace($1, ' ') RLIKE r'^[A-Za-z]{2}\d\d[A-Za-z\d]{11,30}\z' AND aggregate(regexp_extract_all(substr(replace($1, ' '), 5) || left(replace($1, ' '), 4), '.', 0), 0, (x, y) -> CAST(x || conv(y, 36, 10) AS INT) % 97) = 1) IS TRUE`, sqlDoubt: "$1 RLIKE '[^ -~]'",
+			takes: []param{aText}, gives: column.Boolean, kernel: checking(isIban),
 		}, {
 			Name: "IsLuhn", Signature: "IsLuhn(text)", Aliases: []string{"IsCardNumber", "Luhn_Check"},
 			Help:     "Whether digits end in their Luhn check digit, as card numbers do. Spaces and hyphens are passed over.",
 			Examples: []Example{{`IsLuhn("4111 1111 1111 1111")`, "true"}, {`IsLuhn("79927398710")`, "false"}},
-			takes:    []param{aText}, gives: column.Boolean,
+			sql:      `($1 RLIKE r'^[ -]*+(?:\d[ -]*+){2,}+\z' AND luhn_check(translate($1, ' -', ''))) IS TRUE`, sqlDoubt: Never,
+			takes: []param{aText}, gives: column.Boolean,
 			kernel: checking(checkDigit(func(digit, place int) int { return digit + place%2*(digit-digit/5*9) })),
 		}, {
 			Name: "IsGtin", Signature: "IsGtin(text)", Aliases: []string{"IsEan", "IsUpc", "IsIsbn"},
 			Help:     "Whether 8, 12, 13 or 14 digits end in the check digit of a bar code: EAN, UPC or ISBN-13. Spaces and hyphens are passed over.",
 			Examples: []Example{{`IsGtin("978-0-306-40615-7")`, "true"}, {`IsGtin("4006381333932")`, "false"}},
-			takes:    []param{aText}, gives: column.Boolean,
+			sql:      `(translate($1, ' -', '') RLIKE r'^(?:\d{8}|\d{12,14})\z' AND aggregate(transform(regexp_extract_all(reverse($1), r'\d', 0), (x, y) -> CAST(x AS INT) * (1 + y % 2 * 2)), 0, (x, y) -> x + y) % 10 = 0) IS TRUE`, sqlDoubt: Never,
+			takes: []param{aText}, gives: column.Boolean,
 			kernel: checking(func(text []byte) bool {
 				digits := len(text) - bytes.Count(text, []byte(" ")) - bytes.Count(text, []byte("-"))
 				return (digits == 8 || digits >= 12 && digits <= 14) && checkDigit(func(digit, place int) int { return digit + place%2*2*digit })(text)

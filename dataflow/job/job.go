@@ -45,6 +45,8 @@ type Options struct {
 	Results *Results
 	// Caller, if set, gives a subflow the records and parameters of one of its calls.
 	Caller *Caller
+	// Engine, if set, does runs and previews. Traces and the flows that a workflow starts stay on this machine.
+	Engine *Cluster
 	// Threads and BlockSize are the engine's. Zero is its default.
 	Threads, BlockSize int
 

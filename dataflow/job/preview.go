@@ -86,7 +86,7 @@ func (p preview) ends() []*plan.Node {
 
 // run previews the port, and executes some nodes that read it.
 func (p preview) run(ctx context.Context, from *recall, progress func(*Report), readers ...*plan.Node) (*Report, error) {
-	report, err := p.execute(ctx, append(p.ends(), readers...), from.run, engine.Options{Preview: true}, progress)
+	report, err := p.execute(ctx, append(p.ends(), readers...), p.onEngine(from.run), engine.Options{Preview: true}, progress)
 	p.each(func(owner *Job, o *Object) {
 		read := func(file File) bool { return file.Object == owner.env.Prefix+o.Name }
 		if o.lowerings[0].Awaits && slices.ContainsFunc(report.Inputs, read) {

@@ -40,7 +40,7 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	stop, awaiting := j.firstAwaited()
 	if !options.DryRun || awaiting == "" {
 		j.forgetReads()
-		report, err := j.execute(ctx, ends, engine.Run, engine.Options{DryRun: options.DryRun, Weigh: options.Weigh, Spared: j.spared()}, options.Progress)
+		report, err := j.execute(ctx, ends, j.onEngine(engine.Run), engine.Options{DryRun: options.DryRun, Weigh: options.Weigh, Spared: j.spared()}, options.Progress)
 		if err == nil && !options.DryRun {
 			if err = j.failedSteps(report); err == nil {
 				err = j.archive(report)
@@ -50,7 +50,7 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 		return report, err
 	}
 	ends = slices.DeleteFunc(ends, func(n *plan.Node) bool { return n.Phase >= stop })
-	report, err := j.execute(ctx, ends, engine.Run, engine.Options{DryRun: true, Weigh: options.Weigh}, options.Progress)
+	report, err := j.execute(ctx, ends, j.onEngine(engine.Run), engine.Options{DryRun: true, Weigh: options.Weigh}, options.Progress)
 	report.warn(awaiting, fmt.Sprintf("it reads what an earlier phase writes, so the dry run ends before phase %d", stop))
 	return report, err
 }

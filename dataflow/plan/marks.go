@@ -28,6 +28,11 @@ func (Unmark) outputs(in []columns) []columns { return in }
 // objects. They go to Rejected.
 type Screen struct{ Except []string }
 
+// Catches reports whether a message makes its record skipped.
+func (op Screen) Catches(m column.Message) bool {
+	return m.Severity == column.Error && !slices.Contains(op.Except, m.Object)
+}
+
 func (Screen) outputs(in []columns) []columns { return []columns{in[0], in[0]} }
 
 // Describe appends Description.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"context"
 	"io"
 	"slices"
 
@@ -16,6 +17,9 @@ type Scan struct {
 	Source format.Source
 	Layout column.Layout
 	Path   string
+	// Files, if set, lists a source for each file, for an engine that reads files by itself.
+	// It lists none unless their records, one file after the other, are just those of Source.
+	Files func(context.Context) ([]format.Source, error)
 	// Size weighs it in the run's progress.
 	Size int64
 	// Version changes whenever what it reads does. It is empty where that is not known.

@@ -1,0 +1,263 @@
+package spark
+
+// This file speaks the few calls of Spark Connect that a run needs. Spark's own Go client cannot
+// stop a job, takes no notice of use_ssl, and would slow the start of every run that uses no Spark.
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"sluice/dataflow/sqlgen"
+)
+
+const (
+	// patience is how long the server may take to answer a greeting, a ping or a farewell.
+	patience       = 20 * time.Second
+	largestMessage = 1 << 30
+)
+
+// A message is an encoded protocol buffer. The numbers of fields are those of Spark's connect/*.proto.
+type message []byte
+
+func field[T ~string | ~[]byte](number protowire.Number, parts ...T) message {
+	var value []byte
+	for _, part := range parts {
+		value = append(value, part...)
+	}
+	return protowire.AppendBytes(protowire.AppendTag(nil, number, protowire.BytesType), value)
+}
+
+// each visits the fields of one number. A field is either nested or an integer.
+func (m message) each(wanted protowire.Number, visit func(nested message, integer uint64)) {
+	for len(m) > 0 {
+		number, kind, tagSize := protowire.ConsumeTag(m)
+		_, _, size := protowire.ConsumeField(m)
+		if size < 0 {
+			return
+		} else if number == wanted && kind == protowire.BytesType {
+			nested, _ := protowire.ConsumeBytes(m[tagSize:])
+			visit(nested, 0)
+		} else if number == wanted {
+			integer, _ := protowire.ConsumeVarint(m[tagSize:])
+			visit(nil, integer)
+		}
+		m = m[size:]
+	}
+}
+
+func sqlRelation(query string) message  { return field(10, field(1, query)) }
+func arrowRelation(data []byte) message { return field(11, field(1, data)) }
+
+// A session is one run's on the server.
+type session struct {
+	Address
+	id     string
+	client *http.Client
+	views  []string
+	// advance hears what share of the running query's tasks has ended.
+	advance func(share float64)
+}
+
+func open(ctx context.Context, a Address) (*session, error) {
+	transport := &http.Transport{Protocols: new(http.Protocols), HTTP2: &http.HTTP2Config{SendPingTimeout: 6 * time.Minute, PingTimeout: patience}}
+	transport.Protocols.SetHTTP2(true)
+	transport.Protocols.SetUnencryptedHTTP2(true)
+	s := &session{Address: a, id: uuid.NewString(), client: &http.Client{Transport: transport}, advance: func(float64) {}}
+	var pairs []message
+	for key, value := range sqlgen.Settings() {
+		pairs = append(pairs, field(1, field(1, key), field(2, value)))
+	}
+	limited, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("there was no answer within %v", patience))
+	defer cancel()
+	err := s.complete(limited, "Config", field(3, field(1, pairs...)))
+	if err == nil {
+		return s, nil
+	} else if s.client.CloseIdleConnections(); ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if failure, ok := errors.AsType[*serverError](err); ok {
+		err = errors.New(failure.cause)
+	} else if broken, ok := errors.AsType[*lostError](err); ok {
+		err = broken.cause
+	}
+	return nil, fmt.Errorf("cannot connect to Spark at %v: %w", a, err)
+}
+
+// close stops whatever still runs on the cluster, and frees what is cached there.
+func (s *session) close(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	const interruptAll = "\x20\x01"
+	err := s.complete(ctx, "Interrupt", message(interruptAll))
+	for _, view := range slices.Backward(s.views) {
+		if err == nil {
+			err = s.execute(ctx, "UNCACHE TABLE "+view)
+		}
+	}
+	_ = s.complete(ctx, "ReleaseSession", nil) // the server ends an idle session by itself
+	s.client.CloseIdleConnections()
+}
+
+// name makes a view of a relation.
+func (s *session) name(ctx context.Context, view string, relation message) error {
+	return s.complete(ctx, "ExecutePlan", field(3, field(2, field(3, field(1, relation), field(2, view)))))
+}
+
+// cache makes a view whose records are computed once, when they are first read.
+func (s *session) cache(ctx context.Context, view, query string) error {
+	if err := s.name(ctx, view, sqlRelation(query)); err != nil {
+		return err
+	}
+	s.views = append(s.views, view)
+	return s.execute(ctx, "CACHE LAZY TABLE "+view)
+}
+
+func (s *session) execute(ctx context.Context, statement string) error {
+	return s.complete(ctx, "ExecutePlan", field(3, field(2, field(5, field(6, sqlRelation(statement))))))
+}
+
+func (s *session) query(ctx context.Context, query string) (*answer, error) {
+	return s.call(ctx, "ExecutePlan", field(3, field(1, sqlRelation(query))))
+}
+
+func (s *session) complete(ctx context.Context, method string, request message) error {
+	a, err := s.call(ctx, method, request)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	for err == nil {
+		_, err = a.next()
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// An answer is the messages of one gRPC call.
+type answer struct {
+	io.ReadCloser
+	*session
+	ctx      context.Context
+	response *http.Response
+	method   string
+}
+
+func (s *session) call(ctx context.Context, method string, request message) (*answer, error) {
+	body := slices.Concat(make([]byte, 5), field(1, s.id), field(2, field(1, s.user)), request)
+	binary.BigEndian.PutUint32(body[1:], uint32(len(body)-5))
+	scheme := map[bool]string{false: "http", true: "https"}[s.secure]
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, scheme+"://"+s.host+"/spark.connect.SparkConnectService/"+method, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	for key, value := range s.headers {
+		post.Header.Set(key, value)
+	}
+	post.Header.Set("Content-Type", "application/grpc")
+	if post.Header.Set("Te", "trailers"); s.token != "" {
+		post.Header.Set("Authorization", "Bearer "+s.token)
+	}
+	response, err := s.client.Transport.RoundTrip(post) //nolint:bodyclose // the answer is closed
+	if err != nil {
+		return nil, s.lost(ctx, err)
+	}
+	return &answer{response.Body, s, ctx, response, method}, nil
+}
+
+// next returns the next message, or io.EOF once the call has succeeded.
+func (a *answer) next() (message, error) {
+	if !strings.HasPrefix(a.response.Header.Get("Content-Type"), "application/grpc") {
+		return nil, &serverError{a.Address, "it is no Spark Connect server, or a proxy refused: " + a.response.Status}
+	}
+	var head [5]byte
+	_, err := io.ReadFull(a, head[:])
+	size := binary.BigEndian.Uint32(head[1:])
+	switch {
+	case err == io.EOF: //nolint:errorlint // only a clean end has a status
+		return nil, a.status()
+	case err != nil:
+		return nil, a.lost(a.ctx, err)
+	case size > largestMessage:
+		return nil, &serverError{a.Address, "it sent more than 1 GiB at once"}
+	}
+	m := make(message, size)
+	if _, err := io.ReadFull(a, m); err != nil {
+		return nil, a.lost(a.ctx, errors.New("the answer was cut short"))
+	}
+	if a.method == "ExecutePlan" {
+		m.each(18, func(progress message, _ uint64) {
+			var tasks, ended uint64
+			progress.each(1, func(stage message, _ uint64) {
+				stage.each(2, func(_ message, n uint64) { tasks += n })
+				stage.each(3, func(_ message, n uint64) { ended += n })
+			})
+			a.advance(min(float64(ended)/float64(max(tasks, 1)), 1))
+		})
+	}
+	return m, nil
+}
+
+func (a *answer) status() error {
+	get := func(key string) string { return cmp.Or(a.response.Trailer.Get(key), a.response.Header.Get(key)) }
+	if get("Grpc-Status") == "0" {
+		return io.EOF
+	}
+	cause, err := url.PathUnescape(get("Grpc-Message"))
+	if err != nil || cause == "" {
+		cause = "the call ended with the status " + cmp.Or(get("Grpc-Status"), "missing")
+	} else if parts := strings.Split(cause, sqlgen.StopMark); len(parts) > 2 && strings.Contains(parts[0], "USER_RAISED_EXCEPTION") {
+		return errors.New(parts[1])
+	} else if a.token != "" {
+		cause = strings.ReplaceAll(cause, a.token, "***")
+	}
+	cause, _, _ = strings.Cut(strings.TrimSpace(cause), "\n")
+	return &serverError{a.Address, cause}
+}
+
+// A serverError is one that Spark has reported.
+type serverError struct {
+	Address
+	cause string
+}
+
+func (e *serverError) Error() string {
+	return fmt.Sprintf("Spark at %v failed: %s", e.Address, e.cause)
+}
+
+type lostError struct {
+	Address
+	cause error
+}
+
+func (e *lostError) Error() string {
+	return fmt.Sprintf("the connection to Spark at %v was lost: %v", e.Address, e.cause)
+}
+
+func (s *session) lost(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	} else if network, ok := errors.AsType[*net.OpError](err); ok {
+		err = network.Err
+	}
+	return &lostError{s.Address, err}
+}
+
+// isUnseen reports whether the cause is a file that Spark did not find.
+func (e *serverError) isUnseen() bool {
+	return strings.Contains(e.cause, "PATH_NOT_FOUND") || strings.Contains(e.cause, "FILE_NOT_EXIST")
+}

@@ -1,0 +1,4 @@
+package spark
+
+// OnJudging has a cluster tell the places of the records that it leaves to the engine.
+func (c *Cluster) OnJudging(hear func(place int64)) { c.judging = hear }

@@ -1,0 +1,154 @@
+package spark
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/plan"
+	"sluice/dataflow/sqlgen"
+)
+
+// smallSide is the most records of a join's right side that are copied to every executor.
+const smallSide = 500_000
+
+// ordered finds the first two records out of order, and has the engine say why.
+func (r *run) ordered(n *plan.Node, op plan.Ordered, in records) error {
+	pair, err := r.collect(r.ctx, sqlgen.Disorder(op, in.Only(op.Columns())))
+	if err != nil {
+		return err
+	} else if pair == nil {
+		return r.settle(n.Port(0), records{in.Only(r.needs[n.Port(0)]), in.cut}, r.result.Counts[n.Inputs[0]])
+	}
+	blocks, spots := r.blocksOf(pair)
+	l := r.local()
+	l.give(n.Inputs[0], sourceOf(blocks))
+	l.copy(n)
+	if _, _, err := l.judge(); err != nil {
+		return err
+	} else if r.failure == nil {
+		return &serverError{r.Address, "it orders two keys in another way"}
+	}
+	return r.settle(n.Port(0), records{in.Only(r.needs[n.Port(0)]).Before(spots[1].place), true}, uncounted)
+}
+
+// aggregate has the engine group the marked records again, for the warnings that count them.
+func (r *run) aggregate(n *plan.Node, op plan.Aggregate, in sqlgen.Relation) error {
+	groups := sqlgen.Aggregate(op, in, r.shape(n.Port(0)))
+	if !in.Marked {
+		return r.settle(n.Port(0), records{Relation: groups}, uncounted)
+	}
+	marked, err := r.collect(r.ctx, sqlgen.MarkedMembers(op, in))
+	if err != nil {
+		return err
+	}
+	blocks, spots := r.blocksOf(marked)
+	spots = slices.CompactFunc(spots, func(a, b spot) bool { return a.place == b.place })
+	l, sending := r.local(), r.send(sqlgen.Shape{})
+	l.give(n.Inputs[0], sourceOf(blocks))
+	l.copy(n)
+	l.watch(n.Port(0), nil, func(b *column.Batch) (err error) {
+		for i := 0; i < b.Len && len(spots) > 0 && err == nil; i, spots = i+1, spots[1:] {
+			err = sending.add(b, i, spots[0].place, 0)
+		}
+		return err
+	})
+	if _, _, err := l.judge(); err != nil {
+		return err
+	}
+	marks, err := sending.end()
+	if err != nil {
+		return err
+	}
+	return r.settle(n.Port(0), records{Relation: groups.WithMarks(marks)}, uncounted)
+}
+
+func (r *run) join(n *plan.Node, op plan.Join, left, right records) error {
+	j := sqlgen.Join{Join: op, Left: left.Relation, Right: right.Relation, Small: r.result.Counts[n.Inputs[1]] <= smallSide}
+	repeated, err := r.count(r.ctx, j.Repeated().Count())
+	if j.Unique = repeated == 0; err == nil && !j.Unique {
+		err = r.repeats(n, j)
+	}
+	if err != nil {
+		return err
+	}
+	lefts, count := r.result.Counts[n.Inputs[0]], int64(uncounted)
+	pairs := j.Pairs(r.shape(n.Port(0)))
+	if j.KeepsOrder() && j.KeepLeft && pairs.InOrder {
+		count = lefts
+	}
+	if err := r.settle(n.Port(0), records{pairs, left.cut}, count); err != nil {
+		return err
+	}
+	for output, relation := range []sqlgen.Relation{plan.UnmatchedLeft: j.UnmatchedLeft(r.shape(n.Port(plan.UnmatchedLeft))), plan.UnmatchedRight: j.UnmatchedRight(r.shape(n.Port(plan.UnmatchedRight)))} {
+		switch port := n.Port(output); {
+		case output == 0 || r.failure != nil:
+		case len(r.readers[port]) > 0:
+			err = r.settle(port, records{Relation: relation}, uncounted)
+		case output == plan.UnmatchedLeft && j.KeepsOrder() && !j.KeepLeft:
+			r.result.Counts[port] = lefts - r.result.Counts[n.Port(0)]
+		case output == plan.UnmatchedRight && !op.Unmatched && !op.KeepRight:
+			r.result.Counts[port] = 0
+		default:
+			r.result.Counts[port], err = r.count(r.ctx, relation.Count())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// repeats refuses or warns of keys that several right records have.
+func (r *run) repeats(n *plan.Node, j sqlgen.Join) error {
+	switch {
+	case j.Repeats == plan.RefuseRepeats:
+		m, key, err := r.example(n, j.Repeated(), j.RightKeys)
+		if m.Cause = fmt.Sprintf("the key %s occurs more than once in %s", key, j.Join.Right); err != nil {
+			return err
+		}
+		return m
+	case j.Repeats != plan.WarnOfRepeats || n.Quiet:
+		return nil
+	case j.Pick != plan.EveryMatch:
+		picks, err := r.count(r.ctx, j.Picks())
+		if picks > 0 {
+			r.note(column.Message{Severity: column.Warning, Object: n.Object, Cause: humanize.Comma(picks) + " of the records matched several rows of " + j.Join.Right})
+		}
+		return err
+	case len(j.Ranges) > 0:
+		return nil
+	}
+	keys, err := r.count(r.ctx, j.Multiplying().Count())
+	if keys == 0 {
+		return err
+	}
+	m, key, err := r.example(n, j.Multiplying(), j.RightKeys)
+	if m.Severity, m.Cause = column.Warning, fmt.Sprintf("the key %s occurs more than once on both sides, which multiplies records", key); keys > 1 {
+		m.Cause = fmt.Sprintf("%s keys, such as %s, occur more than once on both sides, which multiplies records", humanize.Comma(keys), key)
+	}
+	r.note(m)
+	return err
+}
+
+// example returns the place and the key of a relation's first record.
+func (r *run) example(n *plan.Node, relation sqlgen.Relation, keys []int) (m column.Message, key string, err error) {
+	first, err := r.collect(r.ctx, relation.First(1))
+	if m.Object = n.Object; len(first) == 0 {
+		return m, "", err
+	} else if origin := first[0].Origin(0); origin != 0 {
+		m.File, m.Line = r.result.Files[origin.File()], origin.Line()
+	}
+	var shown []string
+	for _, c := range keys {
+		if v := first[0].Columns[c]; v.IsNull(0) {
+			shown = append(shown, "null")
+		} else {
+			shown = append(shown, column.Quote(v.String(0)))
+		}
+	}
+	return m, strings.Join(shown, ", "), nil
+}

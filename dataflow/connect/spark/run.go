@@ -1,0 +1,216 @@
+// Package spark runs a plan on Apache Spark, through Spark Connect, with the answers of the engine.
+//
+// The records of each port are a sqlgen.Relation. The recordwise operations behind a port run as
+// one cached query. The records that it doubts come here, go through the same operations in the
+// engine, and go back. So every message is the engine's own, and so is the rule for errors.
+package spark
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/engine"
+	"sluice/dataflow/plan"
+	"sluice/dataflow/sqlgen"
+)
+
+// A Cluster runs plans.
+type Cluster struct {
+	Address
+	// Large is the bytes from which Spark reads a source by itself, and a hundredth of it the
+	// records from which it writes. Below that, sending is quicker. Zero is 1 MiB.
+	Large int64
+
+	judging func(place int64) // for tests
+}
+
+// A run is the state of one call of Run.
+type run struct {
+	*session
+	*division
+	ctx     context.Context
+	options engine.Options
+	large   int64
+	judging func(place int64)
+	ports   map[plan.Port]*records
+	done    map[*plan.Node]bool
+	result  *engine.Result
+	// failure is the earliest error so far. Once there is one, only the records before it go on.
+	failure error
+	named   int // views
+	sent    int // bytes
+}
+
+type records struct {
+	sqlgen.Relation
+	// cut says that they end before the record that stopped the run.
+	cut bool
+}
+
+// Run is engine.Run, for a plan without Gaps.
+func (c Cluster) Run(ctx context.Context, ends []*plan.Node, options engine.Options) (*engine.Result, error) {
+	r := &run{division: divide(ends, options.Preview), ctx: ctx, options: options, large: c.Large, judging: c.judging, ports: map[plan.Port]*records{}, done: map[*plan.Node]bool{}}
+	r.result = &engine.Result{Counts: map[plan.Port]int64{}, ByObject: map[string]engine.Tallies{}, Split: map[*plan.Node][]engine.File{}}
+	if r.large == 0 {
+		r.large = 1 << 20
+	}
+	var numbers []int
+	for _, n := range r.nodes {
+		numbers = append(numbers, r.phaseOf(n))
+	}
+	for _, number := range slices.Compact(slices.Sorted(slices.Values(numbers))) {
+		r.result.Phases = append(r.result.Phases, engine.Phase{Number: number})
+	}
+	err := r.phases(c.Address)
+	if m, isMessage := errors.AsType[column.Message](err); isMessage {
+		r.note(m)
+	}
+	return r.result, err
+}
+
+func (r *run) phases(a Address) (err error) {
+	if gaps := r.gaps(); len(gaps) > 0 {
+		return gaps[0]
+	} else if r.session, err = open(r.ctx, a); err != nil {
+		return column.Message{Cause: err.Error()}
+	}
+	defer r.close(r.ctx)
+	r.advance = r.tell
+	for i := range r.result.Phases {
+		phase := &r.result.Phases[i]
+		phase.Started = time.Now()
+		for _, n := range r.nodes {
+			if r.phaseOf(n) == phase.Number && !r.here[n] {
+				if err = r.visit(n); err != nil {
+					break
+				}
+			}
+		}
+		if r.failure != nil && r.ctx.Err() == nil {
+			err = r.failure
+		} else if err == nil {
+			err = r.finish(phase)
+		}
+		if phase.Ended, phase.Succeeded, phase.Elapsed = true, err == nil, time.Since(phase.Started); err != nil {
+			r.result.Complete = false
+			return err
+		}
+	}
+	return nil
+}
+
+// tell reports progress, given the share of the running query that is done.
+func (r *run) tell(share float64) {
+	r.result.Progress = max(r.result.Progress, min((float64(len(r.done))+share)/float64(len(r.nodes)+1), 1))
+	if r.options.Progress != nil {
+		now := *r.result
+		now.Complete, now.Counts, now.ByObject, now.Phases = false, maps.Clone(now.Counts), maps.Clone(now.ByObject), slices.Clone(now.Phases)
+		r.options.Progress(&now)
+	}
+}
+
+func (r *run) newView() string {
+	r.named++
+	return fmt.Sprintf("sluice_%s_%d", strings.ReplaceAll(r.id, "-", ""), r.named)
+}
+
+// visit runs a node after its inputs: a join's right one first, as the engine does.
+func (r *run) visit(n *plan.Node) error {
+	if r.done[n] {
+		return nil
+	}
+	var in []*records
+	for _, input := range r.firstNeeded(n) {
+		if err := r.visit(input.Node); err != nil {
+			return err
+		}
+	}
+	for _, input := range n.Inputs {
+		in = append(in, r.ports[input])
+	}
+	if r.done[n] || slices.Contains(in, nil) || r.failure != nil && !goesOn(n, in) {
+		return nil
+	}
+	err := r.operate(n, in)
+	r.done[n] = true
+	if r.tell(0); err == nil || r.ctx.Err() != nil {
+		return r.ctx.Err()
+	} else if !errors.As(err, new(column.Message)) {
+		err = column.Message{Object: n.Object, Cause: err.Error()}
+	}
+	return err
+}
+
+func (r *run) firstNeeded(n *plan.Node) []plan.Port {
+	if _, isJoin := n.Op.(plan.Join); isJoin {
+		return []plan.Port{n.Inputs[1], n.Inputs[0]}
+	}
+	return n.Inputs
+}
+
+// goesOn reports whether the records before an error reach a node's output, where they may meet an earlier one.
+func goesOn(n *plan.Node, in []*records) bool {
+	switch op := n.Op.(type) {
+	case plan.Join:
+		return in[0].cut && !in[1].cut && !op.KeepRight
+	case plan.Running, plan.Ordered, plan.Stack, plan.Split:
+		return in[0].cut
+	case plan.Union:
+		return in[len(in)-1].cut
+	}
+	return sqlgen.IsRecordwise(n.Op) && in[0].cut
+}
+
+func (r *run) operate(n *plan.Node, in []*records) error {
+	main := n.Port(0)
+	out := r.shape(main)
+	cut := slices.ContainsFunc(in, func(input *records) bool { return input.cut })
+	switch op := n.Op.(type) {
+	case plan.Scan:
+		return r.scan(n, op)
+	case plan.Values:
+		return r.readHere(n)
+	case plan.Series:
+		return r.settle(main, records{Relation: sqlgen.Series(op, out)}, int64(op.Count))
+	case plan.Sort:
+		return r.settle(main, records{Relation: sqlgen.Sort(op, in[0].Relation, out)}, uncounted)
+	case plan.Running:
+		return r.settle(main, records{sqlgen.Running(op, in[0].Relation, out), cut}, uncounted)
+	case plan.Stack:
+		return r.settle(main, records{sqlgen.Stack(op, in[0].Relation, out), cut}, uncounted)
+	case plan.Split:
+		return r.settle(main, records{sqlgen.Split(op, in[0].Relation, out), cut}, uncounted)
+	case plan.Union:
+		var parts []sqlgen.Relation
+		for _, input := range in {
+			parts = append(parts, input.Relation)
+		}
+		return r.settle(main, records{sqlgen.Union(op, parts, out), cut}, uncounted)
+	case plan.Ordered:
+		return r.ordered(n, op, *in[0])
+	case plan.Aggregate:
+		return r.aggregate(n, op, in[0].Relation)
+	case plan.Join:
+		return r.join(n, op, *in[0], *in[1])
+	}
+	return r.settle(n.Inputs[0], *in[0], uncounted) // it is recordwise, and of a later phase than its input
+}
+
+// note counts a message and lists it.
+func (r *run) note(m column.Message) {
+	r.result.Add(m.Object, engine.Tallies{Errors: column.Bool(m.Severity == column.Error), Warnings: column.Bool(m.Severity == column.Warning)})
+	r.result.Messages = append(r.result.Messages, m)
+}
+
+// stop notes an error that stops the run, unless it has an earlier one.
+func (r *run) stop(m column.Message) {
+	if old, known := errors.AsType[column.Message](r.failure); !known || old.File != m.File || m.Line <= old.Line {
+		r.failure = m
+	}
+}

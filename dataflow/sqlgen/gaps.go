@@ -1,0 +1,76 @@
+package sqlgen
+
+import (
+	"cmp"
+	"slices"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/expr"
+	"sluice/dataflow/plan"
+)
+
+// The reasons for which an operation is refused.
+const (
+	nestedGap    = "members and collections"
+	vetGap       = "the check of whether a destination can hold each value"
+	formatGap    = "the format %s, as only dates in numbers and the reading of plain grouped numbers mean the same there"
+	statisticGap = "the %s of %s values, whose last digits would differ"
+	callGap      = "a step that asks or changes an outside system, a model or a counter for each record"
+	readGap      = "reading a file or a table for each record"
+	changeGap    = "a source that uses up what it reads, such as a queue"
+	patternGap   = "the function %s with %s, which Java may match in another way"
+	splitGap     = "splitting a text without a separator"
+)
+
+// Gap names what Spark cannot do alike in a node, given the columns that are read of its main output. It is empty if there is nothing.
+func Gap(n *plan.Node, read []int) string {
+	out := Shape{n.Outputs[0], read}
+	if slices.ContainsFunc(read, func(c int) bool { return out.Types[c].Kind.IsNested() }) {
+		return nestedGap
+	}
+	var in Relation
+	if len(n.Inputs) > 0 {
+		in.Types = n.Inputs[0].Types()
+	}
+	var gap string
+	switch op := n.Op.(type) {
+	case plan.Scan:
+		if _, usesUp := op.Source.(interface{ UsesUp() }); usesUp || op.Effect != plan.Reads {
+			return changeGap
+		}
+	case plan.Call:
+		return callGap
+	case plan.Read:
+		return readGap
+	case plan.Unnest:
+		return nestedGap
+	case plan.Split:
+		if op.Separator == "" {
+			return splitGap
+		}
+	case plan.Compute:
+		read = slices.Clone(read)
+		for i, formula := range slices.Backward(op.Formulas) {
+			if formula.Value.CanFail() || slices.Contains(read, len(in.Types)+i) {
+				formula.Value.EachColumn(func(c int) { read = append(read, c) })
+				gap = cmp.Or(ExpressionGap(formula.Value), gap)
+			}
+		}
+	case plan.Aggregate:
+		_, gap = aggregate(op, in, out)
+	case plan.Running:
+		_, gap = running(op, in, out)
+	}
+	return gap
+}
+
+// ExpressionGap is Gap for an expression.
+func ExpressionGap(e *expr.Expr) string {
+	s := newSheet()
+	s.translate(e, name)
+	return s.gap
+}
+
+func hasKind(layout column.Layout, kinds ...column.Kind) bool {
+	return slices.ContainsFunc(layout, func(f column.Field) bool { return slices.Contains(kinds, f.Type.Kind) })
+}

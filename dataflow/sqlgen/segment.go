@@ -1,0 +1,158 @@
+package sqlgen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"sluice/dataflow/column"
+	"sluice/dataflow/plan"
+)
+
+// IsRecordwise reports whether an operation looks at one record at a time, and makes no more of it.
+func IsRecordwise(op plan.Op) bool {
+	switch op.(type) {
+	case plan.Compute, plan.Filter, plan.Mark, plan.Unmark, plan.Screen, plan.Describe:
+		return true
+	}
+	return false
+}
+
+// A Segment is all the recordwise operations behind one port, its base, as one query that is kept in a view.
+// That has a row for each record of the base, which says what ports it reaches, and whether it is in doubt.
+type Segment struct {
+	*sheet
+	base   Relation
+	files  []string
+	ports  map[plan.Port]*cells
+	doubts []string
+	// kept lists the view's columns.
+	kept []string
+	view string
+}
+
+// cells are the columns of a port, each written when it is first read.
+type cells struct {
+	reached string
+	columns []func() string
+}
+
+// NewSegment starts at the records of a port. files names those that origins count.
+func NewSegment(port plan.Port, base Relation, files []string) *Segment {
+	s := &Segment{sheet: newSheet(), base: base, files: files, ports: map[plan.Port]*cells{port: {reached: "true"}}}
+	for c := range base.Types {
+		s.ports[port].columns = append(s.ports[port].columns, func() string { return name(c) })
+	}
+	return s
+}
+
+func (s *Segment) doubt(at *cells, doubt string) {
+	if at.reached != "false" {
+		s.doubts = append(s.doubts, s.when(at.reached, doubt))
+	}
+}
+
+// Add adds a node that reads one of the segment's ports.
+func (s *Segment) Add(n *plan.Node) {
+	in := s.ports[n.Inputs[0]]
+	out := &cells{in.reached, slices.Clone(in.columns)}
+	s.ports[n.Port(0)] = out
+	switch op := n.Op.(type) {
+	case plan.Compute:
+		for _, formula := range op.Formulas {
+			cell := sync.OnceValue(func() string {
+				v := s.translate(formula.Value, func(c int) string { return out.columns[c]() })
+				s.doubt(in, v.doubt)
+				return v.sql
+			})
+			if out.columns = append(out.columns, cell); formula.Value.CanFail() {
+				cell()
+			}
+		}
+	case plan.Filter:
+		out.reached = s.let("%s AND %s IS TRUE", in.reached, in.columns[op.Column]())
+		s.ports[n.Port(plan.Rejected)] = &cells{s.let("%s AND NOT %s", in.reached, out.reached), in.columns}
+	case plan.Mark:
+		s.doubt(in, s.let("%s", in.columns[op.Condition]()))
+	case plan.Screen:
+		s.ports[n.Port(plan.Rejected)] = &cells{"false", in.columns}
+		s.doubtMarked(in)
+	case plan.Unmark:
+		s.doubtMarked(in)
+	case plan.Describe:
+		s.doubtMarked(in)
+		none := null(column.Text.Type())
+		file := fmt.Sprintf("IF(g = 0, NULL, nullif(array(%s)[CAST(shiftright(g, 40) AS INT)], ''))", list(append(slices.Clip(s.files), ""), ", ", text))
+		for _, sql := range []string{"'ok'", "0L", "0L", none, none, none, none, file, fmt.Sprintf("nullif(g %% %dL, 0)", column.NewOrigin(1, 0))} {
+			out.columns = append(out.columns, func() string { return s.let("%s", sql) })
+		}
+	}
+}
+
+// doubtMarked leaves it to the engine to look into marks.
+func (s *Segment) doubtMarked(at *cells) {
+	if s.base.Marked {
+		s.doubt(at, "m IS NOT NULL")
+	}
+}
+
+func (s *Segment) keep(sql string) string {
+	if !slices.Contains(s.kept, sql) {
+		s.kept = append(s.kept, sql)
+	}
+	return fmt.Sprint("k", slices.Index(s.kept, sql))
+}
+
+// Query is that of the view. It serves the exits, which are the ports that are read from outside, and counts all ports.
+func (s *Segment) Query(view string, exits map[plan.Port]Shape, ports []plan.Port) string {
+	for _, port := range ports {
+		s.keep(s.ports[port].reached)
+		for _, c := range exits[port].Columns {
+			s.keep(s.ports[port].columns[c]())
+		}
+	}
+	s.view = view
+	doubt := "false"
+	if some := s.either(s.doubts...); some != "" {
+		doubt = s.let("%s IS TRUE", some)
+	}
+	// Spark shares a cache between equal queries, even those of other runs, so each holds its view's name.
+	selection := []string{"o, g, m", doubt + " AS doubt", "IF(o < -1, " + text(view) + ", NULL) AS tag"}
+	for i, sql := range s.kept {
+		selection = append(selection, fmt.Sprint(sql, " AS k", i))
+	}
+	for _, c := range s.base.Columns {
+		selection = append(selection, fmt.Sprintf("IF(%s, %s, NULL) AS %[2]s", doubt, name(c)))
+	}
+	return s.query(strings.Join(selection, ", "), s.base.Query)
+}
+
+// Counts is a query for the number of records in doubt, and then that of the other records of each port.
+func (s *Segment) Counts(ports []plan.Port) string {
+	return "SELECT count_if(doubt)" + list(ports, "", func(port plan.Port) string {
+		return ", count_if(NOT doubt AND " + s.keep(s.ports[port].reached) + ")"
+	}) + " FROM " + s.view
+}
+
+// Doubtful is the first records of the base that are in doubt.
+func (s *Segment) Doubtful(most int) Relation {
+	r := s.base
+	r.Query = fmt.Sprintf("SELECT %s FROM %s WHERE doubt", r.selection("o", "g", "m", name), s.view)
+	return r.First(most)
+}
+
+// Exit is the records of a port. judged, unless it is nil, has those that the engine made of the doubtful ones.
+func (s *Segment) Exit(port plan.Port, shape Shape, judged *Relation) Relation {
+	at := s.ports[port]
+	own := func(c int) string { return s.keep(at.columns[c]()) }
+	r := Relation{Shape: shape, Marked: s.base.Marked, InOrder: s.base.InOrder}
+	if judged == nil {
+		r.Query = fmt.Sprintf("SELECT %s FROM %s WHERE %s AND NOT doubt", shape.selection("o", "g", "m", own), s.view, s.keep(at.reached))
+		return r
+	}
+	selection := shape.selection("w.o", "w.g", "IF(doubt, p.m, w.m)", func(c int) string { return "IF(doubt, p." + name(c) + ", " + own(c) + ")" })
+	r.Query = fmt.Sprintf("SELECT /*+ BROADCAST(p) */ %s FROM %s w LEFT JOIN (%s) p ON w.o = p.o WHERE IF(doubt, p.o IS NOT NULL, %s)", selection, s.view, judged.Query, s.keep(at.reached))
+	r.Marked = r.Marked || judged.Marked
+	return r
+}
