@@ -26,10 +26,10 @@ type databaseDestination struct {
 	Table     string      `key:"table" label:"Table" required:"true" help:"Its name, with its schema before a dot where it needs one."`
 	Action    loadAction  `key:"action" label:"Action" default:"insert" help:"Upsert updates the rows that have a record's keys, or inserts one. Replace deletes the rows that meet a condition, and then inserts."`
 	Where     Code        `key:"where" label:"Replace the rows where" when:"action=replace" required:"true" help:"A condition in the database's SQL. A parameter in it is bound as a value: month = ${month}."`
+	Create    bool        `key:"create" label:"Create the table if it is missing" help:"With a column for each field. For SQLite, also the file."`
+	Empty     bool        `key:"empty" label:"Empty the table first" when:"action=insert,upsert" help:"Its old rows stay until the new ones are committed."`
 	Keys      []FieldName `key:"keys" label:"Keys" help:"The fields that find a record's rows, as the database compares them. Left out, those of the primary key. A table that is created gets them as its primary key."`
 	OnMissing lackChoice  `key:"on_missing" label:"If no row has the keys" when:"action=update,delete" default:"error" help:"The message for a record that changes nothing."`
-	Create    bool        `key:"create" label:"Create the table if it is missing" section:"Before writing" help:"With a column for each field. For SQLite, also the file."`
-	Empty     bool        `key:"empty" label:"Empty the table first" when:"action=insert,upsert" help:"Its old rows stay until the new ones are committed."`
 }
 
 type (
@@ -48,6 +48,8 @@ func (lackChoice) Choices() []Choice {
 func (d databaseDestination) summary() string {
 	if d.Table == "" {
 		return ""
+	} else if d.Empty {
+		return "empty and fill " + d.Table
 	}
 	return string(d.Action) + " " + d.Table
 }
@@ -85,7 +87,7 @@ func (d databaseDestination) lower(b *Builder) {
 	}
 	mayChange := slices.Contains(b.env.Executes, db.System()) || slices.ContainsFunc(b.env.Changed, func(c Changed) bool { return c.Use == useOf(db, d.Table, plan.Changes) })
 	if err := b.verify(db.Connection, load.Check); err != nil && (!mayChange || errors.As(err, new(connect.DialError))) {
-		b.report(Problem{Level: Unwritable, Setting: "table", Cause: err.Error()})
+		b.report(Problem{Level: Unwritable, Setting: atFault("table", err), Cause: err.Error()})
 		return
 	}
 	b.deliverSome(in, fields, load, useOf(db, d.Table, plan.Changes))

@@ -48,7 +48,7 @@ func (b *Builder) tableOf(source format.Source) Stream {
 }
 
 // rows returns at least those rows of the table that match some record.
-func (c lookupCache) rows(b *Builder, keys []lookupKey, m matching) Stream {
+func (c lookupCache) rows(b *Builder, keys []lookupKey, o lookupOptions) Stream {
 	d := b.lookedUp
 	lookup := database.Lookup{Table: d.Direct, Layout: d.Layout, Batch: max(c.Batch, 1)}
 	inFile := c.Cache == "dynamic" || c.Cache == "persistent"
@@ -58,7 +58,7 @@ func (c lookupCache) rows(b *Builder, keys []lookupKey, m matching) Stream {
 		t := d.Layout[at].Type
 		finds := inFile && (t.Kind == column.Text || t.Kind == column.Integer) || !inFile && d.columns != nil && d.Closed() == "" && d.columns[at].Finds(t)
 		fits := field.Type.Kind == t.Kind || field.Type.Kind.IsNumber() && field.Type.Kind != column.Float && t.Kind.IsNumber()
-		if key.isEquality() && finds && fits && (m.Case != "false" || t.Kind != column.Text) {
+		if key.isEquality() && finds && fits && (o.Case != "false" || t.Kind != column.Text) {
 			lookup.Keys, asked = append(lookup.Keys, at), append(asked, field)
 		}
 	}
@@ -70,7 +70,7 @@ func (c lookupCache) rows(b *Builder, keys []lookupKey, m matching) Stream {
 		return b.tableOf(whole)
 	case c.Cache != "static" && len(asked) > 0:
 		b.result.Partial = true
-		lookup.Eager = inFile && c.Fill == "start"
+		lookup.Eager, lookup.FirstTwo = inFile && c.Fill == "start", len(asked) == len(keys) && (o.Matches == "" || o.Matches == "first")
 		table, _ := b.askFor(b.Input(""), asked, lookup)
 		return table
 	case c.Fill == "first-use":

@@ -62,7 +62,15 @@ func (b *Builder) may(setting, act string) bool {
 
 // unreachable reports what a system says against a setting.
 func (b *Builder) unreachable(setting string, err error) {
-	b.report(Problem{Level: Unreadable, Setting: setting, Cause: err.Error()})
+	b.report(Problem{Level: Unreadable, Setting: atFault(setting, err), Cause: err.Error()})
+}
+
+// atFault is a setting, unless the error is that of getting in at all.
+func atFault(setting string, err error) string {
+	if errors.As(err, new(connect.DialError)) && setting != "path" {
+		return "connection"
+	}
+	return setting
 }
 
 // changesBefore lists what earlier phases change in a system. The object awaits those.

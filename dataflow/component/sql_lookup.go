@@ -48,7 +48,7 @@ func (s sqlLookup) lower(b *Builder) {
 	case len(bound) == 0 && len(s.Keys) == 0:
 		b.Problem("keys", "choose the keys, or use a field in the query, as in: WHERE id = :id")
 	case len(bound) == 0:
-		s.lookUp(b, s.rows(b, s.Keys, s.matching), l)
+		s.lookUp(b, s.rows(b, s.Keys, s.lookupOptions), l)
 	case s.Cache != "none":
 		b.Problem("cache", "a query that uses the record's fields has no rows to keep; it is asked only once for equal values as it is")
 	default:

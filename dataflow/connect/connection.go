@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"sluice/dataflow/staged"
 )
 
 // A Family is the systems that the same kinds of object can use.
@@ -196,7 +198,12 @@ func (c Connection) at(port int) string {
 }
 
 // System is the same for all connections that reach one system as one user.
-func (c Connection) System() string { return c.at(cmp.Or(c.OwnPort, c.Port)) }
+func (c Connection) System() string {
+	if c.IsLocal() {
+		c.Path = staged.Resolve(c.Path)
+	}
+	return c.at(cmp.Or(c.OwnPort, c.Port))
+}
 
 // Act words what a flow must be trusted with to use the connection. It has all that decides who gets which secret.
 func (c Connection) Act() string {

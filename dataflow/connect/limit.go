@@ -2,7 +2,6 @@ package connect
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -73,14 +72,12 @@ func (e DialError) Error() string { return e.Cause }
 
 // plainly words an error of the network without the steps that led to it.
 func plainly(err error) string {
-	if e, is := errors.AsType[*tls.CertificateVerificationError](err); is {
-		return "its certificate is not trusted (" + strings.TrimPrefix(e.Err.Error(), "x509: ") + "); if it has an authority of its own, name that file: ?ca=FILE"
-	} else if e, is := errors.AsType[*net.DNSError](err); is {
+	if e, is := errors.AsType[*net.DNSError](err); is {
 		return e.Name + ": " + e.Err
 	} else if e, is := errors.AsType[*net.OpError](err); is && e.Op == "dial" {
 		return fmt.Sprintf("%v: %s", e.Addr, strings.TrimPrefix(e.Err.Error(), "connect: "))
 	}
-	return err.Error()
+	return ExplainTLS(err).Error()
 }
 
 // No driver is known to repeat a password. To hide a very short one would garble the message, and so give it away.

@@ -80,8 +80,10 @@ func (a *account) hold(bytes int) bool {
 	more := int64(bytes) - a.held.Swap(int64(bytes))
 	a.used.Add(more)
 	a.own.Add(more)
-	return bytes <= a.room()
+	return a.fits()
 }
+
+func (a *account) fits() bool { return int(a.held.Load()) <= a.room() }
 
 // pageSize is about how many bytes of rows go to the disk, and come back, at a time.
 func (b *budget) pageSize() int { return int(min(b.limit/512, 32<<10)) }

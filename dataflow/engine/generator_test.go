@@ -189,7 +189,7 @@ func (g *generator) addOperation() {
 			g.add(plan.Mark{Condition: c, Severity: column.Severity(g.IntN(2)), Cause: "%s", Shown: [][]int{g.columns(in, 2, anyType)}}, in)
 		}
 	case 18, 19:
-		use := plan.Use{System: fmt.Sprint(g.IntN(2)), Effect: []plan.Effect{plan.Reads, plan.Changes}[g.IntN(2)], Locks: g.chance()}
+		use := plan.Use{System: fmt.Sprint(g.IntN(2)), Effect: plan.Effect(g.IntN(4)), Locks: g.chance()}
 		if g.IntN(3) == 0 {
 			use = plan.Use{System: "steps", Effect: plan.Changes, Anywhere: true}
 		}

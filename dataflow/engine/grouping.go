@@ -62,7 +62,7 @@ func (g *grouping) fits(state int) bool {
 func (g *grouping) inClusters(w *worker, c chunk, take func(chunk) error, forget func() error) error {
 	border := -1
 	err := g.turn.take(w, chunk{}, func() error { // and keeps the turn, as that is no last chunk
-		if g.table.len() >= g.run.rowsPerBlock() || !g.account.hold(int(g.account.held.Load())) {
+		if g.table.len() >= g.run.rowsPerBlock() || !g.account.fits() {
 			border = slices.Index(g.table.find(&w.arena, makeKeys(&w.arena, pick(c.Columns, g.keys), c.Len)), -1)
 		}
 		return nil

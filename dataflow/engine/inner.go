@@ -136,3 +136,20 @@ func (w *worker) emitTold(s *step, c chunk, told column.Batch) error {
 
 // errTooLarge is for what cannot be cut into parts.
 var errTooLarge = errors.New("the memory budget is too small")
+
+// inOrder does some things one after the other, up to the first that fails.
+func inOrder(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func columnsFrom(from, to int) (columns []int) {
+	for c := from; c < to; c++ {
+		columns = append(columns, c)
+	}
+	return columns
+}

@@ -30,6 +30,8 @@ type spilledJoin struct {
 	waiting       postponed
 	// pairs has at least one row for each left record, and unmatched the right records without any.
 	pairs, unmatched results
+	// unmatchedLefts counts those of every part and stretch so far.
+	unmatchedLefts int64
 }
 
 // overflow is called in the turn in which the right input has outgrown the memory.
@@ -77,7 +79,7 @@ func (s *spilledJoin) prepareRight(w *worker, b column.Batch, numbers *column.Ve
 func (s *spilledJoin) prepareLeft(w *worker, c chunk) func() error {
 	numbers, ks := w.turnNumbers(c.Len), makeKeys(&w.arena, pick(c.Columns, s.op.LeftKeys), c.Len)
 	wait, spill := s.waiting.prepare(w, c, numbers), s.lefts.prepare(w, column.Batch{Len: c.Len, Columns: c.Columns}, numbers, ks, rowsFrom(&w.arena, 0, c.Len))
-	return func() error { return inTurn(wait, spill) }
+	return func() error { return inOrder(wait, spill) }
 }
 
 func (s *spilledJoin) wantsUnmatched() bool {
@@ -95,7 +97,7 @@ func (s *spilledJoin) produce() (feed, error) {
 	}
 	s.pairs = results{step: s.step, like: newStore(types, found, false), number: width}
 	s.unmatched = results{step: s.step, like: s.right, number: rightWidth}
-	err := inTurn(s.lefts.end, s.rights.end)
+	err := inOrder(s.lefts.end, s.rights.end)
 	for i := 0; i < s.lefts.parts && err == nil; i++ {
 		if left, right := &s.lefts.spools[i], &s.rights.spools[i]; i == 0 {
 			err = s.joinOneKey(left, right)
@@ -131,9 +133,10 @@ func (s *spilledJoin) joinPart(left, right *spool, op joinPart, leads bool) erro
 		ends = append(ends, s.unmatched.from(node.Port(plan.UnmatchedRight)))
 	}
 	inner, err := s.runInner(ends...)
+	outputs := inner.steps[slices.IndexFunc(inner.steps, func(s *step) bool { return s.Node == node })].outputs
+	s.unmatchedLefts += outputs[plan.UnmatchedLeft].count.Load()
 	if !s.wantsUnmatched() {
-		at := slices.IndexFunc(inner.steps, func(s *step) bool { return s.Node == node })
-		s.outputs[plan.UnmatchedRight].count.Add(inner.steps[at].outputs[plan.UnmatchedRight].count.Load())
+		s.outputs[plan.UnmatchedRight].count.Add(outputs[plan.UnmatchedRight].count.Load())
 	}
 	return cmp.Or(err, s.pairs.end(), s.unmatched.end())
 }
@@ -156,14 +159,19 @@ func (s *spilledJoin) joinOneKey(left, right *spool) error {
 			starts, size, rows = append(starts, i+1), 0, 0
 		}
 	}
-	leader := 0
+	leader, pairs := 0, op.Pick == plan.EveryMatch
 	if op.Pick == plan.LastMatch {
 		leader = len(starts) - 1
 	}
 	for i, end := range append(starts[1:], len(right.slips)) {
-		if err := s.joinPart(left, right.part(starts[i], end), op, i == leader); err != nil {
+		lefts, unmatched := left, s.unmatchedLefts
+		if i != leader && !pairs { // then any left record says as much as all
+			lefts = left.part(0, min(len(left.slips), 1))
+		}
+		if err := s.joinPart(lefts, right.part(starts[i], end), op, i == leader); err != nil {
 			return err
 		}
+		pairs = pairs && s.unmatchedLefts == unmatched
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"encoding/binary"
 	"io"
 	"slices"
 	"sort"
@@ -156,7 +155,12 @@ func (m *merge) refill() error {
 	for i := range m.cursors {
 		c := &m.cursors[i]
 		taken[i] = c.take(taken[i], sort.Search(len(c.starts), func(row int) bool {
-			return bound >= 0 && bytes.Compare(c.keys.Text(row), m.cursors[bound].last) >= int(column.Bool(i <= bound))
+			if bound < 0 {
+				return false
+			}
+			// A later run's equal keys must wait, as the bound's next page may have more of them.
+			order := bytes.Compare(c.keys.Text(row), m.cursors[bound].last)
+			return order > 0 || order == 0 && i > bound
 		}))
 		for _, p := range taken[i] {
 			varying.seeAll(p.keys)
@@ -186,73 +190,5 @@ func (r *run) merged(like *store, runs []*spool, deliver func(*worker, chunk) er
 		s := m.sorting
 		m.order = m.order[len(order):]
 		return func() error { return deliver(w, chunk{s.load(&w.arena, order), true}) }, err
-	}}, err
-}
-
-// A turnNumber rises from each record that reaches a step to the next. As a key it is eight bytes, the highest first.
-type turnNumber = int64
-
-// turnNumbers needs no turn, as it counts within the block. The numbers of a chunk follow one another.
-func (w *worker) turnNumbers(n int) *column.Vector {
-	const inBlock = 34
-	numbers := w.arena.Vector(column.Integer.Type(), n)
-	for i := range numbers.Values {
-		numbers.Values[i] = (w.block+1)<<inBlock + w.numbered + int64(i)
-	}
-	w.numbered += int64(n)
-	return numbers
-}
-
-// postponed are records that wait, in order, while only their keys are scattered and worked on.
-type postponed struct {
-	like  *store
-	spool spool
-	// firsts has the turn number of each page's first record.
-	firsts []turnNumber
-}
-
-func (p *postponed) prepare(w *worker, c chunk, numbers *column.Vector) (add func() error) {
-	rows := p.like.pack(w, c)
-	return func() error {
-		if c.Len > 0 {
-			p.firsts = append(p.firsts, numbers.Values[0])
-		}
-		return p.spool.addPage(rows)
-	}
-}
-
-// rejoin is a feed of the records, each beside every row that the runs have under its turn number.
-func (p *postponed) rejoin(r *run, like *store, runs []*spool, deliver func(w *worker, own chunk, found column.Batch) error) (feed, error) {
-	m, err := r.newMerge(like, runs)
-	var records *store
-	at := -1
-	return feed{next: func(w *worker) (func() error, error) {
-		order, err := m.peek()
-		if err != nil {
-			return nil, err
-		}
-		s := m.sorting
-		numberOf := func(e entry) turnNumber { return turnNumber(binary.BigEndian.Uint64(s.key(e))) }
-		for at+1 < len(p.firsts) && p.firsts[at+1] <= numberOf(order[0]) {
-			at, records = at+1, nil
-		}
-		if records == nil {
-			page, err := p.spool.file.get(p.spool.slips[at])
-			if records = p.like.emptied(); err != nil {
-				return nil, err
-			}
-			records.add(page)
-		}
-		own, first := records, p.firsts[at]
-		order = order[:min(len(order), max(own.count, own.rowsIn(r.BlockSize)))]
-		order = order[:sort.Search(len(order), func(i int) bool { return numberOf(order[i]) >= first+int64(own.count) })]
-		m.order = m.order[len(order):]
-		return func() error {
-			rows := make([]ref, len(order))
-			for i, e := range order {
-				rows[i] = own.row(1, int(numberOf(e)-first))
-			}
-			return deliver(w, chunk{own.load(&w.arena, rows), true}, s.load(&w.arena, order))
-		}, nil
 	}}, err
 }

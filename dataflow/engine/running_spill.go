@@ -58,7 +58,7 @@ func (r *running) postpone(w *worker, c chunk, ks keys) func() error {
 			slices.SortStableFunc(faults, byRow)
 			out = w.mark(&step{Node: &plan.Node{Quiet: true}, outputs: r.outputs}, out, column.Error, faults)
 		}
-		return inTurn(wait, d.spill, r.early(w, out))
+		return inOrder(wait, d.spill, r.early(w, out))
 	}
 }
 
@@ -68,7 +68,7 @@ func (r *running) holdsBack() bool { return r.parts.Load() != nil }
 func (r *running) produce() (feed, error) {
 	r.table, r.talliers = keyTable{}, nil
 	r.account.hold(0)
-	err := inTurn(r.results.end, func() error {
+	err := inOrder(r.results.end, func() error {
 		return r.parts.Load().eachPart(func(part plan.Port, _ bool) error {
 			_, err := r.runInner(r.results.from(plan.New(r.op, part).Port(0)))
 			return cmp.Or(err, r.results.end())
@@ -81,21 +81,4 @@ func (r *running) produce() (feed, error) {
 		c.Columns = slices.Concat(c.Columns, found.Columns[r.results.number+1:])
 		return w.emitTold(r.step, c, found)
 	})
-}
-
-// inTurn does some things one after the other, up to the first that fails.
-func inTurn(steps ...func() error) error {
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func columnsFrom(from, to int) (columns []int) {
-	for c := from; c < to; c++ {
-		columns = append(columns, c)
-	}
-	return columns
 }

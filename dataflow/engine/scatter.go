@@ -21,7 +21,13 @@ type dealer struct {
 	long    []byte
 }
 
-func (r *run) newDealer() *dealer { return &dealer{parts: r.budget.fanOut(), salt: rand.Uint64()} }
+func (r *run) newDealer() *dealer {
+	d := &dealer{parts: r.budget.fanOut(), salt: rand.Uint64()}
+	if r.file != nil { // a part is seldom much too large, and each has a cost of its own
+		d.parts = max(d.parts/16, 4)
+	}
+	return d
+}
 
 func (d *dealer) part(ks keys, i int) int {
 	k := ks.at(i)

@@ -70,7 +70,8 @@ func (s *sorter) push(w *worker, _ int, c chunk) error {
 		}
 		const besides = 4 + 8 + 2*16 // a row's start, its key's span, and its entry twice
 		s.pages, s.size = append(s.pages, p), s.size+len(p.bytes)+len(p.keys.Bytes)+besides*c.Len
-		if s.varying.merge(varying); s.account.hold(s.size) {
+		s.varying.merge(varying)
+		if s.account.hold(s.size) {
 			return nil
 		}
 		return s.spill()
@@ -93,7 +94,8 @@ func (s *sorter) produce() (feed, error) {
 		return s.run.merged(s.like, s.runs, emit)
 	}
 	sorted := s.run.sortPages(s.like, s.pages, s.varying)
-	if s.pages, sorted.pages = nil, nil; sorted.rows.size > 64*cachedBytes {
+	s.pages, sorted.pages = nil, nil
+	if sorted.rows.size > 64*cachedBytes {
 		runtime.GC() // so that what follows uses the keys' memory again
 	}
 	s.account.hold(sorted.rows.size + (4+16)*sorted.rows.count)

@@ -135,13 +135,19 @@ func (r *run) performAll() error {
 			return err
 		}
 	}
+	for _, s := range r.steps {
+		if s.operator != nil && s.due() { // so that no fault in the order of work can pass for a success
+			return s.fail(errors.New("internal error: its turn never came"))
+		}
+	}
 	return nil
 }
 
 // finish notes that a step has emitted all its records, and lets go of its memory.
 func (r *run) finish(s *step) {
 	s.operator = nil
-	if s.account.hold(0); s.file != r.file {
+	s.account.hold(0)
+	if s.file != r.file {
 		s.file.close()
 	}
 	for _, out := range s.outputs {

@@ -63,36 +63,56 @@ func (n *Node) Use() Use {
 
 // Waits gives, for each of some ordered nodes that changes a system, those that must end before it starts.
 func Waits(nodes []*Node) map[*Node][]*Node {
-	follows, followsHeld := map[*Node]bool{}, map[*Node]bool{} // any change, and one that waits for the commit
-	var users []*Node
-	for _, n := range nodes {
-		follows[n] = n.Use().Effect != Reads || slices.ContainsFunc(n.Inputs, func(p Port) bool { return follows[p.Node] })
-		followsHeld[n] = n.Use().Effect != Reads && !n.Use().Anywhere || slices.ContainsFunc(n.Inputs, func(p Port) bool { return followsHeld[p.Node] })
-		if n.Use().System != "" {
-			users = append(users, n)
-		}
-	}
+	users := slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return n.Use().System == "" })
 	slices.SortStableFunc(users, func(a, b *Node) int { return int(a.Use().Effect) - int(b.Use().Effect) })
-	waits := map[*Node][]*Node{}
-	for _, first := range users {
-		if !first.Use().Anywhere {
-			continue
-		} else if followsHeld[first] { // and so do the later ones, which wait for it
-			break
-		}
-		for _, n := range users {
-			if use := n.Use(); use.Effect != Reads && !use.Anywhere && n.Phase == first.Phase {
-				waits[n] = append(waits[n], first)
+	w := waits{}
+	eachPair := func(rule func(change, other *Node)) {
+		for _, change := range users {
+			for _, other := range users {
+				if change != other && change.Use().Effect != Reads && change.Phase == other.Phase {
+					rule(change, other)
+				}
 			}
 		}
 	}
-	for i, n := range users {
-		for _, earlier := range users[:i] {
-			own, other := n.Use(), earlier.Use()
-			if own.Effect != Reads && other.System == own.System && earlier.Phase == n.Phase && (other.Effect != Reads || own.Locks && !follows[earlier]) {
-				waits[n] = append(waits[n], earlier)
-			}
+	// A system that locks is read first.
+	eachPair(func(change, other *Node) {
+		if use := other.Use(); change.Use().Locks && use.Effect == Reads && use.System == change.Use().System {
+			w.try(change, other)
 		}
+	})
+	// What may use any system goes before the phase holds locks there.
+	eachPair(func(change, other *Node) {
+		if other.Use().Anywhere && !change.Use().Anywhere {
+			w.try(change, other)
+		}
+	})
+	// The changes of one system share a connection, so they go in their order or, where they cannot, the other way round.
+	eachPair(func(change, other *Node) {
+		isEarlier := other.Use().Effect != Reads && slices.Index(users, other) < slices.Index(users, change)
+		if isEarlier && other.Use().System == change.Use().System && !w.try(change, other) {
+			w.try(other, change)
+		}
+	})
+	return w
+}
+
+type waits map[*Node][]*Node
+
+// try makes a node wait for another, unless that needs it, for its records or by waiting.
+func (w waits) try(n, other *Node) bool {
+	seen := map[*Node]bool{}
+	var needs func(*Node) bool
+	needs = func(at *Node) bool {
+		if at == n || seen[at] {
+			return at == n
+		}
+		seen[at] = true
+		return slices.ContainsFunc(w[at], needs) || slices.ContainsFunc(at.Inputs, func(p Port) bool { return needs(p.Node) })
 	}
-	return waits
+	if needs(other) {
+		return false
+	}
+	w[n] = append(w[n], other)
+	return true
 }

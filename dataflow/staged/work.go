@@ -79,7 +79,8 @@ type Pending struct{ held []held }
 
 // Carry takes over the receipts of earlier phases. Unless this is the last, Commit hands them on with its own.
 func (w *Work) Carry(p *Pending, last bool) {
-	if w.held, p.held = p.held, nil; !last {
+	w.held, p.held = p.held, nil
+	if !last {
 		w.later = p
 	}
 }

@@ -143,7 +143,7 @@ func (k keptCache) Close() error {
 }
 
 func (c Cache) keep(work *staged.Work, filled string) error {
-	_, err := staged.Hold(work, staged.Claim{System: c.File}, func() (keptCache, error) {
+	_, err := staged.Hold(work, staged.Claim{System: c.File, Object: filepath.Base(c.File), Turn: staged.Messages}, func() (keptCache, error) {
 		file, err := staged.Create(c.File)
 		if err != nil {
 			return keptCache{}, fmt.Errorf("cannot write %s: %w", c.File, err)

@@ -36,9 +36,15 @@ type dialect struct {
 	quotes [2]string
 	opaque *regexp.Regexp
 	// mark stands for argument n, from 1.
-	mark func(n int, t column.Type) string
+	mark func(n int, a arg) string
 	// tested follows the mark of an argument that is only tested for null, where that gives it no type.
 	tested string
+	// among holds where some columns equal one of a list of rows. With "-" each is sought apart.
+	among string
+	// strictArguments says that one which its column could not hold is an error, and not just unequal.
+	strictArguments bool
+	// batches says that a script is one whole up to each GO, and declaresFirst that a routine's variables stand before its BEGIN.
+	batches, declaresFirst bool
 	// mostArguments is how many one statement may have, or one list.
 	mostArguments int
 	// longestName is the bytes beyond which a name would be cut short.
@@ -61,8 +67,8 @@ type dialect struct {
 	begin, beginReading []string
 	// shield keeps a procedure from ending a transaction for reading, and beginning another.
 	shield []string
-	// warnings lists those of the last statement, with their codes second, where some are as bad as errors.
-	warnings string
+	// showWarnings lists those of the last statement, with their codes second, where some are as bad as errors.
+	showWarnings string
 	// lastCheck does before a commit what would else be left to it.
 	lastCheck                        string
 	savepoint, backToPoint, endPoint string

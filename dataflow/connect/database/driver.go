@@ -193,7 +193,7 @@ func (l *sqlLink) query(ctx context.Context, text string, args []arg) (rows, err
 	r := &sqlRows{Rows: result, link: l, ctx: ctx, values: make([]any, len(types)), cells: make([][]byte, len(types)), text: []byte{}}
 	for i, t := range types {
 		declared := t.DatabaseTypeName()
-		if digits, scale, has := t.DecimalSize(); has && digits > 0 && digits < 1000 && !strings.Contains(declared, "TIME") {
+		if digits, scale, has := t.DecimalSize(); has && digits > 0 && digits < 1000 && scale <= digits && !strings.Contains(declared, "TIME") {
 			declared += fmt.Sprintf("(%d,%d)", digits, scale)
 		}
 		r.columns, r.targets = append(r.columns, l.columnOf(t.Name(), declared)), append(r.targets, &r.values[i])

@@ -27,8 +27,8 @@ var endsTransaction = regexp.MustCompile(`^(COMMIT|ROLLBACK|ABORT|END)\b|` + beg
 // Check finds the statements that cannot be run.
 func (e Execution) Check() error {
 	for i, s := range e.Statements {
-		if words := e.keywords(s.text); endsTransaction.MatchString(strings.Join(words, " ")) {
-			return fmt.Errorf("the run begins and commits the transaction itself, so leave out %s, and any COMMIT", words[0])
+		if words := e.keywords(s.text); endsTransaction.MatchString(strings.Join(words, " ")) || e.batches && slices.Contains(words, "COMMIT") && words[0] != "CREATE" && words[0] != "ALTER" {
+			return errors.New("the run begins and commits the transaction itself, so leave out COMMIT, ROLLBACK and what begins one")
 		} else if !e.Once && e.standsAlone(s.text) {
 			return fmt.Errorf("%s cannot be undone in %s, so it cannot run for each record", e.name(i), e.Title)
 		}

@@ -10,7 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"sluice/dataflow/column"
 	"sluice/dataflow/connect"
+	"sluice/dataflow/connect/database"
 	"sluice/dataflow/connect/servertest"
 	"sluice/dataflow/job"
 )
@@ -50,7 +52,7 @@ func noWayIn(s *site) {
 		s.file("text.db", strings.Repeat("not a database\n", 100))
 		for address, cause := range map[string]string{"sqlite:gone.db": "gone.db: there is no such file in", "sqlite:text.db": "file is not a database"} {
 			s.options.Connections = map[string]string{"db": filepath.ToSlash(strings.Replace(address, ":", ":"+s.folder+"/", 1))}
-			s.fails("It: table: .*"+cause, from)
+			s.fails("It: .*"+cause, from)
 		}
 		s.options.Connections = map[string]string{"db": "sqlite:" + s.folder + "/new.db"}
 		s.fails("Last", s.csv("id|1"), into+", create: true", "name: Last, kind: database-execute, when: after, statements: DELETE FROM nowhere")
@@ -68,7 +70,7 @@ func noWayIn(s *site) {
 	}
 	s.Setenv("WRONG", "a wrong secret")
 	got := try(func(c *connect.Connection) { c.PasswordEnv = "WRONG" })
-	if s.has(got, "It: table: cannot connect to db: the login was refused"); strings.Contains(got, "secret") {
+	if s.has(got, "It: connection: cannot connect to db: the login was refused"); strings.Contains(got, "secret") {
 		s.Error("the password is shown")
 	}
 	s.has(try(func(c *connect.Connection) { c.PasswordEnv = "UNSET" }), "the environment variable UNSET, which should hold its password, is not set")
@@ -126,14 +128,28 @@ func stop(s *site) {
 	s.is(s.raw("SELECT * FROM `t`"), "1")
 }
 
-// SQLite checks a deferred key only as it commits, which is here after another database has.
+// A SQLite file cannot commit while somebody reads it, which shows here after another database has committed.
 func lateCommit(s *site) {
 	s.table("t", "`id` INTEGER")
-	s.options.Connections = map[string]string{"db": s.Address(), "late": "sqlite:" + s.folder + "/late.db"}
-	s.run("{name: It, kind: database-execute, connection: late, statements: 'CREATE TABLE p (id PRIMARY KEY); CREATE TABLE c (id REFERENCES p DEFERRABLE INITIALLY DEFERRED)'}")
-	report := s.fails("^Late: late did not commit: FOREIGN KEY constraint failed", s.csv("id|1"), into, "{name: Slow, kind: sort, from: In, keys: [{field: id}]}",
-		"{name: Late, kind: database-destination, connection: late, from: Slow, table: c}", "{name: File, kind: delimited-destination, from: In, path: out.csv}")
-	s.is(strings.ReplaceAll(report.Aftermath(), s.folder+string(filepath.Separator), ""), "Written: t in db. Not written: c in late, out.csv.")
+	late := "sqlite:" + s.folder + "/late.db"
+	s.options.Connections = map[string]string{"db": s.Address(), "late": late + "?timeout=1s"}
+	s.run("{name: It, kind: database-execute, connection: late, statements: 'CREATE TABLE p (id PRIMARY KEY); INSERT INTO p VALUES (7); CREATE TABLE c (id REFERENCES p DEFERRABLE INITIALLY DEFERRED)'}")
+	flow := func(table string) []string {
+		return []string{
+			s.csv("id|1"), into, "{name: Slow, kind: sort, from: In, keys: [{field: id}]}",
+			"{name: Late, kind: database-destination, connection: late, from: Slow, table: " + table + "}", "{name: File, kind: delimited-destination, from: In, path: out.csv}",
+		}
+	}
+	s.is(s.fails("^Late: late cannot commit: a deferred foreign key", flow("c")...).Aftermath(), "Nothing was written.")
+
+	at, _ := connect.Parse(late)
+	reader, err := database.Query{DB: database.At(at), Table: "p"}.Source(column.Layout{{Name: "id", Type: column.Text.Type()}}).Open(s.Context(), 1)
+	if err != nil {
+		s.Fatal(err)
+	}
+	report := s.fails("^Late: late did not commit: there was no answer", flow("p")...)
+	reader.Close()
+	s.is(strings.ReplaceAll(report.Aftermath(), s.folder+string(filepath.Separator), ""), "Written: t in db. Not written: p in late, out.csv.")
 	s.is(s.raw("SELECT * FROM `t`"), "1")
 	if s.Scheme != "postgres" {
 		return

@@ -74,6 +74,10 @@ func keysThatDiffer(s *site) {
 		s.fails("which Sluice would spell in another way", s.csv("k,v|2024-01-01T11:00:00,1"), load)
 		s.run("{name: In, kind: delimited-source, path: in.csv, layout: [{name: k}, {name: v, type: integer}]}", load)
 		s.is(s.raw("SELECT v FROM loose"), "1")
+
+		s.raw("DROP TABLE loose", "CREATE TABLE loose (k VARCHAR(3) PRIMARY KEY COLLATE NOCASE, v INTEGER)", "INSERT INTO loose VALUES ('abcd', 9)")
+		s.run(s.csv("k,v|A,1|A,2|a,3"), load)
+		s.is(s.preview("It", s.csv("k|abcd|A"), "name: It, kind: database-lookup, from: In, table: loose, keys: [{field: k, table_field: k}]"), "k,v|abcd,9|A,3")
 	}
 }
 

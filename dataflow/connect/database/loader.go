@@ -1,12 +1,16 @@
 package database
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -239,10 +243,19 @@ func describe(keys []*column.Vector, row int) string {
 }
 
 // rounds sets records with equal keys apart, so that each finds what the one before it has left.
+// Texts count as equal where some collation takes them to be.
 func rounds(keys []*column.Vector, rows []int32) (rounds [][]int32) {
 	seen, key := make(map[string]int, len(rows)), []byte{}
+	loosely, buffer := collate.New(language.Und, collate.Loose), new(collate.Buffer)
 	for _, row := range rows {
-		key = appendKey(key[:0], keys, int(row))
+		key = key[:0]
+		for i, v := range keys {
+			if buffer.Reset(); v.Type.Kind == column.Text {
+				key = append(key, loosely.Key(buffer, bytes.TrimRight(v.Text(int(row)), " "))...)
+			} else {
+				key = appendKey(key, keys[i:i+1], int(row))
+			}
+		}
 		round := seen[string(key)]
 		if seen[string(key)]++; round == len(rounds) {
 			rounds = append(rounds, nil)

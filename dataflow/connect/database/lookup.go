@@ -3,6 +3,7 @@ package database
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ type Lookup struct {
 	Keys   []int
 	// Batch is how many keys are asked for at once.
 	Batch int
+	// FirstTwo leaves out a key's further rows, where the first is taken, and the second only tells that there are several.
+	FirstTwo bool
 	// Eager opens the table also if nothing is asked.
 	Eager bool
 }
@@ -99,7 +102,7 @@ func (x *asker) answer(a *column.Arena, b *column.Batch) (answer format.Answer, 
 	return answer, err
 }
 
-// byKeys asks for the rows in which each key column has any of the asked values. The
+// byKeys asks for the rows with some keys. The
 // database may give more, as where it ignores letter case, and those are left out here.
 func (x *asker) byKeys(a *column.Arena, b *column.Batch, items [][]byte, answer *format.Answer) (err error) {
 	if x.relation.columns == nil {
@@ -113,7 +116,11 @@ func (x *asker) byKeys(a *column.Arena, b *column.Batch, items [][]byte, answer 
 	}
 	columns, values, absent := picked(x.relation.columns, places), make([]*column.Vector, len(places)), make([]bool, b.Len)
 	for i := range columns {
-		values[i] = columns[i].fit(a, b.Columns[i], func(row int, _, _ string) { absent[row] = true })
+		c := columns[i]
+		if !x.strictArguments { // a column may hold what we would not write to it
+			c = Column{Type: c.Type}
+		}
+		values[i] = c.fit(a, b.Columns[i], func(row int, _, _ string) { absent[row] = true })
 	}
 	rows := slices.DeleteFunc(upTo(b.Len), func(row int) bool {
 		return absent[row] || slices.ContainsFunc(values, func(v *column.Vector) bool { return v.IsNull(row) })
@@ -121,18 +128,12 @@ func (x *asker) byKeys(a *column.Arena, b *column.Batch, items [][]byte, answer 
 	size := min(x.Batch, (x.mostArguments-len(x.relation.filtered().args))/len(columns))
 	var ask func(some []int) error
 	ask = func(some []int) error {
-		asked, conditions := make(map[string]int, len(some)), make([]SQL, len(columns))
+		asked := make(map[string]int, len(some))
 		for _, row := range some {
 			asked[string(appendKey(nil, values, row))] = row + 1
 		}
-		for i, c := range columns {
-			conditions[i].text = x.quote(c.Name) + " IN (" + strings.Repeat(", "+slot, len(some))[2:] + ")"
-			for _, row := range some {
-				conditions[i].args = append(conditions[i].args, arg{Vector: values[i], row: row, isOurs: true})
-			}
-		}
 		var key []byte
-		switch err := x.fetch(x.query, conditions, items, answer, func(keys []*column.Vector, i int) int {
+		switch err := x.fetch(x.query, x.amongRows(columns, values, some), items, answer, func(keys []*column.Vector, i int) int {
 			key = appendKey(key[:0], keys, i)
 			return asked[string(key)] - 1
 		}); {
@@ -149,6 +150,27 @@ func (x *asker) byKeys(a *column.Arena, b *column.Batch, items [][]byte, answer 
 		}
 	}
 	return nil
+}
+
+// amongRows holds at least where some columns have the values of one of some rows.
+func (d *dialect) amongRows(columns []Column, values []*column.Vector, rows []int) (conditions []SQL) {
+	if len(columns) > 1 && d.among == "-" {
+		for i := range columns {
+			conditions = append(conditions, d.amongRows(columns[i:i+1], values[i:i+1], rows)...)
+		}
+		return conditions
+	}
+	template, one := "%s IN (%s)", slot
+	if len(columns) > 1 {
+		template, one = cmp.Or(d.among, "(%s) IN (%s)"), "("+strings.Repeat(", "+slot, len(columns))[2:]+")"
+	}
+	condition := statement(fmt.Sprintf(template, d.names(columns, ""), strings.Repeat(", "+one, len(rows))[2:]))
+	for _, row := range rows {
+		for _, v := range values {
+			condition.args = append(condition.args, arg{Vector: v, row: row, isOurs: true})
+		}
+	}
+	return []SQL{condition}
 }
 
 // fetch adds each row of a result to the items of the record that asked for it, if one did.
@@ -168,6 +190,7 @@ func (x *asker) fetch(q Query, conditions []SQL, items [][]byte, answer *format.
 		return err
 	}
 	defer r.Close()
+	counts := map[int]int{}
 	for a := new(column.Arena); ; a.Release(column.Level{}) {
 		block, err := r.Next(a)
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a broken connection
@@ -183,8 +206,8 @@ func (x *asker) fetch(q Query, conditions []SQL, items [][]byte, answer *format.
 			}
 		}
 		for i := range records.Batch.Len {
-			if row := owner(keys, i); row >= 0 {
-				items[row] = column.AppendCell(items[row], rows, i)
+			if row := owner(keys, i); row >= 0 && (!x.FirstTwo || counts[row] < 2) {
+				items[row], counts[row] = column.AppendCell(items[row], rows, i), counts[row]+1
 			}
 		}
 		for _, fault := range records.Faults {

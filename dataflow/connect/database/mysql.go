@@ -24,16 +24,9 @@ const (
 
 var mysql = dialect{
 	dial: dialMySQL, explain: explainMySQL,
-	quotes: [2]string{"`", "`"},
-	opaque: regexp.MustCompile("^(`[^`]*`|#.*|'(?:[^'\\\\]|\\\\(?s:.))*'|\"(?:[^\"\\\\]|\\\\(?s:.))*\")"),
-	mark: func(_ int, t column.Type) string {
-		if t.Kind != column.Decimal { // which as text would be compared as a float
-			return "?"
-		} else if t.Scale == column.AnyScale {
-			return "CAST(? AS DECIMAL(65,27))"
-		}
-		return fmt.Sprintf("CAST(? AS DECIMAL(65,%d))", t.Scale)
-	},
+	quotes:        [2]string{"`", "`"},
+	opaque:        regexp.MustCompile("^(`[^`]*`|#.*|'(?:[^'\\\\]|\\\\(?s:.))*'|\"(?:[^\"\\\\]|\\\\(?s:.))*\")"),
+	mark:          func(_ int, a arg) string { return a.cast("?", 65) },
 	mostArguments: 65535,
 	types: map[string]Column{
 		"tinyint(1)": aBoolean, "tinyint": anInteger(8), "mediumint": anInteger(24), "year": anInteger(16).refusing(isNoYear), "float": aSingle,
@@ -51,7 +44,7 @@ var mysql = dialect{
 	begin: []string{"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED", "SET autocommit = 0", "BEGIN"},
 	// The session's setting also holds after a procedure's COMMIT.
 	beginReading: []string{"SET SESSION TRANSACTION READ ONLY", "BEGIN"}, lastCheck: "DO 1",
-	shield: []string{"ROLLBACK", "XA START '{id}'"}, warnings: "SHOW WARNINGS",
+	shield: []string{"ROLLBACK", "XA START '{id}'"}, showWarnings: "SHOW WARNINGS",
 	savepoint: "SAVEPOINT sluice", backToPoint: "ROLLBACK TO SAVEPOINT sluice", endPoint: "RELEASE SAVEPOINT sluice",
 	alone: regexp.MustCompile(`^(ALTER|ANALYZE|CACHE|CHANGE|CHECK|FLUSH|GRANT|INSTALL|LOAD INDEX|LOCK|OPTIMIZE|RENAME|REPAIR|RESET|REVOKE|SET (PASSWORD|AUTOCOMMIT)|START|STOP|TRUNCATE|UNINSTALL|UNLOCK|CREATE|DROP)\b`),
 	// TRUNCATE would commit, and rows that are only deleted slow every later batch.

@@ -24,16 +24,16 @@ var oracleText = aText.refusing(isEmptyText)
 
 var oracle = dialect{
 	dial: dialOracle, explain: explainOracle,
-	opaque:        regexp.MustCompile(`^[nN]?[qQ]'(?s:\[.*?\]|\{.*?\}|\(.*?\)|<.*?>|!.*?!|#.*?#)'`),
-	mark:          func(n int, _ column.Type) string { return ":" + strconv.Itoa(n) },
+	opaque: regexp.MustCompile(`^[nN]?[qQ]'(?s:\[.*?\]|\{.*?\}|\(.*?\)|<.*?>|!.*?!|#.*?#)'`),
+	mark:   func(n int, _ arg) string { return ":" + strconv.Itoa(n) }, declaresFirst: true,
 	mostArguments: 1000, // in one list
 	// The last two lines have the names that the driver gives to the types in a result.
 	types: map[string]Column{
 		"number": aDecimal, "float": aDecimal, "binary_double": aFloat, "binary_float": aSingle, "date": aDateTime.inStepsOf(column.Second),
 		"varchar2": oracleText, "nvarchar2": oracleText, "char": oracleText, "nchar": oracleText, "clob": unknown.refusing(isEmptyText), "nclob": unknown.refusing(isEmptyText),
-		"raw": aBinary.refusing(isEmptyText), "blob": aBinary.refusing(isEmptyText), "long raw": aBinary, "timestamp with local time zone": anInstant,
+		"raw": aBinary.refusing(isEmptyText), "blob": aBinary.refusing(isEmptyText), "long raw": aBinary, "timestamp with local time zone": aDateTime,
 		"ibdouble": aFloat, "ibfloat": aSingle, "longraw": aBinary, "ocibloblocator": aBinary,
-		"timestampdty": aDateTime, "timestamptz_dty": anInstant, "timestampltz_dty": anInstant, "timestampeltz": anInstant,
+		"timestampdty": aDateTime, "timestamptz_dty": anInstant, "timestampltz_dty": aDateTime, "timestampeltz": aDateTime,
 	},
 	creates: map[column.Kind]string{
 		column.Text: "VARCHAR2(4000 CHAR)", column.Integer: "NUMBER(19)", column.Decimal: "NUMBER", column.Float: "BINARY_DOUBLE", column.Boolean: "NUMBER(1)",
@@ -52,7 +52,7 @@ var oracle = dialect{
 			FROM all_users u LEFT JOIN all_objects o ON o.owner = u.username AND o.object_type IN ('TABLE', 'VIEW') WHERE u.oracle_maintained = 'N'`,
 		columns: `SELECT owner AS s, table_name AS t, column_id AS n, column_name, data_type || CASE
 				WHEN data_type = 'NUMBER' AND data_scale IS NOT NULL THEN '(' || nvl(data_precision, 38) || ',' || data_scale || ')'
-				WHEN char_length > 0 THEN '(' || char_length || ')' WHEN data_type = 'RAW' THEN '(' || data_length || ')' END AS y,
+				WHEN char_length > 0 THEN '(' || char_length || CASE WHEN data_type NOT LIKE 'N%' THEN ' CHAR' END || ')' WHEN data_type = 'RAW' THEN '(' || data_length || ')' END AS y,
 			CASE nullable WHEN 'Y' THEN 1 ELSE 0 END AS e, NULL AS d, decode(virtual_column, 'YES', 1, 0) AS g FROM all_tab_cols WHERE hidden_column = 'NO' AND owner ` + oracleUsers,
 		keys: `SELECT k.owner AS s, k.table_name AS t, c.position AS n, k.constraint_name AS k, decode(k.constraint_type, 'P', 'primary', 'U', 'unique', 'foreign') AS y,
 				c.column_name, r.table_name AS r, r.column_name AS b
@@ -137,7 +137,7 @@ func insertArrays(ctx context.Context, l *sqlLink, table string, columns []Colum
 		for row := range array {
 			array[row].String, array[row].Valid = values[row*len(columns)+c].(string)
 		}
-		arrays[c], marks[c] = array, l.mark(c+1, column.Type{})
+		arrays[c], marks[c] = array, l.mark(c+1, arg{})
 	}
 	_, err := l.execValues(ctx, fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", table, l.names(columns, ""), strings.Join(marks, ", ")), arrays)
 	return err

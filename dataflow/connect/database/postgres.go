@@ -33,7 +33,7 @@ var postgresCasts = map[column.Kind]string{
 var postgres = dialect{
 	dial: dialPostgres, explain: explainPostgres,
 	opaque: regexp.MustCompile(`^[eE]'(?:[^'\\]|\\(?s:.)|'')*'`),
-	mark:   func(n int, t column.Type) string { return "$" + strconv.Itoa(n) + postgresCasts[t.Kind] }, tested: "::text",
+	mark:   func(n int, a arg) string { return "$" + strconv.Itoa(n) + postgresCasts[a.Type.Kind] }, strictArguments: true, tested: "::text",
 	mostArguments: 65535, longestName: 63,
 	types: map[string]Column{
 		"text": aText.refusing(hasNUL), "character varying": aText.refusing(hasNUL), "character": aText.refusing(hasNUL),

@@ -66,7 +66,7 @@ func (q Query) Closed() string {
 		return "calls a procedure"
 	case slices.Contains(words, "ORDER"):
 		return "has an order of its own"
-	case len(words) > 0 && words[0] == "WITH" && q.Scheme == "sqlserver":
+	case len(words) > 0 && words[0] == "WITH" && q.batches:
 		return "starts with WITH"
 	}
 	return ""

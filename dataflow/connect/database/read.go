@@ -105,7 +105,7 @@ func (r *reader) Next(a *column.Arena) (format.Block, error) {
 	r.ended = r.wait(func() error {
 		for ; n < most && (n == 0 || len(*data) < r.blockSize); n++ {
 			cells, err := r.next()
-			if err == io.EOF && r.hasTexts && r.warnings != "" { //nolint:errorlint // a wrapped EOF is a broken connection
+			if err == io.EOF && r.hasTexts && r.showWarnings != "" { //nolint:errorlint // a wrapped EOF is a broken connection
 				r.rows.Close()
 				return cmp.Or(r.misread(r.ctx), err)
 			} else if err != nil {

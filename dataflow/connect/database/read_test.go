@@ -50,13 +50,15 @@ var caches = []string{"none", "none, batch: 1", "static", "static, fill: first-u
 
 func lookups(s *site) {
 	s.table("t", "`id` INTEGER PRIMARY KEY, `code` VARCHAR(3), `size` DECIMAL(4,1)", "4, 'a', 1.5", "2, 'A', 2", "3, 'a ', NULL", "1, 'a', 3", "5, NULL, 2")
-	in := s.csv(`k,n|a,2|A,99999999999|"a ",1.5|toolong,|,3|a,1.55`)
+	in := s.csv(`k,n,m|a,2,4|A,99999999999,2|"a ",1.5,1|toolong,,3|,3,5|a,1.55,1`)
 	for settings, want := range map[string]string{
 		"keys: [{field: k, table_field: code}], matches: first":                                                            "1|2|3|||1",
 		"keys: [{field: k, table_field: code}], matches: last, where: '`id` < ${limit}'":                                   "1|2||||1",
 		"keys: [{field: k, table_field: code}], matches: all":                                                              "1|4|2|3|||1|4",
 		"keys: [{field: k, table_field: code}], matches: all, case_sensitive: false":                                       "1|2|4|1|2|4|3|||1|2|4",
 		"keys: [{field: n, table_field: size}], matches: all":                                                              "2|5||4||1|",
+		"keys: [{field: k, table_field: code}, {field: n, table_field: size}]":                                             "|||||",
+		"keys: [{field: k, table_field: code}, {field: m, table_field: id}]":                                               "4|2||||1",
 		"keys: [{field: n, table_field: id}], assign: value, value: 0":                                                     "2|0|0|0|3|0",
 		"keys: [{field: k, table_field: code}, {field: n, operator: '<', table_field: size}], matches: all":                "1|||||1",
 		"keys: [{field: k, table_field: code}, {field: n, operator: '>=', table_field: size}], matches: all":               "4|2||||4",

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"sluice/dataflow/column"
@@ -192,10 +193,11 @@ func (q Sequence) draw(ctx context.Context, work *staged.Work, d *drawn, count i
 			return err
 		}
 	}
-	if take := map[bool]func(context.Context, *session, *drawn, int64) error{false: q.count, true: q.ask}[q.IsObject]; err == nil {
-		err = take(ctx, d.session, d, count)
+	take := q.count
+	if q.IsObject {
+		take = q.ask
 	}
-	if err != nil {
+	if err := take(ctx, d.session, d, count); err != nil {
 		return err
 	}
 	work.Note(fmt.Sprintf("%s used up numbers of the sequence %s", q.Object, q.Name))
@@ -227,7 +229,7 @@ func (q Sequence) ask(ctx context.Context, s *session, d *drawn, count int64) er
 		return err
 	}
 	sql := statement(fill(s.nextValues, "{name}", s.qualified(object), "{name as text}", slot, "{count}", strconv.FormatInt(count, 10)))
-	if s.Scheme == "postgres" {
+	if strings.Contains(sql.text, slot) {
 		sql.args = []arg{textArg(s.qualified(object))}
 	}
 	rows, err := s.texts(ctx, sql)
@@ -242,4 +244,12 @@ func (q Sequence) ask(ctx context.Context, s *session, d *drawn, count int64) er
 		d.add(numbers[i], numbers[min(1, len(numbers)-1)]-numbers[0], 1)
 	}
 	return err
+}
+
+// AnySequenceObjects is SequenceObjects, with none for a database that cannot have any.
+func (db DB) AnySequenceObjects(ctx context.Context) ([]string, error) {
+	if db.sequences == "" {
+		return nil, nil
+	}
+	return db.SequenceObjects(ctx)
 }

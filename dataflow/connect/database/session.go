@@ -142,10 +142,10 @@ func (s *session) exec(ctx context.Context, sql SQL) error {
 
 // warning returns the last statement's of some code, if it had one.
 func (s *session) warning(ctx context.Context, code string) (string, error) {
-	if s.warnings == "" {
+	if s.showWarnings == "" {
 		return "", nil
 	}
-	all, err := s.texts(ctx, statement(s.warnings))
+	all, err := s.texts(ctx, statement(s.showWarnings))
 	for _, row := range all {
 		if textOf(row[1]) == code {
 			return textOf(row[2]), nil

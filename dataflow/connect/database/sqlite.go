@@ -23,8 +23,8 @@ const wideDecimal = "WIDE DECIMAL"
 
 var sqlite = dialect{
 	dial: dialSQLite, explain: explainSQLite,
-	opaque:        regexp.MustCompile("^(`[^`]*`|\\[[^\\]]*\\])"),
-	mark:          func(int, column.Type) string { return "?" },
+	opaque: regexp.MustCompile("^(`[^`]*`|\\[[^\\]]*\\])"),
+	mark:   func(int, arg) string { return "?" }, among: "(%s) IN (SELECT * FROM (VALUES %s))",
 	mostArguments: 32766,
 	types: map[string]Column{
 		"tinyint": anInteger(64), "mediumint": anInteger(64), "int2": anInteger(64), "int8": anInteger(64), "ntext": aText, strings.ToLower(wideDecimal): aDecimal,
@@ -39,7 +39,7 @@ var sqlite = dialect{
 	binary: "CAST(%s AS BLOB)", same: "%s IS %s", joinsByIndex: true, rowOrder: "_rowid_",
 	catalog: catalogQueries{
 		tables: `SELECT 'main', name, type, 1 FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\'`,
-		columns: `SELECT 'main' AS s, t.name AS t, c.cid + 1 AS n, c.name, c.type, NOT c."notnull", c.dflt_value, c.hidden > 1
+		columns: `SELECT 'main' AS s, t.name AS t, c.cid + 1 AS n, c.name, c.type, NOT (c."notnull" OR c.pk), c.dflt_value, c.hidden > 1
 			FROM sqlite_schema t, pragma_table_xinfo(t.name) c WHERE t.type IN ('table', 'view') AND c.hidden <> 1 AND t.name NOT LIKE 'sqlite\_%' ESCAPE '\'`,
 		keys: `SELECT 'main' AS s, t.name AS t, c.pk AS n, 'primary key' AS k, 'primary', c.name, NULL, NULL FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND c.pk > 0
 			UNION ALL SELECT 'main', t.name, c.seqno + 1, i.name, 'unique', c.name, NULL, NULL FROM sqlite_schema t, pragma_index_list(t.name) i, pragma_index_info(i.name) c WHERE t.type = 'table' AND i.origin = 'u'
@@ -93,6 +93,17 @@ func dialSQLite(ctx context.Context, db DB, _ string, mode mode) (link, error) {
 		return nil, err
 	}
 	return newSQLLink(ctx, db.dialect, connector, habits{bind: bindSQLite, rowsAtOnce: 100})
+}
+
+// deferredViolation is the error with which a commit would fail, if it would.
+func deferredViolation(l *sqlLink) error {
+	return l.conn.Raw(func(conn any) error {
+		open, _, err := conn.(sqlitedriver.DBStatus).Status(sqlitedriver.DBStatusDeferredFKs, false)
+		if open > 0 {
+			return errors.New("a deferred foreign key is violated")
+		}
+		return err
+	})
 }
 
 func isBeyondFloat(v *column.Vector, i int) string {

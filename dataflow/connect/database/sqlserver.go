@@ -22,29 +22,22 @@ var sqlServer = dialect{
 	dial: dialSQLServer, explain: explainSQLServer,
 	quotes: [2]string{"[", "]"},
 	opaque: regexp.MustCompile(`^\[(?:[^\]]|\]\])*\]`),
-	mark: func(n int, t column.Type) string {
-		if mark := "@p" + strconv.Itoa(n); t.Kind != column.Decimal { // which as text would be rounded to what it meets
-			return mark
-		} else if t.Scale == column.AnyScale {
-			return "CAST(" + mark + " AS DECIMAL(38,12))"
-		} else {
-			return "CAST(" + mark + " AS DECIMAL(38," + strconv.Itoa(t.Scale) + "))"
-		}
-	},
+	mark:   func(n int, a arg) string { return a.cast("@p"+strconv.Itoa(n), column.MaxDigits) },
+	among:  "-", batches: true,
 	mostArguments: 2098, // of 2,100, the call itself takes two
 	types: map[string]Column{
 		"bit": aBoolean, "tinyint": {Type: column.Integer.Type(), bits: 8, unsigned: true, exact: true},
 		"money": {Type: column.DecimalType(4), digits: 15, exact: true}, "smallmoney": {Type: column.DecimalType(4), digits: 6, exact: true},
 		"char": aText.refusing(isBeyondASCII), "varchar": aText.refusing(isBeyondASCII), "text": unknown.refusing(isBeyondASCII), "ntext": unknown,
 		"uniqueidentifier": aText.refusing(isNoUUID), "image": aBinary, "timestamp": aBinary, "rowversion": aBinary,
-		"datetime": aDateTime.inStepsOf(1000).refusing(isNoTick), "smalldatetime": aDateTime.inStepsOf(column.Minute), "datetime2": aDateTime, "datetimeoffset": anInstant,
+		"datetime": {Type: column.DateTime.Type(), grain: 1000, refuses: isNoTick}, "smalldatetime": aDateTime.inStepsOf(column.Minute), "datetime2": aDateTime, "datetimeoffset": anInstant,
 	},
 	creates: map[column.Kind]string{
 		column.Text: "NVARCHAR(MAX)", column.Float: "FLOAT", column.Boolean: "BIT", column.DateTime: "DATETIME2(6)", column.Instant: "DATETIMEOFFSET(6)", column.Binary: "VARBINARY(MAX)",
 	},
 	anyDecimal: "DECIMAL(38,12)", keyText: "NVARCHAR(400) COLLATE Latin1_General_100_BIN2",
-	// It has no transaction that only reads. One that is for reading is always rolled back.
-	locks: true, begin: []string{"BEGIN TRANSACTION"}, beginReading: []string{"BEGIN TRANSACTION"},
+	// It has no transaction that only reads. One that is for reading is always rolled back, and is begun twice so as to outlast a stray COMMIT.
+	locks: true, begin: []string{"BEGIN TRANSACTION"}, beginReading: []string{"BEGIN TRANSACTION", "BEGIN TRANSACTION"},
 	savepoint: "SAVE TRANSACTION sluice", backToPoint: "ROLLBACK TRANSACTION sluice",
 	alone: regexp.MustCompile(`^(BACKUP|RESTORE|RECONFIGURE|(CREATE|ALTER|DROP) (DATABASE|FULLTEXT))\b`),
 	// The union keeps an identity column from being one in the copy.

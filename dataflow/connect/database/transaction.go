@@ -16,8 +16,8 @@ import (
 type transaction struct {
 	*session
 	work *staged.Work
-	// changed says that it has something to lose, and committed that it has nothing to undo.
-	changed, committed bool
+	// changed says that it has something to lose, and settled that it has committed, or may have.
+	changed, settled bool
 	// madeFile and madeTables are what a rollback does not take away.
 	madeFile   bool
 	madeTables []string
@@ -34,7 +34,11 @@ func (db DB) transaction(ctx context.Context, work *staged.Work, object string, 
 }
 
 func (t *transaction) Prepare(ctx context.Context) error {
-	if err := t.do(ctx, t.lastCheck); err != nil {
+	err := t.do(ctx, t.lastCheck)
+	if err == nil && t.IsLocal() {
+		err = deferredViolation(t.link.(*sqlLink))
+	}
+	if err != nil {
 		return fmt.Errorf("%v cannot commit: %w", t.DB, err)
 	}
 	return nil
@@ -42,21 +46,21 @@ func (t *transaction) Prepare(ctx context.Context) error {
 
 func (t *transaction) Commit(ctx context.Context) error {
 	err := t.do(ctx, "COMMIT")
-	if t.committed = err == nil || verdictOf(err) == unanswered && !t.IsLocal(); err == nil {
+	if t.settled = err == nil || verdictOf(err) == unanswered && !t.IsLocal(); err == nil {
 		return nil
-	} else if t.committed {
+	} else if t.settled {
 		return fmt.Errorf("%w, so %w", err, staged.ErrInDoubt)
 	}
 	return fmt.Errorf("%v did not commit: %w", t.DB, err)
 }
 
 func (t *transaction) Close() (err error) {
-	if !t.committed && t.changed && t.warnings != "" {
+	if !t.settled && t.changed && t.showWarnings != "" {
 		ctx, cancel := context.WithTimeout(context.Background(), patienceAtEnd)
 		defer cancel()
 		_ = t.undo(ctx, "ROLLBACK") // which notes what stays
 	}
-	if t.session.Close(); t.committed {
+	if t.session.Close(); t.settled {
 		return nil
 	}
 	if info, missing := os.Stat(t.Path); t.madeFile && missing == nil && info.Size() == 0 {

@@ -186,6 +186,11 @@ func statements(s *site) {
 	want := "0,x'; DROP TABLE t; --|10,x;y|20,NULL|30,;:id|40,;:id"
 	s.is(s.raw("SELECT * FROM `t` ORDER BY `id`"), want)
 	s.fails(`^Each: in.csv line 3: statement 1 \(INSERT INTO\)`, s.csv("id|5|10"), "name: Each, kind: database-execute, from: In, statements: 'INSERT INTO `t` (`id`) VALUES (:id)'")
+	// An object that reads the errors of the last statements comes after them all the same.
+	s.table("log", "")
+	s.run("name: It, kind: database-execute, when: after, statements: 'UPDATE `t` SET `id` = -1 WHERE `id` = 0'", "name: Log, kind: database-destination, from: It/errors, table: log, create: true")
+	s.is(s.raw("SELECT count(*) FROM `log`")+s.raw("SELECT min(`id`) FROM `t`"), "0-1")
+	s.raw("UPDATE `t` SET `id` = 0 WHERE `id` = -1")
 	s.fails("leave out COMMIT", "name: It, kind: database-execute, statements: 'DELETE FROM `t`; COMMIT'")
 	s.fails(`there is no field "di"`, s.csv("id|5"), "name: It, kind: database-execute, from: In, statements: 'DELETE FROM `t` WHERE `id` = :di'")
 	// Whether or not the second statement would commit by itself, the first is undone.
