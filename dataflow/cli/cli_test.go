@@ -17,7 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"sluice": func() { os.Exit(cli.Main(os.Args[1:], nil)) }})
+	testscript.Main(m, map[string]func(){"sluice": func() { os.Exit(cli.Main(withEngine(os.Args[1:]), nil)) }})
 }
 
 func TestAcceptance(t *testing.T) {

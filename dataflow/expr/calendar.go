@@ -107,6 +107,7 @@ func init() {
 			{`AddWorkingDays("2008-10-01", 151)`, "2009-04-30"}, {`AddWorkingDays("2008-10-01", 151, "2008-11-26, 2008-12-04, 2009-01-21")`, "2009-05-05"},
 			{`AddWorkingDays("2024-03-03", -1)`, "2024-03-01"},
 		},
+		sqlOf: addWorkingDaysSQL, sqlDoubt: "$result IS NULL AND $1 + $2 IS NOT NULL",
 		takes: []param{aDate, anInteger, anyValue}, defaults: noHoliday, repeats: true, gives: column.Date, fails: true, bind: bindHolidays,
 		kernel: withHolidays(func(r *row, holidays []int64) { r.setDays(addWorkingDays(r.days(0), r.period(1), holidays)) }),
 	}, {
@@ -250,15 +251,25 @@ const (
 		"x -> unix_date(next_day(date_add(make_date($int1, 3, 21), CAST(x - (x + $1 % 19 div 11) div 29 AS INT)), 'Sunday')))[0], NULL)"
 )
 
-func workingDaysSQL(e *Expr) string {
-	before := func(days string) string {
-		return fmt.Sprintf("((%s + %d) div 7 * 5 + least((%[1]s + %[2]d) %% 7, 5))", days, -column.FirstDay)
-	}
-	holidays := "CAST(NULL AS BIGINT)"
+// holidaysSQL is the list of withHolidays.
+func holidaysSQL(e *Expr) string {
+	days := "CAST(NULL AS BIGINT)"
 	for i := firstHoliday; i < len(e.Args); i++ {
-		holidays += fmt.Sprint(", $days", i+1)
+		days += fmt.Sprint(", $days", i+1)
 	}
-	return fmt.Sprintf("IF($1 + $2 IS NULL, NULL, IF($days2 < $days1, -1, 1) * (%s - %s - size(filter(array_distinct(array(%s)), "+
-		"x -> x BETWEEN least($days1, $days2) AND greatest($days1, $days2) AND (x + %d) %% 7 < 5))))",
-		before("greatest($days1, $days2) + 1"), before("least($days1, $days2)"), holidays, -column.FirstDay)
+	return fmt.Sprintf("sort_array(filter(array_distinct(array(%s)), x -> (x + %d) %% 7 < 5))", days, -column.FirstDay)
+}
+
+func workingDaysBeforeSQL(e *Expr, days string) string {
+	return fmt.Sprintf("((%s + %d) div 7 * 5 + least((%[1]s + %[2]d) %% 7, 5) - size(filter(%s, x -> x < %[1]s)))", days, -column.FirstDay, holidaysSQL(e))
+}
+
+func workingDaysSQL(e *Expr) string {
+	return "IF($1 + $2 IS NULL, NULL, IF($days2 < $days1, -1, 1) * (" + workingDaysBeforeSQL(e, "greatest($days1, $days2) + 1") + " - " + workingDaysBeforeSQL(e, "least($days1, $days2)") + "))"
+}
+
+func addWorkingDaysSQL(e *Expr) string {
+	day := fmt.Sprintf("x div 5 * 7 + x %% 5 - %d", -column.FirstDay)
+	return fmt.Sprintf("IF($2 = 0, $days1, aggregate(%s, %s + $int2 - IF($2 > 0, 1, 0), (x, y) -> IF(y > %s, x, x + 1), x -> %[3]s))",
+		holidaysSQL(e), workingDaysBeforeSQL(e, "$days1 + IF($2 > 0, 1, 0)"), day)
 }

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"fmt"
+	"strings"
 	"time"
 	_ "time/tzdata" // for machines that have no zones of their own
 
@@ -57,6 +58,7 @@ func init() {
 			Name: "ToZone", Signature: "ToZone(instant, zone)", Aliases: []string{"From_Utc_Timestamp", "AtTimeZone"},
 			Help:     "What the clocks of a time zone show at an instant. A datetime is taken to be in UTC.",
 			Examples: []Example{{`ToZone("2024-07-01T12:00:00Z", "Europe/Berlin")`, "2024-07-01 14:00:00"}, {`ToZone("2024-01-01 02:00", "America/New_York")`, "2023-12-31 21:00:00"}},
+			sqlOf:    zoneSQL("$1 + #0"),
 			takes:    []param{aMoment, aText}, gives: column.DateTime, fails: true, bind: bindZone,
 			each: withZone(func(r *row, zone *time.Location) { r.setMoment(r.integer(0) + offsetAt(zone, r.integer(0))) }),
 		}, {
@@ -65,6 +67,7 @@ func init() {
 			Examples: []Example{
 				{`FromZone("2024-07-01 14:00", "Europe/Berlin")`, "2024-07-01T12:00:00Z"}, {`FromZone("2024-10-27 02:30", "Europe/Berlin", "later")`, "2024-10-27T01:30:00Z"},
 			},
+			sqlOf: zoneSQL("IF(#-1 = #1 AND $3 IS NOT NULL, $1 - #1, NULL)"),
 			takes: []param{aWallClock, aText, aText}, defaults: []*Expr{Text("")}, gives: column.Instant, fails: true, each: withZone(fromZone),
 			bind: func(e *Expr) error {
 				if change, err := constantText(e, 2, "change"); err != nil || change != "" && change != "earlier" && change != "later" {
@@ -207,5 +210,29 @@ func fromZone(r *row, zone *time.Location) {
 		r.setMoment(later)
 	default:
 		r.fail(fmt.Sprintf(`the clocks of %s skip or repeat %s; give FromZone "earlier" or "later"`, zone, r.in[0].String(r.i)))
+	}
+}
+
+// zoneSQL writes out a fixed zone's changes from 1970 to 2100, as the cluster may have other rules.
+// In the template, #0 is the offset at the first argument, and #-1 and #1 those a day before and after.
+func zoneSQL(template string) func(*Expr) string {
+	return func(e *Expr) string {
+		name, _ := constantText(e, 1, "zone")
+		zone, err := loadZone(name)
+		if err != nil {
+			return ""
+		}
+		const end = 4102444800
+		var starts, offsets []string
+		for at := time.Unix(0, 0).In(zone); !at.IsZero() && at.Unix() < end; _, at = at.ZoneBounds() {
+			starts, offsets = append(starts, fmt.Sprint(at.UnixMicro(), "L")), append(offsets, fmt.Sprint(offsetAt(zone, at.UnixMicro()), "L"))
+			if _, next := at.ZoneBounds(); !next.IsZero() && !next.After(at) { // the last day of a leap year ends where it starts
+				at = at.Add(24 * time.Hour)
+			}
+		}
+		offset := func(days int64) string {
+			return fmt.Sprintf("get(array(%s), size(filter(array(%s), x -> x <= $1 + %dL AND $1 < %dL)) - 1)", strings.Join(offsets, ", "), strings.Join(starts, ", "), days*column.Day, end*column.Second-column.Day)
+		}
+		return strings.NewReplacer("#0", offset(0), "#-1", offset(-1), "#1", offset(1)).Replace(template)
 	}
 }

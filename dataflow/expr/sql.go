@@ -2,7 +2,6 @@ package expr
 
 import (
 	"fmt"
-	"strings"
 
 	"sluice/dataflow/column"
 )
@@ -22,7 +21,7 @@ import (
 type SQL struct {
 	// Value is empty if there is none, and Gap then says why. A result outside the type's range becomes null.
 	Value, Gap string
-	// Doubt is a condition, or Never. Left empty, it is that the value is null although no argument is.
+	// Doubt is a condition, which may use $result, or Never. Left empty, it is that the value is null although no argument is.
 	Doubt string
 	// Strict says that a null argument gives null, whatever Value does.
 	Strict bool
@@ -37,11 +36,9 @@ func (e *Expr) SQL() SQL {
 	sql := SQL{Value: f.sql, Doubt: f.sqlDoubt, Strict: f.each != nil, Gap: "it has no SQL"}
 	switch {
 	case f.sqlOf != nil:
-		sql.Value = f.sqlOf(e)
+		sql.Value, sql.Gap = f.sqlOf(e), "it needs fixed settings there"
 	case f.gives == column.Float:
 		sql.Gap = "Java may compute another last digit"
-	case strings.HasSuffix(f.Name, "Zone"):
-		sql.Gap = "the cluster may have other rules for time zones"
 	}
 	return sql
 }

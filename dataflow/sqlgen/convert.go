@@ -110,7 +110,7 @@ func (s *sheet) read(sql string, c column.Conversion) string {
 	case plain && (kind == column.Date || kind == column.DateTime) && strings.Contains(pattern, "yyyy") && strings.Contains(pattern, "M") && strings.Contains(pattern, "d"):
 		moment := value{sql: s.let("%s", as(shape, "unix_micros(try_to_timestamp(?, "+text(pattern)+"))")), Type: column.DateTime.Type()}
 		return s.convert(moment, column.Conversion{To: c.To, Round: c.Round}).sql
-	case kind.IsNumber() && groupedPattern.MatchString(pattern):
+	case kind.IsNumber() && isGrouped(pattern):
 		point, group := ".", ","
 		if strings.HasPrefix(pattern, "#.") || strings.HasPrefix(pattern, "0,") {
 			point, group = group, point
@@ -125,7 +125,8 @@ func (s *sheet) read(sql string, c column.Conversion) string {
 	}
 	switch kind {
 	case column.Integer:
-		return as(`-?\d{1,18}`, "CAST(? AS BIGINT)")
+		number := s.let("CAST(%s AS BIGINT)", sql) // to write it again is quicker than a pattern
+		return fmt.Sprintf("IF(CAST(%s AS STRING) = %s, %[1]s, %[3]s)", number, sql, as(`-?\d{1,18}`, number))
 	case column.Decimal:
 		if c.Round && c.To.Scale != column.AnyScale {
 			return as(`-?\d{1,19}(?:\.\d{1,19})?`, cast("?", c.To))
@@ -138,7 +139,8 @@ func (s *sheet) read(sql string, c column.Conversion) string {
 	case column.Boolean:
 		return as(`(?i:true|false|yes|no|[01ynft])`, "CAST(? AS BOOLEAN)")
 	case column.Date:
-		return as(date, "unix_date(CAST(? AS DATE))")
+		day := s.let("CAST(%s AS DATE)", sql)
+		return fmt.Sprintf("IF(length(%s) = 10 AND substr(%[1]s, 5, 1) = '-' AND CAST(%s AS STRING) = %[1]s, unix_date(%[2]s), NULL)", sql, day)
 	case column.Time:
 		return as(clock, "unix_micros(CAST('1970-01-01 ' || ? AS TIMESTAMP))")
 	case column.DateTime:
@@ -149,23 +151,16 @@ func (s *sheet) read(sql string, c column.Conversion) string {
 	return as(`(?:\p{XDigit}\p{XDigit})+`, "unhex(?)")
 }
 
-var (
-	groupedPattern = regexp.MustCompile(`^(#,##0(\.[0#]+)?|#\.##0(,[0#]+)?|0[.,][0#]+)$`)
-	datePart       = regexp.MustCompile(`y+|M+|d+|H+|m+|s+|.`)
-	joinedParts    = regexp.MustCompile(`y[MdH]|M[ydH]|d[yMH]`)
-)
-
 // shapeOf is what texts look like in a date format of numbers alone, which means the same to Spark.
 func shapeOf(pattern string) (shape string, plain bool) {
-	shapes := map[string]string{"yyyy": `\d{4}`, "MM": `\d\d`, "dd": `\d\d`, "M": `\d\d?`, "d": `\d\d?`, "HH": `(?:[01]\d|2[0-3])`, "mm": `[0-5]\d`, "ss": `[0-5]\d`}
-	parts := datePart.FindAllString(pattern, -1)
-	for _, part := range parts {
-		if strings.Contains("-./: ", part) {
-			shape += escaped(part)
-		} else if shapes[part] == "" || len(part) == 1 && joinedParts.MatchString(pattern) {
-			return "", false
-		}
-		shape += shapes[part]
+	const between = `[-./, ]`
+	if plain, _ := regexp.MatchString(`^(`+between+`*(yyyy|MM?|dd?)(`+between+`+(yyyy|MM?|dd?))*`+between+`*|yyyyMMdd|`+between+`+)?(( |^)HH:mm(:ss)?)?$`, pattern); !plain || pattern == "" {
+		return "", false
 	}
-	return shape, parts != nil
+	return strings.NewReplacer("yyyy", `\d{4}`, "MM", `\d\d`, "dd", `\d\d`, "M", `\d\d?`, "d", `\d\d?`, "HH", `(?:[01]\d|2[0-3])`, "mm", `[0-5]\d`, "ss", `[0-5]\d`, ".", `\.`).Replace(pattern), true
+}
+
+func isGrouped(pattern string) bool {
+	grouped, _ := regexp.MatchString(`^(#,##0(\.[0#]+)?|#\.##0(,[0#]+)?|0[.,][0#]+)$`, pattern)
+	return grouped
 }

@@ -94,7 +94,7 @@ func (s *Segment) cells(f *delimited.Shared) func(c int) string {
 		split = fmt.Sprintf("IF(%s, regexp_extract_all(value || %s, %s, 1), %s)", quoted, separator, text(`\G`+pattern), split)
 	}
 	parts := s.let("%s", split)
-	s.doubts = append(s.doubts, "edge", "NOT is_valid_utf8(value)", fmt.Sprintf("size(%s) <> %d", parts, f.Width), matches("value", `[\s`+escaped(f.Separator+f.Quote)+`]*+`),
+	s.doubts = append(s.doubts, "edge", "NOT is_valid_utf8(value)", fmt.Sprintf("size(%s) <> %d", parts, f.Width), isBlank("value", f.Separator+f.Quote),
 		fmt.Sprintf("%s AND octet_length(array_join(%s, %s)) <> octet_length(value)", quoted, parts, separator), "octet_length(value) > 1000000")
 	return func(c int) string {
 		raw := s.let("get(%s, %d)", parts, c)
@@ -103,6 +103,11 @@ func (s *Segment) cells(f *delimited.Shared) func(c int) string {
 		}
 		return s.let("CASE WHEN %s = '' THEN NULL WHEN startswith(%[1]s, %[2]s) THEN replace(substr(%[1]s, 2, length(%[1]s) - 2), %[3]s, %[2]s) ELSE %[1]s END", raw, quote, text(f.Quote+f.Quote))
 	}
+}
+
+// isBlank is true of a line of nothing but spaces, tabs and some other characters. Most lines show by their first that they are not.
+func isBlank(line, others string) string {
+	return fmt.Sprintf("(contains(%s, left(%s, 1)) AND %s)", text(" \t"+others), line, matches(line, `[ \t`+escaped(others)+`]*+`))
 }
 
 // tidy applies Trim and NullWords to cells that have no whitespace but spaces at their ends.
@@ -146,7 +151,7 @@ func Lines(t delimited.Target, columns []int, in Relation, folder string) string
 	}
 	line := s.let("%s", join("%s"))
 	if mayBeBlank { // spaces alone would read back as a blank line
-		line = fmt.Sprintf("IF(%s, %s, %s)", matches(line, `[ \t`+escaped(separator)+`]*+`), join(`'"' || %s || '"'`), line)
+		line = fmt.Sprintf("IF(%s, %s, %s)", isBlank(line, separator), join(`'"' || %s || '"'`), line)
 	}
 	if t.LineEnd == "\r\n" {
 		line += " || " + text("\r")

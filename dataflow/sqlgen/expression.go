@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/expr"
@@ -108,8 +109,6 @@ type call struct {
 	doubts []string
 }
 
-var placeholder = regexp.MustCompile(`\$(\$|[a-z]*)(\d*)`)
-
 func (s *sheet) call(e *expr.Expr, args []value) value {
 	template := e.SQL()
 	if template.Value == "" {
@@ -133,7 +132,7 @@ func (s *sheet) call(e *expr.Expr, args []value) value {
 		c.doubts = append(c.doubts, s.let("%s IS NULL%s", sql, given))
 	case expr.Never:
 	default:
-		c.doubts = append(c.doubts, s.let("%s", c.fill(template.Doubt)))
+		c.doubts = append(c.doubts, s.let("%s", c.fill(strings.ReplaceAll(template.Doubt, "$result", sql))))
 	}
 	return value{sql, s.either(c.doubts...), e.Type}
 }
@@ -154,6 +153,7 @@ func (c *call) taken(arg int) string {
 
 // fill puts in the placeholders that expr.SQL describes.
 func (c *call) fill(template string) string {
+	placeholder := regexp.MustCompile(`\$(\$|[a-z]*)(\d*)`)
 	return placeholder.ReplaceAllStringFunc(template, func(found string) string {
 		parts := placeholder.FindStringSubmatch(found)
 		if parts[1] == "$" {
@@ -270,16 +270,22 @@ func (c *call) quotient(a, b value) string {
 const everydayText = `\t\n\r\x20-\x7e\xa0-\xff\x{100}-\x{137}\x{139}-\x{13e}\x{141}-\x{148}\x{14a}-\x{17e}\x{218}-\x{21b}` +
 	`\x{386}\x{388}-\x{38a}\x{38c}\x{38e}-\x{3a1}\x{3a3}-\x{3ce}\x{410}-\x{44f}\x{401}\x{451}\x{2013}\x{2014}\x{2018}\x{2019}\x{201c}\x{201d}\x{20ac}`
 
+// OrdersAlike reports whether Spark is known to put a text in the engine's dictionary order.
+func OrdersAlike(text string) bool {
+	return !regexp.MustCompile("[^" + everydayText + "]").MatchString(text)
+}
+
 // orderKey orders as the engine orders a value. It is null for a null.
 func (s *sheet) orderKey(v value, byCodePoint bool) (key, doubt string) {
 	if v.Kind != column.Text || byCodePoint {
 		return v.sql, ""
 	}
-	return fmt.Sprintf("IF(%s IS NULL, NULL, named_struct('k', collate(%[1]s, 'UNICODE'), 't', %[1]s))", v.sql), s.unusual(v.sql)
-}
-
-func (s *sheet) unusual(sql string) string {
-	return s.let("%s RLIKE %s", sql, text("[^"+everydayText+"]"))
+	// The engine puts curly quotes behind all texts with a straight one, as Spark does with its highest character.
+	key = v.sql
+	for _, quote := range [][2]string{{"‘", "'\uFFFF1"}, {"’", "'\uFFFF2"}, {"“", "\"\uFFFF1"}, {"”", "\"\uFFFF2"}} {
+		key = fmt.Sprintf("replace(%s, %s, %s)", key, text(quote[0]), text(quote[1]))
+	}
+	return fmt.Sprintf("IF(%s IS NULL, NULL, named_struct('k', collate(%s, 'UNICODE'), 't', %[1]s))", v.sql, key), s.let("%s RLIKE %s", v.sql, text("[^"+everydayText+"]"))
 }
 
 // sureKey is orderKey for an operation that must stop at a doubt.

@@ -2,6 +2,7 @@ package sqlgen
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"sluice/dataflow/column"
@@ -21,6 +22,16 @@ const (
 	patternGap   = "the function %s with %s, which Java may match in another way"
 	splitGap     = "splitting a text without a separator"
 )
+
+// Gaps lists those reasons in general words, for the docs.
+func Gaps() []string {
+	return []string{
+		nestedGap, callGap, readGap, changeGap, splitGap,
+		fmt.Sprintf(statisticGap, "sum, average, median, variance or concatenation", column.Float),
+		fmt.Sprintf(statisticGap, "variance", "unscaled or very fine decimal"), fmt.Sprintf(statisticGap, "standard deviation", "any"),
+		fmt.Sprintf(formatGap, "`dd MMM yyyy`, and others like it"), fmt.Sprintf(patternGap, "`Matches` and its kin", "a pattern that is not fixed, or that repeats a group"),
+	}
+}
 
 // Gap names what Spark cannot do alike in a node, given the columns that are read of its main output. It is empty if there is nothing.
 func Gap(n *plan.Node, read []int) string {

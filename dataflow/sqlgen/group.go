@@ -26,13 +26,14 @@ type summary struct {
 
 func (m summary) of(f plan.Function, field string, v value) string {
 	s := m.results
-	if v.Kind == column.Float && (f == plan.Sum || f == plan.Average || f == plan.Median) || f == plan.Variance || f == plan.StandardDeviation {
+	if v.Kind == column.Float && (f == plan.Sum || f == plan.Average || f == plan.Median || f == plan.Variance) || f == plan.StandardDeviation {
 		s.refuse(statisticGap, f, v.Kind)
 		return "NULL"
 	}
 	count := func() string { return m.over("count(" + v.sql + ")") }
 	sum := func() string { return m.over(fmt.Sprintf("sum(CAST(%s AS DECIMAL(38, %d)))", v.sql, placesOf(v.Type))) }
 	var sql string
+	least := 1
 	switch f {
 	case plan.Count:
 		return count()
@@ -48,6 +49,14 @@ func (m summary) of(f plan.Function, field string, v value) string {
 		sql = sum()
 	case plan.Average:
 		sql = s.average(sum(), count())
+	case plan.Variance:
+		if least = 2; placesOf(v.Type) > 6 {
+			s.refuse(statisticGap, f, v.Type)
+		}
+		exact := fmt.Sprintf("CAST(%s AS DECIMAL(38, %d))", v.sql, placesOf(v.Type))
+		square := m.records.let("%s * %[1]s", exact)
+		spread := s.let("IF(%s = %s, %[1]s * %[3]s - %[4]s * %[4]s, NULL)", count(), m.over("count("+square+")"), m.over("sum("+square+")"), sum())
+		sql = s.average(spread, s.let("try_multiply(%s, %[1]s - 1)", count()))
 	case plan.Median:
 		sorted := s.let("array_sort(%s)", m.over("collect_list("+v.sql+")"))
 		middle := func(index string) string {
@@ -59,7 +68,7 @@ func (m summary) of(f plan.Function, field string, v value) string {
 	}
 	result, _ := f.Result(v.Type)
 	sql = s.fit(sql, result)
-	s.stop(sql+" IS NULL AND "+count()+" > 0", text(fmt.Sprintf("the %s for the field %s has more digits than Spark holds", f, field)))
+	s.stop(fmt.Sprintf("%s IS NULL AND %s >= %d", sql, count(), least), text(fmt.Sprintf("the %s for the field %s has more digits than Spark holds", f, field)))
 	return sql
 }
 

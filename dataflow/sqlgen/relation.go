@@ -90,7 +90,7 @@ func numbered(query, order string, s Shape, marked bool) Relation {
 
 // Series is the records of plan.Series.
 func Series(op plan.Series, out Shape) Relation {
-	return Relation{fmt.Sprintf("SELECT %s FROM range(1, %d)", out.selection("id", "0L", noMarks, func(int) string { return "id" }), op.Count+1), out, false, true}
+	return Relation{fmt.Sprintf("SELECT %s FROM range(1, %dL, 1, %d)", out.selection("id", "0L", noMarks, func(int) string { return "id" }), op.Count+1, min(1+op.Count>>20, 2000)), out, false, true}
 }
 
 // terms is what follows ORDER BY.

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"sluice/dataflow/column"
 )
@@ -171,7 +172,7 @@ type sheet struct {
 
 func newSheet() *sheet { return &sheet{names: map[string]string{}, depths: map[string]int{}} }
 
-var sheetName = regexp.MustCompile(`\bv\d+\b`)
+var sheetName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bv\d+\b`) })
 
 // let names a formula.
 func (s *sheet) let(format string, args ...any) string {
@@ -182,7 +183,7 @@ func (s *sheet) let(format string, args ...any) string {
 		return name
 	}
 	name, depth := fmt.Sprint("v", len(s.names)), 0
-	for _, used := range sheetName.FindAllString(formula, -1) {
+	for _, used := range sheetName().FindAllString(formula, -1) {
 		depth = max(depth, s.depths[used])
 	}
 	if depth == len(s.layers) {

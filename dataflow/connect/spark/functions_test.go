@@ -1,7 +1,6 @@
 package spark_test
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -30,7 +29,7 @@ var oddValues = map[column.Kind][]string{
 	column.Instant:  {"1969-12-31T23:59:59.5Z", "2024-03-31T02:30:00Z"},
 }
 
-// operators are examples of what is no function.
+// operators are examples of those, and of more conversions.
 var operators = []string{
 	`1 + 2`, `1.50 - 0.125`, `3 * 4`, `1.50 * 0.125`, `7 / 2`, `1.50 / 0.7`, `7 % 3`, `7.5 % 2`, `1E0 / 3E0 + 2E0 * 5E0 % 3E0`, `(7 / 3) * (2 / 8)`, `(7 / 3) * 1.50 + 1`, `(7 / 3) / (2 / 7)`,
 	`1.50 = 1.5`, `1 < 1.005`, `7 / 2 >= 3.50`, `"a" < "B"`, `"a" <> "b"`, `1E0 <= 2`, `true and not false or 1 > 2`, `5 in (1, 2, 3, 4, 5, 6, 7, 8, 9, null)`, `"a" + "b"`,
@@ -82,7 +81,6 @@ func lift(function, text string) lifted {
 				l.values, l.gap = append(l.values, values[i]), sqlgen.ExpressionGap(e)
 				break
 			}
-			err = fmt.Errorf("no %s", kind)
 			values[i] = nil
 		}
 		if len(l.values) == 0 || l.values[len(l.values)-1] != values[i] {
@@ -99,7 +97,8 @@ func examples() (all []lifted) {
 		}
 	}
 	for _, text := range operators {
-		all = append(all, lift("", text))
+		function, _, _ := strings.Cut(text, "(")
+		all = append(all, lift(function, text))
 	}
 	return all
 }
@@ -132,9 +131,12 @@ func (l lifted) rows() [][]*column.Vector {
 // Each record belongs to one example, so that a doubt about one hides no other's SQL.
 func TestSparkFunctions(t *testing.T) {
 	all := slices.DeleteFunc(examples(), func(l lifted) bool { return l.gap != "" || l.values == nil })
+	if testing.Short() {
+		all = slices.DeleteFunc(all, func(l lifted) bool { return !slices.Contains(operators, l.text) })
+	}
 	var judged []string
 	for some := range slices.Chunk(all, 20) {
-		t.Run(cmp.Or(some[0].function, "operators"), func(t *testing.T) {
+		t.Run(some[0].text, func(t *testing.T) {
 			var labels []string
 			var rows [][][]*column.Vector
 			for _, l := range some {

@@ -85,7 +85,7 @@ func (r *run) phases(a Address) (err error) {
 	for i := range r.result.Phases {
 		phase := &r.result.Phases[i]
 		phase.Started = time.Now()
-		for _, n := range r.nodes {
+		for _, n := range slices.Concat(r.tables(), r.nodes) {
 			if r.phaseOf(n) == phase.Number && !r.here[n] {
 				if err = r.visit(n); err != nil {
 					break
@@ -105,6 +105,16 @@ func (r *run) phases(a Address) (err error) {
 	return nil
 }
 
+// tables lists the nodes that give joins their right records, which the engine reads first.
+func (r *run) tables() (nodes []*plan.Node) {
+	for _, n := range r.nodes {
+		if _, isJoin := n.Op.(plan.Join); isJoin {
+			nodes = append(nodes, n.Inputs[1].Node)
+		}
+	}
+	return nodes
+}
+
 // tell reports progress, given the share of the running query that is done.
 func (r *run) tell(share float64) {
 	r.result.Progress = max(r.result.Progress, min((float64(len(r.done))+share)/float64(len(r.nodes)+1), 1))
@@ -120,18 +130,16 @@ func (r *run) newView() string {
 	return fmt.Sprintf("sluice_%s_%d", strings.ReplaceAll(r.id, "-", ""), r.named)
 }
 
-// visit runs a node after its inputs: a join's right one first, as the engine does.
+// visit runs a node after its inputs.
 func (r *run) visit(n *plan.Node) error {
 	if r.done[n] {
 		return nil
 	}
 	var in []*records
-	for _, input := range r.firstNeeded(n) {
+	for _, input := range n.Inputs {
 		if err := r.visit(input.Node); err != nil {
 			return err
 		}
-	}
-	for _, input := range n.Inputs {
 		in = append(in, r.ports[input])
 	}
 	if r.done[n] || slices.Contains(in, nil) || r.failure != nil && !goesOn(n, in) {
@@ -145,13 +153,6 @@ func (r *run) visit(n *plan.Node) error {
 		err = column.Message{Object: n.Object, Cause: err.Error()}
 	}
 	return err
-}
-
-func (r *run) firstNeeded(n *plan.Node) []plan.Port {
-	if _, isJoin := n.Op.(plan.Join); isJoin {
-		return []plan.Port{n.Inputs[1], n.Inputs[0]}
-	}
-	return n.Inputs
 }
 
 // goesOn reports whether the records before an error reach a node's output, where they may meet an earlier one.

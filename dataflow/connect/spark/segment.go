@@ -114,17 +114,12 @@ func (s *segment) judge(doubtful []format.Records, spots []spot, judged map[plan
 	}
 	l := s.local()
 	l.give(s.base, sourceOf(doubtful))
-	// No operation tells which records it keeps, so the watchers of each choice follow them.
-	reached := map[plan.Port]*[]spot{s.base: &spots}
+	choices := map[*plan.Node][]bool{}
 	for _, n := range s.members {
-		reached[n.Port(0)] = reached[n.Inputs[0]]
 		if columns, keeps := choiceOf(n.Op); keeps != nil {
-			in, seen, out := reached[n.Inputs[0]], 0, [2]*[]spot{new([]spot), new([]spot)}
-			reached[n.Port(0)], reached[n.Port(plan.Rejected)] = out[0], out[1]
 			l.watch(n.Inputs[0], columns, func(b *column.Batch) error {
 				for i := range b.Len {
-					to := out[column.Bool(!keeps(b, i))]
-					*to, seen = append(*to, (*in)[seen]), seen+1
+					choices[n] = append(choices[n], keeps(b, i))
 				}
 				return nil
 			})
@@ -147,15 +142,16 @@ func (s *segment) judge(doubtful []format.Records, spots []spot, judged map[plan
 	}
 	l.count(result)
 	s.result.Counts[s.base] = result.Counts[l.given[s.base]]
+	reached := s.follow(spots, choices)
 	for port, batches := range kept {
-		sending, at := s.send(s.exits[port]), *reached[port]
+		sending, at := s.send(s.exits[port]), reached[port]
 		for _, b := range batches {
-			for i := 0; i < b.Len && err == nil; i, at = i+1, at[1:] {
-				err = sending.add(b, i, at[0].place, at[0].origin)
+			for i := range b.Len {
+				if err := sending.add(b, i, at[i].place, at[i].origin); err != nil {
+					return nil, err
+				}
 			}
-		}
-		if err != nil {
-			return nil, err
+			at = at[b.Len:]
 		}
 		relation, err := sending.end()
 		if judged[port] = &relation; err != nil {
@@ -163,6 +159,21 @@ func (s *segment) judge(doubtful []format.Records, spots []spot, judged map[plan
 		}
 	}
 	return stopped, nil
+}
+
+// follow lists the records that reach each port, as the engine does not tell which they are.
+func (s *segment) follow(spots []spot, choices map[*plan.Node][]bool) map[plan.Port][]spot {
+	reached := map[plan.Port][]spot{s.base: spots}
+	for _, n := range s.members {
+		if len(n.Outputs) == 1 {
+			reached[n.Port(0)] = reached[n.Inputs[0]]
+		}
+		for i, keeps := range choices[n] {
+			port := n.Port(int(column.Bool(!keeps)))
+			reached[port] = append(reached[port], reached[n.Inputs[0]][i])
+		}
+	}
+	return reached
 }
 
 // choiceOf says, from some columns, whether a record goes to the main output of an operation that has two.

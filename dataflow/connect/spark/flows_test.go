@@ -1,0 +1,91 @@
+package spark_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"sluice/dataflow/job"
+)
+
+// orders is 600 everyday rows, with some others from line 301 on.
+func orders(others ...string) string {
+	text, random := "id,name,day,price,customer\n", rand.New(rand.NewPCG(3, 4))
+	names := []string{"apple", " Émile  Zola", "Zoe", `"Doe, ""Jo"""`, "", `""`, `12" pipe`, "émile", "Straße", " "}
+	for i := range 600 {
+		if i == 299 {
+			text += strings.Join(append(others, ""), "\n")
+		}
+		text += fmt.Sprintf("%d,%s,2024-02-%02d,%d.%02d,%s\n", i, names[random.IntN(len(names))], 1+random.IntN(29), random.IntN(40)-9, random.IntN(100), []string{"1", "2", "3", "9", ""}[random.IntN(5)])
+	}
+	return text
+}
+
+const (
+	customers = "customer,region,low,high\n1,north,0,10\n2,south,5,\n2,west,,7\n4,east,20,30\n,none,1,2\n"
+	layout    = "layout: [{name: id, type: integer}, {name: name, type: text}, {name: day, type: date}, {name: price, type: decimal, scale: 2}, {name: customer, type: integer}]"
+	source    = "- {name: In, kind: delimited-source, path: in.csv, " + layout
+	table     = "- {name: Customers, kind: delimited-source, path: customers.csv}\n"
+)
+
+var (
+	rareRows = []string{"+7,plus,2024-01-01,1.5,1", "", ",,,,", " 8 ,padded, 2024-01-01 ,1.500,\"2\"", "id,name,day,price,customer", "9,ǅ😀,2024-01-01,.5,3"}
+	badRows  = []string{"2.75,a,2024-01-01,1,1", "1,b,2024-02-30,1.005,2", "1,too,few", `1,"x"y,2024-01-01,1,1`}
+)
+
+func to(from ...string) (objects string) {
+	for i, port := range from {
+		objects += fmt.Sprintf("- {name: Out%d, kind: delimited-destination, from: %s, path: out%[1]d.csv}\n", i, port)
+	}
+	return objects
+}
+
+// Spark reads and writes these files by itself.
+func TestSparkFlows(t *testing.T) {
+	for _, c := range []struct {
+		name, flow, data string
+		// stops is in the error of a run that fails.
+		stops string
+		quick bool
+	}{
+		{"rare spellings and a footer", source + "}\n- {name: Clean, kind: cleanse, from: In, fields: [name], remove: [outer-whitespace, duplicate-whitespace, accents], case: upper}\n" + to("In", "Clean"),
+			"Orders of February\n\n" + strings.ReplaceAll(orders(rareRows...), "\n", "\r\n") + "\nPrinted on 1 March\n", "", true},
+		{"a bad value stops the run", source + "}\n" + to("In"), orders(badRows...), `line 301, field id: "2.75"`, false},
+		{"the earliest error is behind a join", source + "}\n" + table + "- {name: J, kind: join, from: {left: In, right: Customers}, type: left, keys: [{left: customer, right: customer}]}\n" +
+			"- {name: E, kind: expression, from: J, fields: [{name: x, expression: 1 / (id - 100)}]}\n" + to("E"), orders(badRows...), "E: in.csv line 102", true},
+		{"errors are handed on", source + "}\n" + to("In", "In/errors"), orders(badRows...), "", true},
+		{"marks travel", source + ", keep_errors: true}\n" + table + "- {name: J, kind: join, from: {left: In, right: Customers}, type: full, keys: [{left: customer, right: customer}]}\n" +
+			"- {name: A, kind: aggregate, from: J, fields: [{field: region, function: group-by}, {field: price, function: sum}]}\n" +
+			"- {name: F, kind: filter, from: J, condition: price > 0, skip_errors: true}\n" + to("A", "F"), orders(badRows...), "", false},
+		{"a line end in a value", source + "}\n" + to("In"), orders("1,\"two\n2,x,2024-01-01,1,1\nlines\",2024-01-01,1,1"), "", false},
+		{"null words and trim", source + ", trim: true, null_words: [Zoe]}\n" + to("In"), orders("1,\u00a0Zoe,2024-01-01,Zoe,1"), "", false},
+		{"groups", source + "}\n- {name: A, kind: aggregate, from: In, fields: [{field: customer, function: group-by}" + each("price", "sum", "variance", "average", "median", "min", "first", "last") +
+			each("id", "sum", "average", "count", "concatenate") + each("name", "min", "max", "count-distinct", "concatenate") + "]}\n" + to("A"), orders(), "", true},
+		{"orders", source + "}\n- {name: S, kind: sort, from: In, keys: [{field: name, order: descending}, {field: customer}]}\n- {name: D, kind: distinct, from: S, keys: [day]}\n" +
+			"- {name: U, kind: union, from: {a: D, b: S}}\n" + to("U"), orders(), "", false},
+		{"a broken promise of order", source + "}\n- {name: S, kind: sequence-checker, from: In, keys: [{field: id}]}\n" + to("S"), orders("5,a,2024-01-01,1,1"), "line 301", false},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if testing.Short() && !c.quick {
+				t.Skip("it is not in the quick part")
+			}
+			cluster, judged := cluster(t), 0
+			cluster.Large = 1
+			cluster.OnJudging(func(int64) { judged++ })
+			report := requireSameRun(t, cluster, files(t, c.flow, "in.csv", c.data, "customers.csv", customers, "out0.csv", "old\n")).Report
+			if (report.Status == job.Succeeded) != (c.stops == "") || !strings.Contains(report.Error, c.stops) {
+				t.Errorf("the run ended with %q, want %q", report.Error, c.stops)
+			} else if judged > 150 {
+				t.Errorf("%d of 600 records were left to the engine", judged)
+			}
+		})
+	}
+}
+
+func each(field string, functions ...string) (fields string) {
+	for _, f := range functions {
+		fields += fmt.Sprintf(", {field: %s, function: %s, as: %[1]s_%[2]s}", field, f)
+	}
+	return fields
+}
