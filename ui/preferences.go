@@ -46,3 +46,6 @@ func (p preferences) setProfiles(on bool) { p.store.SetBool("profiles", on) }
 
 func (p preferences) minimap() bool      { return p.store.BoolWithFallback("minimap", true) }
 func (p preferences) setMinimap(on bool) { p.store.SetBool("minimap", on) }
+
+func (p preferences) memory() string        { return p.store.String("memory") }
+func (p preferences) setMemory(text string) { p.store.SetString("memory", text) }

@@ -143,6 +143,9 @@ func summary(report *job.Report) string {
 			parts = append(parts, kit.Count(figure.count, figure.thing))
 		}
 	}
+	if report.Spilled > 0 {
+		parts = append(parts, humanize.Bytes(uint64(report.Spilled))+" spilled to disk")
+	}
 	return strings.Join(parts, separator)
 }
 

@@ -44,6 +44,7 @@ type designer struct {
 func newDesigner(app fyne.App) *designer {
 	d := &designer{app: app, prefs: preferences{app.Preferences()}, floating: newFloating(), results: new(job.Results)}
 	app.Settings().SetTheme(d.prefs.theme())
+	_ = useMemory(d.prefs.memory()) // it was vetted before it was stored
 	d.window = app.NewWindow("Sluice")
 	d.commands = newCommands(d)
 	d.menus, d.toolbar, d.toolbox, d.start = &menus{designer: d}, newToolbar(d), newToolbox(d), newStartPage(d)
