@@ -6,6 +6,7 @@ import os
 import shutil
 import statistics
 import sys
+from functools import partial
 from pathlib import Path
 
 from compare import HERE, data_folder, timed
@@ -33,8 +34,11 @@ def main() -> None:
         shutil.copy(HERE / "flows" / flow, folder)
         return timed([str(args.sluice.resolve()), "run", flow, "--connection", f"db={address}"], folder)
 
-    loads = {"psql": lambda: psql(r"\copy orders from orders.csv csv header"), "sluice": lambda: sluice("load.flow")}
-    unloads = {"psql": lambda: psql(r"\copy orders to out-psql.csv csv header"), "sluice": lambda: sluice("unload.flow")}
+    loads = {"psql": partial(psql, r"\copy orders from orders.csv csv header"), "sluice": partial(sluice, "load.flow")}
+    unloads = {
+        "psql": partial(psql, r"\copy orders to out-psql.csv csv header"),
+        "sluice": partial(sluice, "unload.flow"),
+    }
     runs: dict[tuple[str, str], list[tuple[float, float, str]]] = {}
     sums = set()
     for _ in range(args.rounds):

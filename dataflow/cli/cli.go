@@ -15,8 +15,8 @@ import (
 	"golang.org/x/term"
 
 	"sluice/dataflow/connect"
-	"sluice/dataflow/engine"
 	"sluice/dataflow/connect/remote"
+	"sluice/dataflow/engine"
 )
 
 // Exit statuses.

@@ -31,4 +31,6 @@ func (d databaseLookup) prepare(b *Builder) {
 	}
 }
 
-func (d databaseLookup) lower(b *Builder) { d.lookUp(b, d.rows(b, d.Keys, d.lookupOptions), d.tableLookup) }
+func (d databaseLookup) lower(b *Builder) {
+	d.lookUp(b, d.rows(b, d.Keys, d.lookupOptions), d.tableLookup)
+}

@@ -10,7 +10,7 @@ import (
 
 // VetConnections refuses an override whose name means nothing to the flow. A misspelt one would leave it on its usual database.
 func (j *Job) VetConnections() error {
-	if len(j.options.Connections) == 0 || j.Err() != nil {
+	if canRun := j.Err() == nil; !canRun || len(j.options.Connections) == 0 { // a problem may hide a name
 		return nil
 	}
 	known := connect.Shelf{Folders: j.env.Connections.Folders}.Names("")

@@ -82,13 +82,14 @@ func Kind(kind *component.Kind) string {
 	}
 	writeBlock(&b, "Settings", "yaml", kind.Example.Settings)
 	title := "Result"
-	if kind.Example.Output != "" {
+	switch {
+	case kind.Example.Output != "":
 		title = "Output `" + kind.Example.Output + "`"
-	} else if kind.Group == component.Destinations && kind.Example.Database != "" {
+	case kind.Group == component.Destinations && kind.Example.Database != "":
 		title = "The table afterwards"
-	} else if kind.Group == component.Destinations && kind.Example.Server != "" {
+	case kind.Group == component.Destinations && kind.Example.Server != "":
 		title = "Read again from the server"
-	} else if kind.Group == component.Destinations && kind.Example.Made != "" {
+	case kind.Group == component.Destinations && kind.Example.Made != "":
 		title = "The file, read again"
 	}
 	writeBlock(&b, title, "", kind.Example.Result)

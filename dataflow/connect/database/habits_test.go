@@ -64,11 +64,12 @@ func keysThatDiffer(s *site) {
 	s.has(s.preview("It", s.csv("k|abc"), "name: It, kind: sql-lookup, from: In, query: 'SELECT a.k, b.k, a.v FROM t a JOIN t b ON a.v = b.v', keys: [{field: k, table_field: k}], outputs: [{field: v}]"), `^k,v\|abc,1$`)
 
 	s.table("loose", "")
-	if s.Scheme == "mysql" { // whose usual collation ignores letter case
+	switch s.Scheme {
+	case "mysql": // whose usual collation ignores letter case
 		s.raw("CREATE TABLE loose (k VARCHAR(5), v INTEGER)", "INSERT INTO loose VALUES ('abc', 0)")
 		s.run(s.csv("k,v|ABC,1|abc,2|Abc,3"), "name: Out, kind: database-destination, from: In, table: loose, action: update, keys: [k]")
 		s.is(s.raw("SELECT * FROM loose"), "abc,3")
-	} else if s.Scheme == "sqlite" {
+	case "sqlite":
 		s.raw("CREATE TABLE loose (k DATETIME PRIMARY KEY, v INTEGER)", "INSERT INTO loose VALUES ('2024-01-01T11:00:00', 0)")
 		load := "name: Out, kind: database-destination, from: In, table: loose, action: upsert"
 		s.fails("which Sluice would spell in another way", s.csv("k,v|2024-01-01T11:00:00,1"), load)

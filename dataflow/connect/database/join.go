@@ -106,7 +106,7 @@ func (j Join) match(s *session, a, b resolvedSide) SQL {
 
 // source reads a query that is made of the two sides.
 func (j Join) source(layout column.Layout, numberLeft bool, query func(s *session, left, right resolvedSide) (SQL, []Column)) format.SourceFunc {
-	return j.Left.DB.source(j.Left.Label()+" joined with "+j.Right.Label(), layout, func(ctx context.Context, s *session) (result, error) {
+	return j.Left.source(j.Left.Label()+" joined with "+j.Right.Label(), layout, func(ctx context.Context, s *session) (result, error) {
 		left, right, err := j.resolve(ctx, s, numberLeft)
 		if err != nil {
 			return result{}, err

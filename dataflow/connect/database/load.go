@@ -55,16 +55,17 @@ func (l Load) resolve(ctx context.Context, s *session) (t target, err error) {
 			return t, err
 		}
 	}
-	if t.table, err = all.find("table", l.Table); errors.Is(err, ErrNoTable) && l.Create {
+	switch t.table, err = all.find("table", l.Table); {
+	case errors.Is(err, ErrNoTable) && l.Create:
 		if t.table, err = all.named(l.Table); err != nil {
 			return t, err
 		}
 		return l.plan(t.table)
-	} else if errors.Is(err, ErrNoTable) {
+	case errors.Is(err, ErrNoTable):
 		return t, fmt.Errorf("%v: %w; to make it, set create: true", l.DB, err)
-	} else if err != nil {
+	case err != nil:
 		return t, err
-	} else if t.kind == withoutRollback {
+	case t.kind == withoutRollback:
 		return t, fmt.Errorf("the storage engine of %s cannot undo a load that fails; change it to InnoDB", t.table)
 	}
 	columns, err := s.columnsOf(ctx, t.table)

@@ -188,9 +188,10 @@ type pgRows struct {
 func (l pgLink) query(ctx context.Context, text string, args []arg) (rows, error) {
 	r := pgRows{ResultReader: l.start(ctx, text, args)}
 	for i, field := range r.FieldDescriptions() {
-		if field.DataTypeOID == pgtype.ByteaOID {
+		switch field.DataTypeOID {
+		case pgtype.ByteaOID:
 			r.binary = append(r.binary, i)
-		} else if field.DataTypeOID == pgtype.TimestamptzOID {
+		case pgtype.TimestamptzOID:
 			r.instants = append(r.instants, i)
 		}
 	}

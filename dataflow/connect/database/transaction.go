@@ -133,12 +133,12 @@ func (t *transaction) attempt(ctx context.Context, rows []int32, goOn bool, appl
 		return nil, err
 	}
 	t.changed = true
-	refused := apply(rows)
-	if refused == nil {
+	switch refused := apply(rows); {
+	case refused == nil:
 		return nil, t.release(ctx)
-	} else if verdictOf(refused) != badRecord || t.undo(ctx, t.backToPoint) != nil || t.do(ctx, t.endPoint) != nil {
+	case verdictOf(refused) != badRecord || t.undo(ctx, t.backToPoint) != nil || t.do(ctx, t.endPoint) != nil:
 		return nil, refused
-	} else if len(rows) == 1 {
+	case len(rows) == 1:
 		return []format.Fault{{Row: int(rows[0]), Cause: refused.Error()}}, nil
 	}
 	if faults, err = t.attempt(ctx, rows[:len(rows)/2], goOn, apply); err != nil || len(faults) > 0 && !goOn {
