@@ -8,7 +8,7 @@ EXAMPLE := build/examples/regional-summary
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev fonts-wqy-microhei
 TEST_PACKAGES := libreoffice-calc-nogui xvfb xdotool imagemagick openbox x11-utils zip libxml2-utils
 
-.PHONY: run test test-services build headless lint bench bench-memory bench-database reference python window-packages
+.PHONY: run test test-services test-spark bench-spark build headless lint bench bench-memory bench-database reference python window-packages
 
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
 run: build
@@ -29,6 +29,11 @@ test: window-packages python
 # The tests that need a server, against real ones.
 test-services:
 	.ci/services go test -count 1 -timeout 15m ./dataflow/connect/... ./dataflow/component ./dataflow/cli -run 'TestServer'
+
+# The same cases on Spark and on this machine. ARGS=-short is the quick part.
+test-spark:
+	@.ci/packages procps util-linux
+	TOOLS=$(TOOLS) .ci/spark go test -count 1 -timeout 60m -p 1 ./dataflow/connect/spark ./dataflow/component ./dataflow/cli -run 'TestSpark' $(ARGS)
 
 build: window-packages
 	go build -o sluice .
@@ -59,8 +64,14 @@ bench-database: headless python
 	@.ci/packages time
 	SERVICES=postgres .ci/services $(PYTHON) bench/database.py build/sluice-headless $(ARGS)
 
+bench-spark: headless python
+	@.ci/packages time util-linux
+	$(PYTHON) -m pip install --quiet pyspark-client==4.1.2
+	TOOLS=$(TOOLS) .ci/spark $(PYTHON) bench/spark.py build/sluice-headless $(ARGS)
+
 reference:
 	go test ./dataflow/reference -update
+	go test ./dataflow/connect/spark -run TestTheListOfGaps -update
 
 window-packages:
 	@.ci/packages $(WINDOW_PACKAGES)

@@ -44,8 +44,8 @@ type commands struct {
 	addFile, quickAdd, addNote, reload, recover, export, minimap      *command
 	also, nextLink, nextField, previousField, search, searchAgain     *command
 	group, renameGroup, ungroup, extract, comments, nextProblem       *command
-	showTrace, showTests, mapField, publish                           *command
-	connections, sequences, trust                                     *command
+	showTrace, showTests, mapField, publish, engine                   *command
+	connections, sequences, trust, memory                             *command
 }
 
 func key(name fyne.KeyName) fyne.Shortcut { return &desktop.CustomShortcut{KeyName: name} }
@@ -145,9 +145,11 @@ func newCommands(d *designer) *commands {
 		run:            onFlow("Run", "run", key(fyne.KeyF5), func(e *editor) bool { return e.hasObjects() && !e.running() }, (*editor).run),
 		nextProblem:    onFlow("Go to Next Problem", "", key(fyne.KeyF8), (*editor).hasProblems, (*editor).goToNextProblem),
 		publish:        onFlow("Publish…", "", nil, (*editor).hasObjects, (*editor).publish),
+		engine:         onFlow("Engine…", "", nil, nil, (*editor).chooseEngine),
 		stop:           onFlow("Stop", "stop", ctrl(fyne.KeyPeriod), nil, (*editor).stop),
 
 		connections: &command{label: "Connections…", run: d.showConnections},
+		memory:      &command{label: "Memory…", run: d.chooseMemory},
 		sequences:   &command{label: "Sequences…", run: d.showSequences},
 		trust:       onFlow("Trust of This Flow…", "", nil, nil, (*editor).showTrust),
 
@@ -187,11 +189,11 @@ func (c *commands) menus() []menu {
 		}},
 		{"Flow", []*command{
 			c.properties, c.openSubflow, c.fill, c.transformation, nil, c.mapType, c.allFields, nil,
-			c.arrange, c.parameters, nil, c.check, c.nextProblem, c.preview, c.run, c.stop, c.history, c.publish,
+			c.arrange, c.parameters, nil, c.check, c.nextProblem, c.preview, c.run, c.stop, c.engine, c.history, c.publish,
 		}},
 		{"Data", c.dataMenu()},
 		{"Test", []*command{c.testPins, nil, c.pin, c.repin, c.unpin}},
-		{"Tools", []*command{c.connections, c.sequences, nil, c.trust}},
+		{"Tools", []*command{c.connections, c.sequences, nil, c.trust, nil, c.memory}},
 		{"Help", []*command{c.examples, c.keys, nil, c.about}},
 	}
 }

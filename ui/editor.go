@@ -29,6 +29,7 @@ type editor struct {
 	consent  *kit.Banner
 	keeper   kit.Latest
 	number   int // of its draft
+	engine   engineChoice
 
 	shown      *dataflow.Flow // what the canvas shows
 	folder     string         // where its relative paths started
@@ -136,6 +137,9 @@ func (e *editor) status() string {
 	}
 	if len(e.queue) > 0 {
 		parts = append(parts, "updating…")
+	}
+	if e.engine.cluster != nil {
+		parts = append(parts, "on Spark at "+e.engine.cluster.String())
 	}
 	if e.said != "" {
 		parts = append(parts, e.said)

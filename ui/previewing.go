@@ -94,7 +94,7 @@ func (e *editor) startPreview(start func(*dataflow.Flow, job.Options, dataflow.P
 			e.showCounts(flow, report)
 		}
 	}
-	start(flow, e.options(), e.previewed)
+	start(flow, e.onEngine(), e.previewed)
 }
 
 // connectPreview lets the panel reach the window's commands.

@@ -83,7 +83,7 @@ func (e *editor) question(checked *job.Job, given consents) func() {
 
 // start runs the flow, unless there is a question to ask first.
 func (e *editor) start(given consents) {
-	flow, options := e.flow(), e.options()
+	flow, options := e.flow(), e.onEngine()
 	e.proposals.Forget()
 	ctx, cancel := context.WithCancel(context.Background())
 	run := &activeRun{cancel: cancel}

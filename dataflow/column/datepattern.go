@@ -19,8 +19,8 @@ type datePart struct {
 	literal string
 }
 
-// lastYear is the last year that two digits can mean, as in a spreadsheet.
-const lastYear = 2029
+// LastShortYear is the last year that two digits can mean, as in a spreadsheet.
+const LastShortYear = 2029
 
 func compileDatePattern(pattern string) (datePattern, error) {
 	var parts datePattern
@@ -103,7 +103,7 @@ func (p datePattern) parse(text []byte) (moment, bool) {
 			c.literal(part.literal)
 		case 'y':
 			if part.count == 2 {
-				m.year = lastYear - (lastYear-c.number(2, 2))%100
+				m.year = LastShortYear - (LastShortYear-c.number(2, 2))%100
 			} else {
 				m.year = c.number(4, 4)
 			}

@@ -107,8 +107,16 @@ func (s *sheet) read(sql string, c column.Conversion) string {
 	case pattern == "":
 	case kind == column.Boolean:
 		return fmt.Sprintf("CASE %s WHEN %s THEN true WHEN %s THEN false END", sql, text(yes), text(no))
-	case plain && (kind == column.Date || kind == column.DateTime) && strings.Contains(pattern, "yyyy") && strings.Contains(pattern, "M") && strings.Contains(pattern, "d"):
-		moment := value{sql: s.let("%s", as(shape, "unix_micros(try_to_timestamp(?, "+text(pattern)+"))")), Type: column.DateTime.Type()}
+	case plain && (kind == column.Date || kind == column.DateTime) && strings.Contains(pattern, "y") && strings.Contains(pattern, "M") && strings.Contains(pattern, "d"):
+		if !strings.HasPrefix(pattern, "yyyyMMdd") {
+			pattern = strings.NewReplacer("MM", "M", "dd", "d").Replace(pattern) // leading zeros may be missing
+			shape, _ = shapeOf(pattern)
+		}
+		read := s.let("%s", as(shape, "try_to_timestamp(?, "+text(pattern)+")"))
+		if !strings.Contains(pattern, "yyyy") { // Spark takes two digits for a year from 2000 on
+			read = fmt.Sprintf("IF(year(%s) > %d, %[1]s - INTERVAL 100 YEARS, %[1]s)", read, column.LastShortYear)
+		}
+		moment := value{sql: s.let("unix_micros(%s)", read), Type: column.DateTime.Type()}
 		return s.convert(moment, column.Conversion{To: c.To, Round: c.Round}).sql
 	case kind.IsNumber() && isGrouped(pattern):
 		point, group := ".", ","
@@ -154,10 +162,10 @@ func (s *sheet) read(sql string, c column.Conversion) string {
 // shapeOf is what texts look like in a date format of numbers alone, which means the same to Spark.
 func shapeOf(pattern string) (shape string, plain bool) {
 	const between = `[-./, ]`
-	if plain, _ := regexp.MatchString(`^(`+between+`*(yyyy|MM?|dd?)(`+between+`+(yyyy|MM?|dd?))*`+between+`*|yyyyMMdd|`+between+`+)?(( |^)HH:mm(:ss)?)?$`, pattern); !plain || pattern == "" {
+	if plain, _ := regexp.MatchString(`^(`+between+`*(yyyy|yy|MM?|dd?)(`+between+`+(yyyy|yy|MM?|dd?))*`+between+`*|yyyyMMdd|`+between+`+)?(( |^)HH:mm(:ss)?)?$`, pattern); !plain || pattern == "" {
 		return "", false
 	}
-	return strings.NewReplacer("yyyy", `\d{4}`, "MM", `\d\d`, "dd", `\d\d`, "M", `\d\d?`, "d", `\d\d?`, "HH", `(?:[01]\d|2[0-3])`, "mm", `[0-5]\d`, "ss", `[0-5]\d`, ".", `\.`).Replace(pattern), true
+	return strings.NewReplacer("yyyy", `\d{4}`, "yy", `\d\d`, "MM", `\d\d`, "dd", `\d\d`, "M", `\d\d?`, "d", `\d\d?`, "HH", `(?:[01]\d|2[0-3])`, "mm", `[0-5]\d`, "ss", `[0-5]\d`, ".", `\.`).Replace(pattern), true
 }
 
 func isGrouped(pattern string) bool {

@@ -2,8 +2,11 @@ package spark_test
 
 import (
 	"context"
+	"encoding/pem"
 	"fmt"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,6 +65,26 @@ func requireFailure(t *testing.T, o outcome, cause string) {
 func TestAnUnreachableCluster(t *testing.T) {
 	path := files(t, source+"}\n"+to("In"), "in.csv", orders(), "out0.csv", "old")(t.TempDir())
 	requireFailure(t, runFlow(t.Context(), t, path, closed(t)), "cannot connect to Spark at sc://127.0.0.1:")
+}
+
+// The server stands for a proxy that refuses the token, and repeats it.
+func TestATokenGoesOverTLS(t *testing.T) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/grpc")
+		w.Header().Set("Grpc-Status", "16")
+		w.Header().Set("Grpc-Message", r.Header.Get("Authorization")+" is not valid for "+r.Header.Get("X-Cluster"))
+	}))
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	authority := filepath.Join(t.TempDir(), "authority.pem")
+	must(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	t.Setenv("SSL_CERT_FILE", authority)
+	t.Setenv(spark.TokenVariable, "secret")
+	c, err := job.ParseCluster("sc://" + server.Listener.Addr().String() + "/;use_ssl=true;x-cluster=7")
+	must(t, err)
+	path := files(t, source+"}\n"+to("In"), "in.csv", orders(), "out0.csv", "old")(t.TempDir())
+	requireFailure(t, runFlow(t.Context(), t, path, c), "Bearer *** is not valid for 7")
 }
 
 func TestAGapIsRefusedBeforeConnecting(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -43,8 +44,9 @@ type run struct {
 	result  *engine.Result
 	// failure is the earliest error so far. Once there is one, only the records before it go on.
 	failure error
-	named   int // views
-	sent    int // bytes
+	folders []string // of parts
+	named   int      // views
+	sent    int      // bytes
 }
 
 type records struct {
@@ -68,7 +70,12 @@ func (c Cluster) Run(ctx context.Context, ends []*plan.Node, options engine.Opti
 		r.result.Phases = append(r.result.Phases, engine.Phase{Number: number})
 	}
 	err := r.phases(c.Address)
-	if m, isMessage := errors.AsType[column.Message](err); isMessage {
+	for _, folder := range r.folders { // only now has Spark stopped writing
+		os.RemoveAll(folder)
+	}
+	if err != nil && ctx.Err() != nil {
+		err = ctx.Err()
+	} else if m, isMessage := errors.AsType[column.Message](err); isMessage {
 		r.note(m)
 	}
 	return r.result, err

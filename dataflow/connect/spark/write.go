@@ -39,11 +39,10 @@ func (r *run) finish(phase *engine.Phase) error {
 		if statement == "" {
 			continue
 		}
-		defer os.RemoveAll(folder)
-		if err := r.writeThere(folder, statement); err != nil {
+		write, empty := n.Op.(plan.Write), r.local()
+		if err := r.writeThere(write.Path, folder, statement); err != nil {
 			return column.Message{Object: n.Object, Cause: err.Error()}
 		}
-		write, empty := n.Op.(plan.Write), r.local()
 		written[n.Port(0)] = r.result.Counts[n.Inputs[0]]
 		write.Target = joined{write.Target, r.ctx, filepath.Join(folder, "parts"), written[n.Port(0)]}
 		empty.give(n.Inputs[0], sourceOf(nil))
@@ -93,9 +92,13 @@ func (r *run) parts(n *plan.Node) (folder, statement string) {
 }
 
 // writeThere first makes sure that the cluster's folder of that name is this one.
-func (r *run) writeThere(folder, statement string) error {
-	probe := filepath.Join(folder, "probe")
-	if err := errors.Join(os.Mkdir(folder, 0o777), os.WriteFile(probe, []byte("\n"), 0o666)); err != nil { //nolint:gosec // the cluster may be another user
+func (r *run) writeThere(path, folder, statement string) error {
+	probe, mode := filepath.Join(folder, "probe"), os.FileMode(0o777)
+	if old, err := os.Stat(path); err == nil { // the parts are for those who may read the file
+		mode = 0o700 | old.Mode()&0o044>>2*7
+	}
+	r.folders = append(r.folders, folder)
+	if err := errors.Join(os.Mkdir(folder, mode), os.WriteFile(probe, []byte("\n"), 0o666)); err != nil {
 		return fmt.Errorf("cannot write in %s: %w", filepath.Dir(folder), err)
 	}
 	_, err := r.integers(r.ctx, sqlgen.Pieces(probe))
