@@ -96,9 +96,13 @@ func TestAGapIsRefusedBeforeConnecting(t *testing.T) {
 func TestSparkCannotSeeAPath(t *testing.T) {
 	c := cluster(t)
 	c.Large = 1
-	path := files(t, strings.Replace(source, "in.csv", "/proc/self/cwd/in.csv", 1)+"}\n"+to("In"), "in.csv", orders(), "out0.csv", "old")(t.TempDir())
-	t.Chdir(filepath.Dir(path))
-	requireFailure(t, runFlow(t.Context(), t, path, c), "cannot see /proc/self/cwd/in.csv")
+	t.Chdir(t.TempDir())
+	store := source + "}\n- {name: Store, kind: parquet-destination, from: In, path: in.parquet}\n"
+	runFlow(t.Context(), t, files(t, store, "in.csv", orders())("."), nil)
+	for name, kind := range map[string]string{"in.csv": "delimited-source", "in.parquet": "parquet-source"} {
+		path := files(t, "- {name: In, kind: "+kind+", path: /proc/self/cwd/"+name+"}\n"+to("In"), "out0.csv", "old")(t.TempDir())
+		requireFailure(t, runFlow(t.Context(), t, path, c), "cannot see /proc/self/cwd/"+name)
+	}
 }
 
 // A job of two billion records would keep both cores, and so the next run waiting, if it went on.

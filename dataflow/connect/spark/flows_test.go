@@ -62,6 +62,10 @@ func TestSparkFlows(t *testing.T) {
 		{"null words and trim", source + ", trim: true, null_words: [Zoe]}\n" + to("In"), orders("1,\u00a0Zoe,2024-01-01,Zoe,1"), "", false},
 		{"groups", source + "}\n- {name: A, kind: aggregate, from: In, fields: [{field: customer, function: group-by}" + each("price", "sum", "variance", "average", "median", "min", "first", "last") +
 			each("id", "sum", "average", "count", "concatenate") + each("name", "min", "max", "count-distinct", "concatenate") + "]}\n" + to("A"), orders(), "", true},
+		{"Parquet, in a later phase", source + "}\n- {name: Wide, kind: expression, from: In, fields: [{name: f, expression: id / 4E0}, {name: b, expression: id > 9}, {name: t, expression: 'AddHours(day, price)'}]}\n" +
+			"- {name: Store, kind: parquet-destination, from: Wide, path: a.parquet}\n- {name: Back, kind: parquet-source, path: a.parquet, phase: 1}\n" +
+			"- {name: E, kind: expression, from: Back, keep_errors: true, fields: [{name: x, expression: 1 / (id - 100)}]}\n" + to("E"), orders(), "", true},
+		{"several files", strings.Replace(source, "in.csv", "'in*.csv'", 1) + ", skip_errors: true}\n" + to("In"), "\uFEFF" + orders(badRows...), "", false},
 		{"orders", source + "}\n- {name: S, kind: sort, from: In, keys: [{field: name, order: descending}, {field: customer}]}\n- {name: D, kind: distinct, from: S, keys: [day]}\n" +
 			"- {name: U, kind: union, from: {a: D, b: S}}\n" + to("U"), orders(), "", false},
 		{"a broken promise of order", source + "}\n- {name: S, kind: sequence-checker, from: In, keys: [{field: id}]}\n" + to("S"), orders("5,a,2024-01-01,1,1"), "line 301", false},
@@ -73,10 +77,10 @@ func TestSparkFlows(t *testing.T) {
 			cluster, judged := cluster(t), 0
 			cluster.Large = 1
 			cluster.OnJudging(func(int64) { judged++ })
-			report := requireSameRun(t, cluster, files(t, c.flow, "in.csv", c.data, "customers.csv", customers, "out0.csv", "old\n")).Report
+			report := requireSameRun(t, cluster, files(t, c.flow, "in.csv", c.data, "in2.csv", orders(), "customers.csv", customers, "out0.csv", "old\n")).Report
 			if (report.Status == job.Succeeded) != (c.stops == "") || !strings.Contains(report.Error, c.stops) {
 				t.Errorf("the run ended with %q, want %q", report.Error, c.stops)
-			} else if judged > 150 {
+			} else if judged > 200 {
 				t.Errorf("%d of 600 records were left to the engine", judged)
 			}
 		})

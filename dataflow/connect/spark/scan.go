@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/delimited"
+	"sluice/dataflow/format/parquet"
 	"sluice/dataflow/plan"
 	"sluice/dataflow/sqlgen"
 )
@@ -17,13 +19,98 @@ import (
 const mostFiles = 500
 
 // errUnshared says that a source must be read here after all.
-var errUnshared = errors.New("the files cannot be read line by line")
+var errUnshared = errors.New("the files cannot be read by Spark")
 
 func (r *run) scan(n *plan.Node, op plan.Scan) error {
-	if err := r.readThere(n, op); !errors.Is(err, errUnshared) {
+	var sources []format.Source
+	if op.Files != nil {
+		sources, _ = op.Files(r.ctx) // reading them here words any error
+	}
+	err := errUnshared
+	if texts, ok := allOf[delimited.Source](sources); ok {
+		err = r.readLines(n, texts)
+	} else if tables, ok := allOf[parquet.Source](sources); ok {
+		err = r.readParquet(n, tables)
+	}
+	if errors.Is(err, errUnshared) {
+		return r.readHere(n)
+	}
+	return err
+}
+
+func allOf[S format.Source](sources []format.Source) (all []S, ok bool) {
+	for _, source := range sources {
+		if one, is := source.(S); is {
+			all = append(all, one)
+		}
+	}
+	return all, len(all) == len(sources) && len(all) > 0 && len(all) <= mostFiles
+}
+
+// locate returns the paths by which Spark reads some files, if it can and they are large.
+func (r *run) locate(files []format.File) (paths []string, err error) {
+	var size int64
+	for _, file := range files {
+		path, err := filepath.Abs(file.Path)
+		if err != nil || !sqlgen.CanName(path) {
+			return nil, errUnshared
+		}
+		paths, size = append(paths, path), size+file.Size
+	}
+	if size < r.large {
+		return nil, errUnshared
+	}
+	return paths, nil
+}
+
+// inspect answers a query on a file, whose rows end with the size and the time of change that Spark sees.
+func (r *run) inspect(file format.File, path, query string) ([][]int64, error) {
+	rows, err := r.integers(r.ctx, query)
+	failure, failed := errors.AsType[*serverError](err)
+	switch {
+	case failed && failure.isUnseen():
+		return nil, unseen(path, r.Address)
+	case failed && strings.Contains(failure.cause, "PARQUET_TYPE"), err == nil && (len(rows) == 0 || rows[0][1] == 0):
+		return nil, errUnshared
+	case slices.ContainsFunc(rows, func(row []int64) bool { return row[2] != file.Size || row[3] != file.Changed.Unix() }):
+		return nil, fmt.Errorf("the file that Spark finds at %s has another size or date than the one on this machine", path)
+	}
+	return rows, err
+}
+
+// readParquet has Spark read files in which it finds no value that is an error, or rare.
+func (r *run) readParquet(n *plan.Node, sources []parquet.Source) error {
+	var files []format.File
+	for _, source := range sources {
+		files = append(files, source.File)
+	}
+	paths, err := r.locate(files)
+	if err != nil {
 		return err
 	}
-	return r.readHere(n)
+	var tables []sqlgen.Parquet
+	var warnings []column.Message
+	for i, source := range sources {
+		columns, more := source.Share()
+		if columns == nil {
+			return errUnshared
+		}
+		tables, warnings = append(tables, sqlgen.Parquet{Location: paths[i], Number: len(r.result.Files) + i, Columns: columns}), append(warnings, more...)
+		if found, err := r.inspect(files[i], paths[i], tables[i].Survey(n.Outputs[0])); err != nil {
+			return err
+		} else if found[0][0] > 0 {
+			return errUnshared
+		}
+	}
+	for _, file := range files {
+		r.result.Files = append(r.result.Files, file.Label())
+	}
+	for _, warning := range warnings {
+		if warning.Object = n.Object; !n.Quiet {
+			r.note(warning)
+		}
+	}
+	return r.settle(n.Port(0), records{Relation: sqlgen.ParquetRecords(tables, r.shape(n.Port(0)))}, uncounted)
 }
 
 // readHere has the engine read a source, and sends its records.
@@ -49,9 +136,9 @@ func (r *run) readHere(n *plan.Node) error {
 	return r.settle(port, records{relation, stopped != nil}, count)
 }
 
-// readThere has Spark read delimited files. Their first and last lines are always judged here, for titles and footers.
-func (r *run) readThere(n *plan.Node, op plan.Scan) error {
-	files, err := r.share(op)
+// readLines has Spark read delimited files. Their first and last lines are always judged here, for titles and footers.
+func (r *run) readLines(n *plan.Node, sources []delimited.Source) error {
+	files, err := r.share(sources)
 	if err != nil {
 		return err
 	}
@@ -97,33 +184,22 @@ func (r *run) readThere(n *plan.Node, op plan.Scan) error {
 }
 
 // share settles how a scan's files are read, and has Spark count their lines.
-func (r *run) share(op plan.Scan) ([]sqlgen.File, error) {
-	if op.Files == nil {
-		return nil, errUnshared
+func (r *run) share(sources []delimited.Source) ([]sqlgen.File, error) {
+	var stored []format.File
+	for _, source := range sources {
+		stored = append(stored, source.File)
 	}
-	sources, err := op.Files(r.ctx)
-	if err != nil || len(sources) == 0 || len(sources) > mostFiles {
-		return nil, errUnshared // reading them here words the error
+	paths, err := r.locate(stored)
+	if err != nil {
+		return nil, err
 	}
 	var files []sqlgen.File
-	var size int64
 	for i, source := range sources {
-		text, isDelimited := source.(delimited.Source)
-		if !isDelimited {
-			return nil, errUnshared
-		}
-		shared, err := text.Share(r.ctx)
+		shared, err := source.Share(r.ctx)
 		if err != nil || shared == nil || !sqlgen.CanRead(shared.Layout) || i > 0 && !shared.IsAlike(files[0].Shared) {
 			return nil, errUnshared
 		}
-		path, err := filepath.Abs(shared.Path)
-		if err != nil || !sqlgen.CanName(path) {
-			return nil, errUnshared
-		}
-		files, size = append(files, sqlgen.File{Shared: shared, Location: path, Number: len(r.result.Files) + i}), size+shared.Size
-	}
-	if size < r.large {
-		return nil, errUnshared
+		files = append(files, sqlgen.File{Shared: shared, Location: paths[i], Number: len(r.result.Files) + i})
 	}
 	for i := range files {
 		if err := r.measure(&files[i]); err != nil {
@@ -137,15 +213,9 @@ func (r *run) share(op plan.Scan) ([]sqlgen.File, error) {
 }
 
 func (r *run) measure(f *sqlgen.File) error {
-	pieces, err := r.integers(r.ctx, sqlgen.Pieces(f.Location))
-	if failure, ok := errors.AsType[*serverError](err); ok && failure.isUnseen() {
-		return unseen(f.Location, r.Address)
-	} else if err != nil {
+	pieces, err := r.inspect(f.File, f.Location, sqlgen.Pieces(f.Location))
+	if err != nil {
 		return err
-	} else if len(pieces) == 0 {
-		return errUnshared
-	} else if slices.ContainsFunc(pieces, func(piece []int64) bool { return piece[2] != f.Size || piece[3] != f.Changed.Unix() }) {
-		return fmt.Errorf("the file that Spark finds at %s has another size or date than the one on this machine", f.Location)
 	}
 	f.Starts = make([]int64, pieces[len(pieces)-1][0]+2)
 	for _, piece := range pieces {

@@ -244,7 +244,7 @@ func (s *sending) put(to array.Builder, v *column.Vector, i int) {
 
 func (s *sending) flush() error {
 	if s.sent += s.size; s.sent > mostSent {
-		return fmt.Errorf("a run sends at most %d MiB to Spark, and this one needs more; Spark reads a delimited file by itself if that is UTF-8, not packed, and has no line end in a value", mostSent>>20)
+		return fmt.Errorf("a run sends at most %d MiB to Spark, and this one needs more; Spark reads by itself only Parquet files of plain types, and delimited files that are UTF-8, not packed, and have no line end in a value", mostSent>>20)
 	}
 	var data bytes.Buffer
 	writer := ipc.NewWriter(&data, ipc.WithSchema(s.builder.Schema()))

@@ -3,8 +3,6 @@ package delimited
 import (
 	"bytes"
 	"context"
-	"io"
-	"os"
 	"slices"
 
 	"sluice/dataflow/column"
@@ -31,7 +29,7 @@ func (s Source) Share(ctx context.Context) (*Shared, error) {
 	}
 	defer r.Close()
 	x := r.syntax
-	if len(x.separator) > 1 || x.separator[0] == ' ' || x.spaced || !x.loneLF || !x.loneCR || s.RestOfLine || r.text.Charset.Encoding != nil || len(r.text.Warnings) > 0 || !s.isPlain() {
+	if len(x.separator) > 1 || x.separator[0] == ' ' || x.spaced || !x.loneLF || !x.loneCR || s.RestOfLine || r.text.Charset.Encoding != nil || len(r.text.Warnings) > 0 || !s.IsPlain() {
 		return nil, nil
 	}
 	shared := &Shared{Table: r.table.Table, Wiring: r.table.Wiring(), Separator: string(x.separator), Body: r.line, reader: r}
@@ -39,24 +37,6 @@ func (s Source) Share(ctx context.Context) (*Shared, error) {
 		shared.Quote = string(rune(x.quote))
 	}
 	return shared, nil
-}
-
-// isPlain reports whether the bytes at the path are those that are read, which they are not for an archive or a server's file.
-func (s Source) isPlain() bool {
-	var starts [2][512]byte
-	content, err := s.File.Open()
-	if err != nil {
-		return false
-	}
-	defer content.Close()
-	file, err := os.Open(s.Path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	n, _ := io.ReadFull(content, starts[0][:])
-	m, _ := io.ReadFull(file, starts[1][:])
-	return n == m && starts[0] == starts[1]
 }
 
 // IsAlike reports whether two files' lines become records in the same way.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -110,7 +111,12 @@ func (s Source) Propose() (format.Proposal, error) {
 		return format.Proposal{}, err
 	}
 	s.Layout = r.fileLayout()
-	return format.Proposal{Layout: s.Layout, Source: func(adopted column.Layout) format.Source { return format.Fitted(s, adopted) }}, r.Close()
+	return format.Proposal{Layout: s.Layout, Source: func(adopted column.Layout) format.Source {
+		if slices.Equal(adopted, s.Layout) {
+			return s
+		}
+		return format.Fitted(s, adopted)
+	}}, r.Close()
 }
 
 // Inspect says why the file cannot be read with the layout, if there is one.
