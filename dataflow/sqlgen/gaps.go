@@ -81,7 +81,3 @@ func ExpressionGap(e *expr.Expr) string {
 	s.translate(e, name)
 	return s.gap
 }
-
-func hasKind(layout column.Layout, kinds ...column.Kind) bool {
-	return slices.ContainsFunc(layout, func(f column.Field) bool { return slices.Contains(kinds, f.Type.Kind) })
-}

@@ -27,6 +27,8 @@ type Segment struct {
 	files  []string
 	ports  map[plan.Port]*cells
 	doubts []string
+	// scanned is the base, where that is made of lines.
+	scanned *cells
 	// kept lists the view's columns.
 	kept []string
 	view string

@@ -135,11 +135,12 @@ func literal(v *column.Vector) string {
 // escaped is a pattern that matches just that text, also inside square brackets.
 func escaped(s string) (pattern string) {
 	for _, r := range s {
-		if r == ',' || r == ';' {
+		switch r {
+		case ',', ';': // Java splits at these, and at the next, without a pattern
 			pattern += string(r)
-		} else if r < 0x80 && strings.ContainsRune(`|.$^`, r) {
-			pattern += `\` + string(r) // Java splits at these without a pattern
-		} else {
+		case '|', '.':
+			pattern += `\` + string(r)
+		default:
 			pattern += fmt.Sprintf(`\x{%x}`, r)
 		}
 	}

@@ -46,12 +46,13 @@ func (m message) each(wanted protowire.Number, visit func(nested message, intege
 	for len(m) > 0 {
 		number, kind, tagSize := protowire.ConsumeTag(m)
 		_, _, size := protowire.ConsumeField(m)
-		if size < 0 {
+		switch {
+		case size < 0:
 			return
-		} else if number == wanted && kind == protowire.BytesType {
+		case number == wanted && kind == protowire.BytesType:
 			nested, _ := protowire.ConsumeBytes(m[tagSize:])
 			visit(nested, 0)
-		} else if number == wanted {
+		case number == wanted:
 			integer, _ := protowire.ConsumeVarint(m[tagSize:])
 			visit(nil, integer)
 		}

@@ -87,6 +87,20 @@ func TestSparkFlows(t *testing.T) {
 	}
 }
 
+func TestSparkJSONLines(t *testing.T) {
+	everyday := `{"id":1,"name":"Zoë \"Z\" \u00e9\\\/\n\u0001","day":"2024-02-29","price":-1.5,"ok":true}` + "\r\n" + ` { "id": 2, "name": "", "price": null } ` + "\n{}\n" + `{"name":" a "}` + "\n"
+	others := []string{`{"ok":"yes","id":"7"}`, "", `{"id":2.75,"name":5}`, `{"id":1,"extra":[1]}`, `{"name":"\ud83d\ude00","day":""}`, `{"id":1,"id":2}`, `[1]`, `{"price":1e2}`, ""}
+	flow := "- {name: In, kind: json-source, path: in.jsonl, keep_errors: true, " + strings.Replace(layout, "customer, type: integer", "ok, type: boolean", 1) + "}\n" +
+		"- {name: Lines, kind: json-destination, from: In, path: out.jsonl}\n" + to("In")
+	c, judged := cluster(t), 0
+	c.Large = 1
+	c.OnJudging(func(int64) { judged++ })
+	report := requireSameRun(t, c, files(t, flow, "in.jsonl", strings.Repeat(everyday, 20)+strings.Join(others, "\n")+strings.Repeat(everyday, 20))).Report
+	if report.Status != job.Succeeded || judged == 0 || judged > len(others)+2 {
+		t.Errorf("%d records were left to the engine, and the run ended with %q", judged, report.Error)
+	}
+}
+
 func each(field string, functions ...string) (fields string) {
 	for _, f := range functions {
 		fields += fmt.Sprintf(", {field: %s, function: %s, as: %[1]s_%[2]s}", field, f)

@@ -10,6 +10,7 @@ import (
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/delimited"
+	"sluice/dataflow/format/json"
 	"sluice/dataflow/format/parquet"
 	"sluice/dataflow/plan"
 	"sluice/dataflow/sqlgen"
@@ -28,7 +29,9 @@ func (r *run) scan(n *plan.Node, op plan.Scan) error {
 	}
 	err := errUnshared
 	if texts, ok := allOf[delimited.Source](sources); ok {
-		err = r.readLines(n, texts)
+		err = r.readDelimited(n, texts)
+	} else if objects, ok := allOf[json.Source](sources); ok {
+		err = r.readJSON(n, objects)
 	} else if tables, ok := allOf[parquet.Source](sources); ok {
 		err = r.readParquet(n, tables)
 	}
@@ -134,102 +137,6 @@ func (r *run) readHere(n *plan.Node) error {
 		return err
 	}
 	return r.settle(port, records{relation, stopped != nil}, count)
-}
-
-// readLines has Spark read delimited files. Their first and last lines are always judged here, for titles and footers.
-func (r *run) readLines(n *plan.Node, sources []delimited.Source) error {
-	files, err := r.share(sources)
-	if err != nil {
-		return err
-	}
-	s := r.segment(n.Port(0), sqlgen.NewLineSegment(n.Port(0), files, r.files()))
-	doubtful, err := s.survey()
-	if err != nil {
-		return err
-	}
-	_, lines := r.blocksOf(doubtful)
-	var texts [][]byte
-	for _, b := range doubtful {
-		for i := range b.Len {
-			texts = append(texts, b.Columns[0].Text(i))
-		}
-	}
-	var blocks []format.Records
-	var spots []spot
-	for start, end := 0, 0; start < len(lines); start = end {
-		file, line := files[lines[start].origin.File()-files[0].Number], lines[start].origin.Line()
-		if end++; line < file.Body {
-			continue
-		}
-		var data []byte
-		for end = start; end < len(lines) && lines[end].place == lines[start].place+int64(end-start); end++ {
-			if data = append(append(data, texts[end]...), '\n'); !file.IsRecord(texts[end]) {
-				return errUnshared
-			}
-		}
-		first, last := line == file.Body, line+int64(end-start)-1 == file.Starts[len(file.Starts)-1]
-		if last && !first && !file.IsTail(data) {
-			return errUnshared
-		}
-		records, err := file.Decode(new(column.Arena), data, line, first, last)
-		if blocks = append(blocks, records); err != nil {
-			return errUnshared
-		}
-		for i := range records.Batch.Len {
-			origin := column.NewOrigin(file.Number, records.Batch.Origin(i).Line())
-			spots = append(spots, spot{int64(origin), origin})
-		}
-	}
-	return s.conclude(blocks, spots, lines, false)
-}
-
-// share settles how a scan's files are read, and has Spark count their lines.
-func (r *run) share(sources []delimited.Source) ([]sqlgen.File, error) {
-	var stored []format.File
-	for _, source := range sources {
-		stored = append(stored, source.File)
-	}
-	paths, err := r.locate(stored)
-	if err != nil {
-		return nil, err
-	}
-	var files []sqlgen.File
-	for i, source := range sources {
-		shared, err := source.Share(r.ctx)
-		if err != nil || shared == nil || !sqlgen.CanRead(shared.Layout) || i > 0 && !shared.IsAlike(files[0].Shared) {
-			return nil, errUnshared
-		}
-		files = append(files, sqlgen.File{Shared: shared, Location: paths[i], Number: len(r.result.Files) + i})
-	}
-	for i := range files {
-		if err := r.measure(&files[i]); err != nil {
-			return nil, err
-		}
-	}
-	for _, file := range files {
-		r.result.Files = append(r.result.Files, file.Label())
-	}
-	return files, nil
-}
-
-func (r *run) measure(f *sqlgen.File) error {
-	pieces, err := r.inspect(f.File, f.Location, sqlgen.Pieces(f.Location))
-	if err != nil {
-		return err
-	}
-	f.Starts = make([]int64, pieces[len(pieces)-1][0]+2)
-	for _, piece := range pieces {
-		f.Starts[piece[0]+1] = piece[1]
-	}
-	for i := range f.Starts[1:] {
-		f.Starts[i+1] += f.Starts[i]
-	}
-	const units = 3 // the lines among which a row of units may be
-	lines := f.Starts[len(f.Starts)-1]
-	if f.Head, f.Tail = f.Body+units, lines-2*int64(f.TailRows()); lines < f.Body {
-		return errUnshared
-	}
-	return nil
 }
 
 func unseen(path string, a Address) error {

@@ -156,11 +156,12 @@ func (s *session) collect(ctx context.Context, r sqlgen.Relation) (batches []bat
 	defer f.Close()
 	for {
 		b, err := f.next(new(column.Arena))
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return batches, nil
-		} else if err != nil {
+		case err != nil:
 			return nil, err
-		} else if b.Len > 0 {
+		case b.Len > 0:
 			batches = append(batches, b)
 		}
 	}
@@ -244,7 +245,7 @@ func (s *sending) put(to array.Builder, v *column.Vector, i int) {
 
 func (s *sending) flush() error {
 	if s.sent += s.size; s.sent > mostSent {
-		return fmt.Errorf("a run sends at most %d MiB to Spark, and this one needs more; Spark reads by itself only Parquet files of plain types, and delimited files that are UTF-8, not packed, and have no line end in a value", mostSent>>20)
+		return fmt.Errorf("a run sends at most %d MiB to Spark, and this one needs more; Spark reads by itself only Parquet files of plain types, and JSON Lines and delimited files that are UTF-8, not packed, and have no line end in a value", mostSent>>20)
 	}
 	var data bytes.Buffer
 	writer := ipc.NewWriter(&data, ipc.WithSchema(s.builder.Schema()))

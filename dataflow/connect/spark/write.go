@@ -77,18 +77,17 @@ func (r *run) stream(relation sqlgen.Relation) format.SourceFunc {
 	}
 }
 
-// parts returns a hidden folder beside a large delimited file, and the statement with which Spark writes the file's parts there.
+// parts returns a hidden folder beside a large file of lines, and the statement with which Spark writes the file's parts there.
 func (r *run) parts(n *plan.Node) (folder, statement string) {
 	write, _ := n.Op.(plan.Write)
-	target, isDelimited := write.Target.(delimited.Target)
-	if !isDelimited || write.Path == "" || write.Split != nil || r.options.DryRun || r.options.Preview || r.here[n.Inputs[0].Node] || r.result.Counts[n.Inputs[0]] < r.large/100 {
+	if write.Path == "" || write.Split != nil || r.options.DryRun || r.options.Preview || r.here[n.Inputs[0].Node] || r.result.Counts[n.Inputs[0]] < r.large/100 {
 		return "", ""
 	}
 	folder = filepath.Join(filepath.Dir(staged.Resolve(write.Path)), "."+r.newView())
 	if _, err := os.Stat(filepath.Dir(folder)); err != nil || !sqlgen.CanName(filepath.Join(folder, "parts")) {
 		return "", ""
 	}
-	return folder, sqlgen.Lines(target, write.Columns, r.ports[n.Inputs[0]].Relation, filepath.Join(folder, "parts"))
+	return folder, sqlgen.Lines(write.Target, write.Columns, r.ports[n.Inputs[0]].Relation, filepath.Join(folder, "parts"))
 }
 
 // writeThere first makes sure that the cluster's folder of that name is this one.
@@ -110,7 +109,7 @@ func (r *run) writeThere(path, folder, statement string) error {
 	return r.execute(r.ctx, statement)
 }
 
-// joined is a delimited target that is given no records, and ends with the parts that Spark wrote.
+// joined is a target that is given no records, and ends with the parts that Spark wrote.
 type joined struct {
 	format.Target
 	ctx     context.Context
@@ -161,6 +160,10 @@ func (w *joinedWriter) append(path string) error {
 func (w *joinedWriter) Write(data []byte) (int, error) {
 	if err := w.ctx.Err(); err != nil {
 		return 0, err
+	}
+	if _, quotesLineEnds := w.Target.(delimited.Target); !quotesLineEnds {
+		w.lines += int64(bytes.Count(data, []byte{'\n'}))
+		return w.out.Write(data)
 	}
 	for stretch := range bytes.SplitSeq(data, []byte{'"'}) {
 		if !w.quoted {
