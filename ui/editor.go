@@ -138,9 +138,6 @@ func (e *editor) status() string {
 	if len(e.queue) > 0 {
 		parts = append(parts, "updating…")
 	}
-	if e.engine.cluster != nil {
-		parts = append(parts, "on Spark at "+e.engine.cluster.String())
-	}
 	if e.said != "" {
 		parts = append(parts, e.said)
 	}

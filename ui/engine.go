@@ -21,11 +21,19 @@ func (e *editor) onEngine() job.Options {
 	return options
 }
 
+func (d *designer) showEngine() {
+	name := "this computer"
+	if e := d.current; e != nil && e.engine.cluster != nil {
+		name = "Spark at " + e.engine.cluster.String()
+	}
+	d.engine.SetText("Engine: " + name)
+}
+
 // chooseEngine is Flow > Engine.
 func (e *editor) chooseEngine() {
 	kit.AskLine(e.designer.window, kit.LineQuestion{
 		Title: "Engine", Message: "Runs and previews of this tab can go to a Spark Connect server.",
-		Text: e.engine.address, Placeholder: "sc://HOST:PORT", Hint: "Leave it empty for this machine.",
+		Text: e.engine.address, Placeholder: "sc://HOST:PORT", Hint: "Leave it empty for this computer.",
 	}, func(address string) (err error) {
 		choice := engineChoice{address: address}
 		if address != "" {

@@ -23,7 +23,7 @@ func TestARunGoesToTheChosenEngine(t *testing.T) {
 	u.press(fyne.KeyEscape)
 	u.choose("Flow", "Engine…")
 	u.enter(address)
-	u.waitToSee("on Spark at " + address)
+	u.waitToSee("Engine: Spark at " + address)
 	u.choose("Flow", "Run")
 	u.waitToSee("cannot connect to Spark at " + address)
 }

@@ -31,6 +31,7 @@ type designer struct {
 	page     *fyne.Container
 	start    *startPage
 	status   *kit.Text
+	engine   *kit.Text
 	floating *floating
 	results  *job.Results // of all previews
 
@@ -53,13 +54,13 @@ func newDesigner(app fyne.App) *designer {
 	d.tabBar = kit.NewBox(assets.Panel, kit.Column(0, container.NewHScroll(d.tabs), kit.NewRule()))
 	d.page = container.NewStack()
 	d.status = kit.NewText("", assets.Muted).Sized(assets.CaptionSize).Shrinking()
+	d.engine = kit.NewText("", assets.Muted).Sized(assets.CaptionSize)
 
-	engine := kit.NewText("Engine: this computer", assets.Muted).Sized(assets.CaptionSize)
 	d.window.SetPadded(false)
 	d.window.SetContent(container.NewStack(kit.Column(0,
 		d.toolbar.content, kit.NewRule(),
 		kit.Grow(kit.Panes(d.toolbox.content, kit.NewRule(), kit.Grow(kit.Column(0, d.tabBar, kit.Grow(d.page))))),
-		kit.NewRule(), kit.NewBox(assets.Panel, kit.Pad(12, 5, kit.Row(12, kit.Grow(d.status), engine))),
+		kit.NewRule(), kit.NewBox(assets.Panel, kit.Pad(12, 5, kit.Row(12, kit.Grow(d.status), d.engine))),
 	), d.floating.layer))
 	d.window.Canvas().SetOnTypedKey(d.typedKey)
 	d.window.SetCloseIntercept(d.quit)
@@ -149,6 +150,7 @@ func (d *designer) refresh() {
 		d.window.SetTitle(title)
 	}
 	d.status.SetText(status)
+	d.showEngine()
 	d.toolbar.refresh()
 	d.toolbox.refresh()
 	d.menus.refresh()

@@ -45,6 +45,7 @@ type run struct {
 	// failure is the earliest error so far. Once there is one, only the records before it go on.
 	failure error
 	folders []string // of parts
+	phase   int      // among the result's
 	named   int      // views
 	sent    int      // bytes
 }
@@ -89,8 +90,8 @@ func (r *run) phases(a Address) (err error) {
 	}
 	defer r.close(r.ctx)
 	r.advance = r.tell
-	for i := range r.result.Phases {
-		phase := &r.result.Phases[i]
+	for r.phase = range r.result.Phases {
+		phase := &r.result.Phases[r.phase]
 		phase.Started = time.Now()
 		for _, n := range slices.Concat(r.tables(), r.nodes) {
 			if r.phaseOf(n) == phase.Number && !r.here[n] {
@@ -128,6 +129,8 @@ func (r *run) tell(share float64) {
 	if r.options.Progress != nil {
 		now := *r.result
 		now.Complete, now.Counts, now.ByObject, now.Phases = false, maps.Clone(now.Counts), maps.Clone(now.ByObject), slices.Clone(now.Phases)
+		phase := &now.Phases[r.phase]
+		phase.Elapsed = time.Since(phase.Started)
 		r.options.Progress(&now)
 	}
 }

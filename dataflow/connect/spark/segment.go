@@ -7,7 +7,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sluice/dataflow/column"
-	"sluice/dataflow/engine"
 	"sluice/dataflow/format"
 	"sluice/dataflow/plan"
 	"sluice/dataflow/sqlgen"
@@ -49,9 +48,8 @@ func (r *run) settle(port plan.Port, in records, count int64) error {
 
 func (r *run) segment(base plan.Port, sql *sqlgen.Segment) *segment {
 	s := &segment{run: r, Segment: sql, base: base, ports: []plan.Port{base}, exits: map[plan.Port]sqlgen.Shape{}}
-	phase := slices.IndexFunc(r.result.Phases, func(p engine.Phase) bool { return !p.Ended })
 	for _, n := range r.nodes {
-		if sqlgen.IsRecordwise(n.Op) && !r.here[n] && !r.done[n] && r.phaseOf(n) == r.result.Phases[phase].Number && slices.Contains(s.ports, n.Inputs[0]) {
+		if sqlgen.IsRecordwise(n.Op) && !r.here[n] && !r.done[n] && r.phaseOf(n) == r.result.Phases[r.phase].Number && slices.Contains(s.ports, n.Inputs[0]) {
 			s.members = append(s.members, n)
 			s.Add(n)
 			for output := range n.Outputs {
