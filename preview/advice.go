@@ -7,7 +7,7 @@ var windowAdvice = []struct {
 	given   *regexp.Regexp
 	instead string
 }{
-	{regexp.MustCompile(`download its (.*) with "sluice model download.*", or set model_folder`), "choose Download in the bar above to fetch its $1, or to use a folder"},
+	{regexp.MustCompile(`download its .* with "sluice model download.*", or set model_folder`), "choose Download above"},
 	{regexp.MustCompile(`add it with sluice connection add`), "add it with New, or under Tools > Connections"},
 	{regexp.MustCompile(`store one with sluice connection password, or name an environment variable: \?password_env=NAME`), "edit the connection to give it one"},
 	{regexp.MustCompile(`(:| as) \?ca=FILE`), " in the connection, under Certificate authority"},
