@@ -36,6 +36,7 @@ var operators = []string{
 	`ToText(7 / 2)`, `ToText(15E-1)`, `ToDecimal(15E-1)`, `ToFloat(1.25)`, `Round(1005E-3, 2)`, `ToInteger(2.0)`, `ToBoolean(1.0)`, `ToText(true, "ja/nein")`, `ToDecimal(true)`,
 	`ToText(DateOf("2024-01-31"))`, `ToText(TimeOf("08:05:00"))`, `ToText(AddDays("2024-01-31 08:05:00", 1))`, `ToText(AddDays("2024-01-31T08:05:00Z", 1))`, `ToTime("08:05")`,
 	`ToDateTime("31/1/2024 08:05", "d/M/yyyy HH:mm")`, `ToDate(AddDays("2024-01-31 00:00:00", 1))`, `Round(ToDecimal("2.345"), 2)`, `Max("a", "B")`,
+	`ToDecimal("1,234", "#,##0")`, `ToDecimal("1.234", "#.##0")`, `ToDecimal("1.5", "0.0")`, `ToDecimal("1234,5", "0,000")`, `ToInteger("1,234", "#,##0.00")`,
 	`ToDate("29/02/96", "dd/MM/yy")`, `ToDate("5/3/29", "dd/MM/yy")`, `ToDate("20240131", "yyyyMMdd")`, `ToText(DateOf("2024-01-31"), "d.M.yy")`,
 }
 
