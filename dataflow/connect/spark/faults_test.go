@@ -127,8 +127,8 @@ func TestSparkLosesAnExecutor(t *testing.T) {
 	c := cluster(t)
 	found, _ := exec.Command("pgrep", "-P", os.Getenv("SLUICE_TEST_SPARK_PID"), "-f", "CoarseGrainedExecutorBackend").Output()
 	executors := strings.Fields(string(found))
-	if len(executors) < 2 {
-		t.Skip("it needs the two executors that .ci/spark starts")
+	if len(executors) < 2 || testing.Short() {
+		t.Skip("it needs the two executors that .ci/spark starts, and is not in the quick part")
 	}
 	c.Large = 1
 	regional, err := os.ReadFile("../../../bench/flows/regional.flow")
