@@ -71,17 +71,13 @@ type screen struct {
 	op plan.Screen
 }
 
-func (s screen) catches(m column.Message) bool {
-	return m.Severity == column.Error && !slices.Contains(s.op.Except, m.Object)
-}
-
 func (s screen) push(w *worker, _ int, c chunk) error {
 	if c.Marks == nil {
 		return earlier(w.emit(s.outputs[0], c), w.emitRows(s.outputs[plan.Rejected], c, nil))
 	}
 	bad := w.arena.Vector(column.Boolean.Type(), c.Len).Values
 	for i := range bad {
-		bad[i] = column.Bool(slices.ContainsFunc(c.Messages(i), s.catches))
+		bad[i] = column.Bool(slices.ContainsFunc(c.Messages(i), s.op.Catches))
 	}
 	caught := rowsWhere(&w.arena, bad, 1)
 	if !s.Quiet {

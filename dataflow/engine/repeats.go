@@ -1,10 +1,7 @@
 package engine
 
 import (
-	"fmt"
 	"sync/atomic"
-
-	"github.com/dustin/go-humanize"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/plan"
@@ -54,7 +51,7 @@ func (r *repeats) refusal() error {
 	if r.example == nil || r.op.Repeats != plan.RefuseRepeats {
 		return nil
 	}
-	return &failure{r.message(column.Error, fmt.Sprintf("the key %s occurs more than once in %s", r.example.key, r.op.Right)), r.example.origin}
+	return &failure{r.message(column.Error, r.op.Refusal(r.example.key)), r.example.origin}
 }
 
 func (r *repeats) message(severity column.Severity, cause string) column.Message {
@@ -73,11 +70,9 @@ func (r *repeats) warn(s *step) {
 	var cause string
 	switch picks := r.picks.Load(); {
 	case picks > 0:
-		cause = humanize.Comma(picks) + " of the records matched several rows of " + r.op.Right
-	case r.keys == 1:
-		cause = fmt.Sprintf("the key %s occurs more than once on both sides, which multiplies records", r.example.key)
-	case r.keys > 1:
-		cause = fmt.Sprintf("%s keys, such as %s, occur more than once on both sides, which multiplies records", humanize.Comma(r.keys), r.example.key)
+		cause = r.op.PickWarning(picks)
+	case r.keys > 0:
+		cause = r.op.RepeatWarning(r.keys, r.example.key)
 	default:
 		return
 	}

@@ -1,11 +1,8 @@
 package spark
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/plan"
@@ -107,7 +104,7 @@ func (r *run) repeats(n *plan.Node, j sqlgen.Join) error {
 	switch {
 	case j.Repeats == plan.RefuseRepeats:
 		m, key, err := r.example(n, j.Repeated(), j.RightKeys)
-		if m.Cause = fmt.Sprintf("the key %s occurs more than once in %s", key, j.Join.Right); err != nil {
+		if m.Cause = j.Refusal(key); err != nil {
 			return err
 		}
 		return m
@@ -116,7 +113,7 @@ func (r *run) repeats(n *plan.Node, j sqlgen.Join) error {
 	case j.Pick != plan.EveryMatch:
 		picks, err := r.count(r.ctx, j.Picks())
 		if picks > 0 {
-			r.note(column.Message{Severity: column.Warning, Object: n.Object, Cause: humanize.Comma(picks) + " of the records matched several rows of " + j.Join.Right})
+			r.note(column.Message{Severity: column.Warning, Object: n.Object, Cause: j.PickWarning(picks)})
 		}
 		return err
 	case len(j.Ranges) > 0:
@@ -127,9 +124,7 @@ func (r *run) repeats(n *plan.Node, j sqlgen.Join) error {
 		return err
 	}
 	m, key, err := r.example(n, j.Multiplying(), j.RightKeys)
-	if m.Severity, m.Cause = column.Warning, fmt.Sprintf("the key %s occurs more than once on both sides, which multiplies records", key); keys > 1 {
-		m.Cause = fmt.Sprintf("%s keys, such as %s, occur more than once on both sides, which multiplies records", humanize.Comma(keys), key)
-	}
+	m.Severity, m.Cause = column.Warning, j.RepeatWarning(keys, key)
 	r.note(m)
 	return err
 }
