@@ -54,6 +54,7 @@ JOBS = {
     "many-groups": Job("many-groups", payments, GROUPS_SQL),
 }
 DUCKDB = """import duckdb, sys
+duckdb.sql("SET enable_progress_bar = false")
 duckdb.sql(f"SET memory_limit = '{sys.argv[1]}'")
 try:
     duckdb.sql(sys.argv[2]).write_csv("out.csv")
