@@ -24,10 +24,9 @@ func NewUnnumberedSegment(port plan.Port, files []File) *Segment {
 	return s
 }
 
-// NewObservedPairs starts at the main output of a join that is Unique and keeps the order, and has some number of right records.
+// NewObservedPairs starts at the main output of a join that is Unique and keeps the order, and has some number of right records, whose places count from 0.
 // Its own count is that of the records without a match. With Unmatched it has a further one, of the right records that have a match.
 func NewObservedPairs(port plan.Port, j Join, out Shape, rights int64) *Segment {
-	j.Right.Query = fmt.Sprintf("SELECT %s FROM (%s)", j.Right.selection("monotonically_increasing_id()", "g", "m", name), inOnePart(j.Right.Query))
 	s := NewSegment(port, j.Pairs(out), nil)
 	other := s.keep("other")
 	const bits = 1 << 15 // of one of Spark's bitmaps

@@ -81,6 +81,12 @@ func (r Relation) First(count int) Relation {
 	return r
 }
 
+// Renumbered gives a few records places from 0 on, in any order.
+func (r Relation) Renumbered() Relation {
+	r.Query = fmt.Sprintf("SELECT %s FROM (%s)", r.selection("monotonically_increasing_id()", "g", "m", name), inOnePart(r.Query))
+	return r
+}
+
 // WithMarks gives records the marks of those with the same o in a small relation.
 func (r Relation) WithMarks(marks Relation) Relation {
 	r.Query = fmt.Sprintf("SELECT /*+ BROADCAST(p) */ %s FROM (%s) r LEFT JOIN (%s) p ON r.o = p.o",

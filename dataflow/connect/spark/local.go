@@ -55,6 +55,36 @@ func (l *local) copy(n *plan.Node) *plan.Node {
 	return &c
 }
 
+func (l *local) copyAll(nodes []*plan.Node) {
+	for _, n := range nodes {
+		l.copy(n)
+	}
+}
+
+// sendAll runs copies that start at a source, and sends the records of one port. Their places count from 0.
+func (l *local) sendAll(port plan.Port) error {
+	sending, count, firstFile := l.send(l.shape(port)), int64(0), column.NewOrigin(len(l.result.Files), 0)
+	l.watch(port, sending.Columns, func(b *column.Batch) error {
+		return sending.add(b, func(i int) spot {
+			count++
+			return spot{count - 1, b.Origin(i) + firstFile*column.Origin(column.Bool(b.Origin(i) != 0))}
+		})
+	})
+	result, stopped, err := l.judge()
+	if l.result.Files = append(l.result.Files, result.Files...); err != nil {
+		return err
+	}
+	relation, err := sending.end()
+	if err != nil {
+		return err
+	}
+	l.count(result)
+	for n := range l.copies {
+		l.done[n] = true
+	}
+	return l.settle(port, records{relation, stopped != nil}, count)
+}
+
 // watch shows some columns of a port's records, in order.
 func (l *local) watch(port plan.Port, columns []int, see watcher) {
 	write := plan.New(plan.Write{Target: see, Columns: columns, Origins: true}, l.port(port))

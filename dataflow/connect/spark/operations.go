@@ -104,6 +104,9 @@ func (r *run) aggregate(n *plan.Node, op plan.Aggregate, in sqlgen.Relation) err
 // joinOf looks at the right records.
 func (r *run) joinOf(n *plan.Node, op plan.Join, left, right sqlgen.Relation) (sqlgen.Join, error) {
 	j := sqlgen.Join{Join: op, Left: left, Right: right, Small: r.result.Counts[n.Inputs[1]] <= smallSide}
+	if j.Unique = r.unique[n]; j.Unique {
+		return j, nil
+	}
 	repeated, err := r.count(r.ctx, j.Repeated().Count())
 	j.Unique = repeated == 0
 	return j, err

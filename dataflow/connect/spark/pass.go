@@ -99,6 +99,9 @@ func (p *pass) lookUp(n *plan.Node, op plan.Join, left sqlgen.Relation) (*sqlgen
 	if err != nil || !j.Unique || !j.Pairs(out).InOrder {
 		return nil, err
 	}
+	if _, isSent := p.unique[n]; !isSent {
+		j.Right = j.Right.Renumbered()
+	}
 	return sqlgen.NewObservedPairs(n.Port(0), j, out, p.result.Counts[n.Inputs[1]]), nil
 }
 
@@ -117,6 +120,7 @@ func (p *pass) aggregate(n *plan.Node, op plan.Aggregate, in sqlgen.Relation) (p
 		return false, p.ctx.Err()
 	}
 	p.done[n] = true
+	p.finishHere(n.Port(0), rows[0][0])
 	return true, p.settle(n.Port(0), records{Relation: groups}, rows[0][0])
 }
 

@@ -46,6 +46,8 @@ type run struct {
 	ports   map[plan.Port]*records
 	done    map[*plan.Node]bool
 	result  *engine.Result
+	// unique has the joins whose right records were sent from here, and whether no key repeats among those.
+	unique map[*plan.Node]bool
 	// failure is the earliest error so far. Once there is one, only the records before it go on.
 	failure error
 	// written has the hidden folder of each file whose parts Spark has written.
@@ -64,7 +66,7 @@ type records struct {
 
 // Run is engine.Run, for a plan without Gaps.
 func (c Cluster) Run(ctx context.Context, ends []*plan.Node, options engine.Options) (*engine.Result, error) {
-	r := &run{division: divide(ends, options.Preview), ctx: ctx, options: options, cluster: c, written: map[*plan.Node]string{}, ports: map[plan.Port]*records{}, done: map[*plan.Node]bool{}}
+	r := &run{division: divide(ends, options.Preview), ctx: ctx, options: options, cluster: c, written: map[*plan.Node]string{}, ports: map[plan.Port]*records{}, done: map[*plan.Node]bool{}, unique: map[*plan.Node]bool{}}
 	r.result = &engine.Result{Counts: map[plan.Port]int64{}, Bytes: map[plan.Port]int64{}, ByObject: map[string]engine.Tallies{}, Split: map[*plan.Node][]engine.File{}}
 	r.cluster.Large = cmp.Or(c.Large, 8<<20)
 	var numbers []int
@@ -100,13 +102,7 @@ func (r *run) phases(a Address) (err error) {
 	for r.phase = range r.result.Phases {
 		phase := &r.result.Phases[r.phase]
 		phase.Started = time.Now()
-		for _, n := range slices.Concat(r.tables(), r.nodes) {
-			if r.phaseOf(n) == phase.Number && !r.here[n] {
-				if err = r.visit(n); err != nil {
-					break
-				}
-			}
-		}
+		err = r.visitAll(phase.Number)
 		if r.failure != nil && r.ctx.Err() == nil {
 			err = r.failure
 		} else if err == nil {
@@ -120,14 +116,26 @@ func (r *run) phases(a Address) (err error) {
 	return nil
 }
 
-// tables lists the nodes that give joins their right records, which the engine reads first.
-func (r *run) tables() (nodes []*plan.Node) {
+// visitAll runs a phase up to its destinations. Like the engine, it starts with the right inputs of joins.
+func (r *run) visitAll(phase int) error {
+	var tables []*plan.Node
 	for _, n := range r.nodes {
-		if _, isJoin := n.Op.(plan.Join); isJoin {
-			nodes = append(nodes, n.Inputs[1].Node)
+		if op, isJoin := n.Op.(plan.Join); isJoin {
+			if tables = append(tables, n.Inputs[1].Node); r.phaseOf(n) == phase && !r.here[n] {
+				if err := r.blame(n, r.sendTable(n, op)); err != nil {
+					return err
+				}
+			}
 		}
 	}
-	return nodes
+	for _, n := range slices.Concat(tables, r.nodes) {
+		if r.phaseOf(n) == phase && !r.here[n] {
+			if err := r.visit(n); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // tell reports progress, given the share of the running query that is done.
@@ -165,7 +173,13 @@ func (r *run) visit(n *plan.Node) error {
 	}
 	err := r.operate(n, in)
 	r.done[n] = true
-	if r.tell(0); err == nil || r.ctx.Err() != nil {
+	r.tell(0)
+	return r.blame(n, err)
+}
+
+// blame makes an error, which may be nil, that of a node's object.
+func (r *run) blame(n *plan.Node, err error) error {
+	if err == nil || r.ctx.Err() != nil {
 		return r.ctx.Err()
 	} else if !errors.As(err, new(column.Message)) {
 		err = column.Message{Object: n.Object, Cause: err.Error()}

@@ -126,24 +126,9 @@ func (r *run) readParquet(n *plan.Node, sources []parquet.Source) error {
 
 // readHere has the engine read a source, and sends its records.
 func (r *run) readHere(n *plan.Node) error {
-	port, l := n.Port(0), r.local()
-	sending, count, firstFile := r.send(r.shape(port)), int64(0), column.NewOrigin(len(r.result.Files), 0)
+	l := r.local()
 	l.copy(n)
-	l.watch(port, sending.Columns, func(b *column.Batch) error {
-		return sending.add(b, func(i int) spot {
-			count++
-			return spot{count - 1, b.Origin(i) + firstFile*column.Origin(column.Bool(b.Origin(i) != 0))}
-		})
-	})
-	result, stopped, err := l.judge()
-	if r.result.Files = append(r.result.Files, result.Files...); err != nil {
-		return err
-	}
-	relation, err := sending.end()
-	if err != nil {
-		return err
-	}
-	return r.settle(port, records{relation, stopped != nil}, count)
+	return l.sendAll(n.Port(0))
 }
 
 func unseen(path string, a Address) error {

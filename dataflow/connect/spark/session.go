@@ -32,6 +32,7 @@ func open(ctx context.Context, a Address) (*session, error) {
 	defer cancel()
 	err := s.set(brief, sqlgen.Settings())
 	if err == nil {
+		s.shareCode(brief)
 		return s, nil
 	} else if s.client.CloseIdleConnections(); ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -41,6 +42,22 @@ func open(ctx context.Context, a Address) (*session, error) {
 		err = broken.cause
 	}
 	return nil, fmt.Errorf("cannot connect to Spark at %v: %w", a, err)
+}
+
+// shareCode moves to a session without a class loader of its own, which only code that a client uploads would need.
+// Java then compiles Spark's routines, and those of a flow that has run before, just once. Only a clone heeds
+// the setting. A server before 4.1 makes none, and is slower.
+func (s *session) shareCode(ctx context.Context) {
+	clone := uuid.NewString()
+	err := s.set(ctx, map[string]string{"spark.sql.artifact.isolation.enabled": "false", "spark.sql.artifact.isolation.alwaysApplyClassloader": "false"})
+	if err == nil && s.complete(ctx, "CloneSession", field(4, clone)) == nil {
+		s.release(ctx)
+		s.id = clone
+	}
+}
+
+func (s *session) release(ctx context.Context) {
+	_ = s.complete(ctx, "ReleaseSession", nil) // the server ends an idle session by itself
 }
 
 func (s *session) set(ctx context.Context, settings map[string]string) error {
@@ -61,7 +78,7 @@ func (s *session) close(ctx context.Context) {
 			err = s.execute(ctx, "UNCACHE TABLE "+view)
 		}
 	}
-	_ = s.complete(ctx, "ReleaseSession", nil) // the server ends an idle session by itself
+	s.release(ctx)
 	s.client.CloseIdleConnections()
 }
 

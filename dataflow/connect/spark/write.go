@@ -51,7 +51,7 @@ func (r *run) writeThere(n *plan.Node) (standIn *plan.Node, err error) {
 	in, count := n.Inputs[0], r.result.Counts[n.Inputs[0]]
 	if format.IsOnCluster(write.Path) {
 		return r.writeFolder(n, write)
-	} else if r.written[n] == "" && !r.here[in.Node] && count >= r.cluster.Large/100 && r.takesParts(n) {
+	} else if r.written[n] == "" && !r.here[in.Node] && !r.isFew(count) && r.takesParts(n) {
 		if out, can := sqlgen.Parts(write.Target, write.Columns, r.ports[in].Relation, ""); can && out.Format == "text" {
 			r.written[n], _, err = r.writeParts(n, out)
 		}
