@@ -49,14 +49,14 @@ func (c *collator) libraryKey(text []byte) []byte {
 
 // appendKey writes a count in place of the usual weights at the end of a level, which are the lowest.
 func (l *levels) appendKey(dst []byte) []byte {
-	dst = append(append(dst, l[0]...), 0)
+	dst = append(AppendShort(dst, l[0]), 0)
 	for i, usual := range [...]byte{0x20, 0x02} {
 		weights := l[i+1]
 		end := len(weights)
 		for end > 0 && weights[end-1] == usual {
 			end--
 		}
-		dst = appendIntegerKey(append(append(dst, weights[:end]...), 0), int64(len(weights)))
+		dst = appendIntegerKey(append(AppendShort(dst, weights[:end]), 0), int64(len(weights)))
 	}
 	return dst
 }

@@ -4,12 +4,11 @@ package column
 
 import (
 	"encoding/binary"
-	"math"
 	"math/bits"
 	"slices"
 )
 
-// stride is how many values a portable loop takes before the processor's wide instructions try again.
+// stride is how many values a slower loop takes before the quickest kernel tries again.
 const stride = 16
 
 // leadingDigits returns the value and the count of the digits, up to eight and to most, that a word starts with.
@@ -21,11 +20,23 @@ func leadingDigits(word uint64, most int) (value uint64, count int) {
 	return word * (10000<<32 + 1) >> 32, count
 }
 
-// A plainNumber is spelled as -12.50 is, with at most 19 digits.
+// A plainNumber is spelled as -12.50 is, with at most 19 digits. Any other text is the zero plainNumber.
 type plainNumber struct {
 	digits        uint64
 	count, places int
 	negative      bool
+}
+
+// readPlains reads some spans from a row on.
+func readPlains(room *[stride]plainNumber, from *Vector, row int, point byte) []plainNumber {
+	data, spans := from.Bytes[:cap(from.Bytes)], from.Values[row:min(row+stride, from.Len())]
+	for i := readPlainsWide(room, data, spans, point); i < len(spans); i++ {
+		n, ok := readPlain(data, spans[i], point)
+		if room[i] = n; !ok {
+			room[i] = plainNumber{}
+		}
+	}
+	return room[:len(spans)]
 }
 
 // readPlain reads a span of data, if it is such a number and not at the very end of data.
@@ -57,36 +68,20 @@ func readPlain(data []byte, span int64, pointByte byte) (n plainNumber, ok bool)
 // care. It leaves zero for an empty text if the vector has nulls, as their texts are empty.
 func readNumbers(to []int64, from *Vector, row, scale int, point byte) int {
 	data, spans := from.Bytes[:cap(from.Bytes)], from.Values[:len(to)]
+	var room [stride]plainNumber
 	for row < len(to) {
 		row += readNumbersWide(to[row:], spans[row:], data, scale, point, from.Nulls != nil)
-		for end := min(row+stride, len(to)); row < end; row++ {
-			n, ok := readPlain(data, spans[row], point)
+		for _, n := range readPlains(&room, from, row, point) {
 			switch missing := scale - n.places; {
-			case ok && missing >= 0 && n.count+missing <= 18:
+			case n.count > 0 && missing >= 0 && n.count+missing <= 18:
 				to[row] = (int64(n.digits*powers[missing].lo) ^ -Bool(n.negative)) + Bool(n.negative)
 			case from.IsNull(row):
 				to[row] = 0
 			default:
 				return row
 			}
+			row++
 		}
-	}
-	return row
-}
-
-// readFloats is readNumbers for floats. It divides exactly, and so rounds only once.
-func readFloats(to []int64, from *Vector, row int, point byte) int {
-	for data := from.Bytes[:cap(from.Bytes)]; row < len(to); row++ {
-		n, ok := readPlain(data, from.Values[row], point)
-		if !ok && !from.IsNull(row) {
-			break
-		} else if to[row] = 0; n.digits == 0 {
-			continue
-		}
-		up, down := bits.LeadingZeros64(n.digits), bits.LeadingZeros64(powers[n.places].lo)
-		quotient, rest := bits.Div64(n.digits<<up>>2, n.digits<<up<<62, powers[n.places].lo<<down)
-		rounded := math.Float64bits(float64(int64(quotient) | Bool(rest != 0)))
-		to[row] = int64(rounded) + int64(down-up-62)<<52 | Bool(n.negative)<<63
 	}
 	return row
 }
@@ -137,39 +132,4 @@ func appendScaled(dst []byte, value int64, scale int) []byte {
 		return appendPadded(append(dst, "0."...), magnitude, scale)
 	}
 	return appendPadded(append(appendPadded(dst, magnitude/uint64(unit), 1), '.'), magnitude%uint64(unit), scale)
-}
-
-// appendShortest writes a float from 1E-6 to about 1E15 in the fewest digits that read back as it. It refuses the few
-// that need more care. At some number of places, the floats next to it are from one to ten units away. The nearest
-// unit is then enough, and a multiple of ten is shorter if it is nearer to this float than to those.
-func appendShortest(dst []byte, f float64) (_ []byte, ok bool) {
-	size := math.Abs(f)
-	mantissa, exponent := math.Float64bits(size)&(1<<52-1), 1075-int(math.Float64bits(size)>>52)
-	if size < 1e-6 || exponent < 2 || mantissa == 0 {
-		return dst, false
-	}
-	places := exponent*78913>>18 + 1 // by the logarithm of 2
-	// In units of 2^-shift: the float times 10^places, and the gap to the next.
-	shift, gap := uint(exponent-places)&63, powers[places].lo>>(places&63)|powers[places].hi<<((64-places)&63)
-	high, low := bits.Mul64(mantissa|1<<52, gap)
-	digits, rest := high<<((64-shift)&63)|low>>shift, low&(1<<shift-1)
-	if 2*rest == 1<<shift {
-		return dst, false
-	}
-	last := digits % 10
-	shortest := digits + 2*rest>>shift
-	below := last<<shift + rest
-	down, up := uint64(Bool(2*below < gap)), uint64(Bool(2*(10<<shift-below) < gap))
-	shortest ^= (shortest ^ (digits - last + 10*up)) & -(down | up) // without a branch, as these come at random
-	whole := uint64(int64(size))
-	dst = appendPadded(append(dst, '-')[:len(dst)+int(Bool(f < 0))], whole, 1)
-	fraction := shortest - whole*powers[places].lo
-	if fraction == 0 {
-		return dst, true
-	}
-	dst = appendPadded(append(dst, '.'), fraction, places)
-	for dst = dst[:len(dst)-int(Bool(dst[len(dst)-1] == '0'))]; dst[len(dst)-1] == '0'; { // one zero is too common for a branch
-		dst = dst[:len(dst)-1]
-	}
-	return dst, true
 }

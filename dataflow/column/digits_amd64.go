@@ -22,6 +22,8 @@ type quads struct {
 	byTenThousand, byHundred, byTen                   quad
 	rows, four                                        quad
 	powers                                            [8]uint32
+	// tails, read from byte n on, is a mask of the last n of 32 bytes.
+	tails [2]quad
 }
 
 const eachPair = 0x0001000100010001
@@ -35,6 +37,7 @@ var constants = quads{ //nolint:unused // the kernels read it
 	byTenThousand: quadOf(1<<45/10000 + 1), byHundred: quadOf((1<<19/100 + 1) * eachPair), byTen: quadOf((1<<16/10 + 1) * eachPair),
 	rows: quad{0, 8 << 32, 16 << 32, 24 << 32}, four: quadOf(32 << 32),
 	powers: [8]uint32{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7},
+	tails:  [2]quad{1: quadOf(math.MaxUint64)},
 }
 
 // readNumbersWide does readNumbers, four at a time, for as long as they have at most eight characters. It returns how many it has read.
@@ -65,6 +68,29 @@ func writeNumbersWide(spans, values []int64, data []byte, row, scale int) int {
 	count := (len(values) - row) &^ 3
 	return row + writeAVX2(spans[row:row+count], &values[row], &data[8*row : 8*len(values)][0], Span(8*row, 8*row), &shape)
 }
+
+// readPlainsWide does readPlains up to the first span that ends too near the start of data.
+func readPlainsWide(room *[stride]plainNumber, data []byte, spans []int64, point byte) int {
+	if !HasAVX2 {
+		return 0
+	}
+	return readPlainsAVX2(room, data, spans, point)
+}
+
+// spellSlotsWide spells all of some floats' slots, and returns their count.
+func spellSlotsWide(spans []int64, slots []byte) int {
+	if !HasAVX2 || len(spans) == 0 {
+		return 0
+	}
+	spellSlotsAVX2(spans, &slots[0])
+	return len(spans)
+}
+
+//go:noescape
+func readPlainsAVX2(room *[stride]plainNumber, data []byte, spans []int64, point byte) int
+
+//go:noescape
+func spellSlotsAVX2(spans []int64, slots *byte)
 
 //go:noescape
 func readAVX2(to []int64, spans *int64, data *byte, lastSpan, scale, leastLength, point int64) int

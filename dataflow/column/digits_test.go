@@ -96,26 +96,32 @@ func TestWritingIntegersAtTheirBorders(t *testing.T) {
 }
 
 func TestFloatsAgreeWithStrconv(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for i := range 400_000 {
-		f := math.Ldexp(1+random.Float64(), random.IntN(76)-20) * float64(1-i%2*2)
-		if i%3 == 0 { // with few digits, or few bits
-			f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'e', random.IntN(16), 64), 64)
-		} else if i%7 == 0 {
-			f = math.Float64frombits(math.Float64bits(f) &^ (1<<random.IntN(53) - 1))
+	onEachProcessor(t, func(random *rand.Rand) {
+		floats, cells := new(Arena).Vector(Float.Type(), 300_000), []string{}
+		for i := range floats.Values {
+			f := math.Ldexp(1+random.Float64(), random.IntN(76)-20) * float64(1-i%2*2)
+			if i%3 == 0 { // with few digits, or few bits
+				f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'e', random.IntN(16), 64), 64)
+			} else if i%7 == 0 {
+				f = math.Float64frombits(math.Float64bits(f) &^ (1<<random.IntN(53) - 1))
+			}
+			floats.SetFloat(i, f)
+			if cells = append(cells, strconv.FormatFloat(f, 'f', 6+random.IntN(14), 64)); i%11 == 0 { // halfway between two floats, or nearly
+				cells[i] = strconv.FormatUint((random.Uint64()>>11|1<<53|1)<<random.IntN(10)+random.Uint64N(3)-1, 10)
+			}
 		}
-		if got, want := string(AppendFloat(nil, f)), strconv.FormatFloat(f, 'f', -1, 64); got != want && math.Abs(f) >= 1e-6 {
-			t.Fatalf("wrote %s, want %s", got, want)
+		written := Spelling{}.Write(new(Arena), floats)
+		read, _ := convert(Conversion{To: Float.Type()}, texts(cells...))
+		for i, cell := range cells {
+			f := floats.Float(i)
+			if want := strconv.FormatFloat(f, 'f', -1, 64); math.Abs(f) >= 1e-6 && (written.String(i) != want || string(AppendFloat(nil, f)) != want) {
+				t.Fatalf("wrote %s and %s, want %s", written.String(i), AppendFloat(nil, f), want)
+			}
+			if want, _ := strconv.ParseFloat(cell, 64); read.Float(i) != want {
+				t.Fatalf("read %s as %v", cell, read.Float(i))
+			}
 		}
-		text := strconv.FormatFloat(f, 'f', 6+random.IntN(14), 64)
-		if i%11 == 0 { // halfway between two floats, or nearly
-			text = strconv.FormatUint((random.Uint64()>>11|1<<53|1)<<random.IntN(10)+random.Uint64N(3)-1, 10)
-		}
-		want, _ := strconv.ParseFloat(text, 64)
-		if got, _ := convert(Conversion{To: Float.Type()}, texts(text)); got.Float(0) != want {
-			t.Fatalf("read %s as %v", text, got.Float(0))
-		}
-	}
+	})
 }
 
 func TestWholeVectorsOfDates(t *testing.T) {

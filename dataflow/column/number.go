@@ -86,8 +86,10 @@ func parseFloat(text []byte) (float64, error) {
 
 // AppendFloat writes the shortest text that reads back as f.
 func AppendFloat(dst []byte, f float64) []byte {
-	if written, ok := appendShortest(dst, f); ok {
-		return written
+	var slot floatSlot
+	slot.fill(f)
+	if start, end := slot.spell(); end > 0 {
+		return append(dst, slot[start:end]...)
 	} else if size := math.Abs(f); size != 0 && (size < 1e-6 || size >= 1e21) {
 		return strconv.AppendFloat(dst, f, 'E', -1, 64)
 	}

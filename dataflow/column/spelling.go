@@ -101,9 +101,7 @@ func (s Spelling) Write(a *Arena, v *Vector) *Vector {
 	case plain && kind == Date:
 		writeDates(text, v)
 	case plain && kind == Float:
-		for i := range v.Values {
-			text.SetAppended(i, AppendFloat(text.Bytes, v.Float(i)))
-		}
+		writeFloats(text, v)
 	default:
 		for i := range v.Values {
 			if !v.IsNull(i) {

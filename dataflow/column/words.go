@@ -5,6 +5,8 @@ package column
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/segmentio/asm/ascii"
 )
 
 // Slack is the room behind a vector's bytes that lets kernels read its last values as whole words. They do without it, but slowly.
@@ -49,6 +51,9 @@ func CountDigits(word uint64) int {
 
 // Characters counts those of a text in UTF-8.
 func Characters(text []byte) (count int) {
+	if len(text) > 2*Slack && ascii.Valid(text) {
+		return len(text)
+	}
 	for ; len(text) > 0; text = text[min(8, len(text)):] {
 		count += bits.OnesCount64(Starts(text))
 	}

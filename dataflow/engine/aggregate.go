@@ -157,6 +157,7 @@ func (g *aggregate) take(w *worker, c chunk) error {
 	if g.copies != nil {
 		copied = g.copies.like.pack(w, c)
 	}
+	g.scout.Fetch(a, ks)
 	d, groups := g.divide(w, c.Batch, ks), 0
 	err := g.turn.take(w, c, func() error {
 		if d == nil {
@@ -170,6 +171,7 @@ func (g *aggregate) take(w *worker, c chunk) error {
 			d = new(division)
 		default:
 			ids = g.table.Number(a, ks)
+			g.scout.Follow(&g.table)
 			for i := 0; g.outputs[0].traced != nil && i < len(ids); i++ {
 				g.outputs[0].traced.groups.add(int64(ids[i]))
 			}

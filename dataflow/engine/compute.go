@@ -12,16 +12,18 @@ import (
 type compute struct {
 	*step
 	formulas []plan.Formula
+	columns  []int // of their values
 	// live says which formulas matter: those that are read, or that can fail.
 	live []bool
 }
 
-func newCompute(s *step, op plan.Compute) *compute {
-	c := &compute{step: s, formulas: op.Formulas, live: make([]bool, len(op.Formulas))}
+func newCompute(s *step, op plan.Compute, columns []int) *compute {
+	c := &compute{step: s, formulas: op.Formulas, columns: columns, live: make([]bool, len(op.Formulas))}
 	needed := need{columns: slices.Clone(s.outputs[0].columns), origins: s.outputs[0].origins}
 	first, read := len(s.inputs[0].columns), need{columns: make([]bool, len(needed.columns))}
 	for i, formula := range slices.Backward(op.Formulas) {
-		if c.live[i] = needed.columns[first+i] || formula.Value.CanFail(); c.live[i] {
+		c.live[i] = needed.columns[columns[i]] || formula.Value.CanFail()
+		if needed.columns[columns[i]] = false; c.live[i] {
 			formula.Value.EachColumn(func(column int) {
 				needed.add(column)
 				read.add(column)
@@ -43,13 +45,12 @@ func (c *compute) push(w *worker, _ int, in chunk) error {
 		return evaluators
 	})
 	var faults []format.Fault
-	first := len(in.Columns)
-	in.Columns = slices.Concat(in.Columns, make([]*column.Vector, len(c.formulas)))
+	in.Columns = slices.Concat(in.Columns, make([]*column.Vector, len(c.Outputs[0])-len(in.Columns)))
 	for i, formula := range c.formulas {
 		if c.live[i] {
 			level := w.arena.Level()
-			in.Columns[first+i] = evaluators[i].Eval(&w.arena, &in.Batch, collect(&faults, formula.Field))
-			w.arena.Keep(in.Columns[first+i], level) // so that the next formula works in the same, cached memory
+			in.Columns[c.columns[i]] = evaluators[i].Eval(&w.arena, &in.Batch, collect(&faults, formula.Field))
+			w.arena.Keep(in.Columns[c.columns[i]], level) // so that the next formula works in the same, cached memory
 		}
 	}
 	if len(faults) > 0 {

@@ -105,9 +105,9 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 	return result, err
 }
 
-// Needs lists the columns of each port that a run would read.
+// Needs lists the columns of each port that a run would read, if it did each node in its place.
 func Needs(ends []*plan.Node) map[plan.Port][]int {
-	r := &run{Options: Options{Threads: 1, BlockSize: defaultBlockSize}, tally: new(tally)}
+	r := &run{Options: Options{Threads: 1, BlockSize: defaultBlockSize, Weigh: true}, tally: new(tally)}
 	r.prepare(plan.Order(ends...))
 	needs := map[plan.Port][]int{}
 	for _, s := range r.steps {

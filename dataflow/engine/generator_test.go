@@ -287,6 +287,23 @@ func (g *generator) compute(in plan.Port) *plan.Node {
 	return g.add(plan.Compute{Formulas: []plan.Formula{{Value: rest}, {Value: positive}}}, in)
 }
 
+// comparisons adds formulas that cannot fail, of which many are alike or have a part of another.
+func (g *generator) comparisons(in plan.Port) *plan.Node {
+	var op plan.Compute
+	for range 1 + g.IntN(3) {
+		c, bound, negated := g.columns(in, 1, ofType(column.Integer.Type()))[0], g.Int64N(2), g.IntN(3) == 0
+		formula := expr.Must(">", expr.Column(c, column.Integer.Type()), expr.Integer(bound))
+		if negated {
+			formula = expr.Must("not", formula)
+		}
+		g.formulas[formula] = func(values []value) (value, bool) {
+			return (values[c] != nil && values[c].(*big.Rat).Cmp(big.NewRat(bound, 1)) > 0) != negated, false
+		}
+		op.Formulas = append(op.Formulas, plan.Formula{Value: formula})
+	}
+	return g.add(op, in)
+}
+
 func (g *generator) union(inputs ...plan.Port) {
 	types, columns := g.sameTypes(inputs...)
 	g.add(plan.Union{Types: types, Columns: columns}, inputs...)

@@ -15,6 +15,7 @@ type grouping struct {
 	*step
 	keys  []int
 	table keyed.Table
+	scout keyed.Scout
 	// clustered says that a group's records come together, so that it can be forgotten once the next begins.
 	clustered bool
 	// parts is set once the table is full.

@@ -112,7 +112,7 @@ func (s *step) runInner(ends ...*plan.Node) (*run, error) {
 	r.Weigh = false
 	r.prepare(nodes)
 	for _, w := range outer.workers {
-		r.workers = append(r.workers, &worker{run: r, arena: w.arena, locals: make([]any, len(nodes))})
+		r.workers = append(r.workers, &worker{run: r, arena: w.arena, locals: make([]any, len(r.steps))})
 	}
 	defer func() {
 		for i, w := range outer.workers {

@@ -19,6 +19,7 @@ type join struct {
 	op joinPart
 
 	table keyed.Table
+	scout keyed.Scout
 	right *store
 	// carried is how many of the store's columns go into matched records.
 	carried int
@@ -115,14 +116,28 @@ func (j *join) push(w *worker, input int, c chunk) error {
 	if j.starts == nil {
 		err = j.emitSingleMatches(w, c, ids)
 	} else {
-		err = j.emitMatches(w, c, func(row int) []ref {
-			if id := ids[row]; id >= 0 {
-				return j.matches[j.starts[id]:j.starts[id+1]]
-			}
-			return nil
-		})
+		from, to := j.findMatches(&w.arena, ids)
+		err = j.emitMatches(w, c, func(row int) []ref { return j.matches[from[row]:to[row]] })
 	}
 	return earlier(err, w.emitRows(j.outputs[plan.UnmatchedLeft], c, unmatched))
+}
+
+// findMatches says where the matches of each key stand. Its loops have no branch, so that the waits for memory overlap.
+func (j *join) findMatches(a *column.Arena, ids []int32) (from, to []int32) {
+	from, to = a.Rows(len(ids)), a.Rows(len(ids))
+	for i, id := range ids {
+		from[i], to[i] = j.starts[max(id, 0)], j.starts[id+1] // both are 0 for no key
+	}
+	touch(j.matches, from)
+	return from, to
+}
+
+//go:noinline
+func touch(rows []ref, places []int32) (sum ref) {
+	for _, at := range places {
+		sum += rows[min(int(at), len(rows)-1)]
+	}
+	return sum
 }
 
 func (j *join) countPicks(ids []int32) {
@@ -151,6 +166,7 @@ func (j *join) keep(w *worker, c chunk) error {
 		return j.turn.take(w, c, spilled.prepareRight(w, c.Batch, w.turnNumbers(c.Len)))
 	}
 	ks, rows := makeKeys(&w.arena, pick(c.Columns, j.op.RightKeys), c.Len), j.right.pack(w, c)
+	j.scout.Fetch(&w.arena, ks)
 	var spans []span
 	if j.ranges != nil {
 		spans = j.ranges.spansOf(w, j.step, c)
@@ -161,6 +177,7 @@ func (j *join) keep(w *worker, c chunk) error {
 		}
 		newest := int32(j.table.Len() - 1)
 		ids := j.table.Number(&w.arena, ks)
+		j.scout.Follow(&j.table)
 		j.dropNullKeys(ids, c, j.op.RightKeys)
 		for row, id := range ids {
 			if j.op.Repeats == plan.RefuseRepeats && id >= 0 && id <= newest {

@@ -26,7 +26,8 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 var settings = []engine.Options{
-	{Threads: 1}, {Threads: 4}, {Threads: 1, BlockSize: 3}, {Threads: 4, BlockSize: 5}, {Threads: 4, BlockSize: 700},
+	{Threads: 1, Weigh: true}, // which does each node in its place
+	{Threads: 4}, {Threads: 1, BlockSize: 3}, {Threads: 4, BlockSize: 5}, {Threads: 4, BlockSize: 700},
 	// With these, every operation spills: all of its records, and some.
 	{Threads: 2, BlockSize: 100, Memory: 1}, {Threads: 4, BlockSize: 300, Memory: 30_000},
 }
@@ -68,6 +69,43 @@ func TestRandomPlans(t *testing.T) {
 	}
 	if spilled[0] > 0 || spilled[1] < 400 || spilled[30_000] < 100 {
 		t.Errorf("by their memory, so many runs spilled: %v", spilled)
+	}
+}
+
+// TestRearrangedPlans is TestRandomPlans for long rows of formulas and filters, some behind a sort.
+func TestRearrangedPlans(t *testing.T) {
+	var all engine.Rearranged
+	for seed := range uint64(400) {
+		g := newGenerator(t, seed)
+		port := g.ports[0]
+		if g.chance() {
+			port = g.add(plan.Sort{Ordering: g.ordering(port)}, port).Port(0)
+		}
+		for range 1 + g.IntN(8) {
+			switch g.IntN(5) {
+			case 0:
+				port = g.compute(port).Port(0)
+			case 1, 2:
+				port = g.comparisons(port).Port(0)
+			default:
+				port = g.add(plan.Filter{Column: g.columns(port, 1, ofType(column.Boolean.Type()))[0]}, port).Port(0)
+			}
+		}
+		ends := []*plan.Node{plan.New(plan.Write{Target: new(recorder), Columns: g.columns(port, g.IntN(30), anyType)}, port)}
+		var told []string
+		for _, options := range settings {
+			result, err := engine.Run(t.Context(), ends, options)
+			if err != nil {
+				t.Fatalf("seed %d, %+v: %v", seed, options, err)
+			}
+			if told = append(told, messagesOf(result)); g.compare(ends, result) != "" || told[0] != told[len(told)-1] {
+				t.Fatalf("seed %d, %+v: %s\nwith the messages\n%s", seed, options, g.compare(ends, result), told)
+			}
+		}
+		all.Count(plan.Order(ends...))
+	}
+	if min(all.Sorts, all.Formulas, all.Shared) < 50 {
+		t.Errorf("too little was rearranged: %+v", all)
 	}
 }
 

@@ -91,6 +91,7 @@ func (r *running) push(w *worker, _ int, c chunk) error {
 
 func (r *running) take(w *worker, c chunk) error {
 	ks := makeKeys(&w.arena, pick(c.Columns, r.op.Keys), c.Len)
+	r.scout.Fetch(&w.arena, ks)
 	postpone := r.postpone(w, c, ks)
 	var tally func([]int32) (chunk, []format.Fault)
 	if postpone == nil {
@@ -107,6 +108,7 @@ func (r *running) take(w *worker, c chunk) error {
 			return postpone()
 		}
 		ids := r.table.Number(&w.arena, ks)
+		r.scout.Follow(&r.table)
 		if traced := r.outputs[0].traced; traced != nil {
 			traced.neighbours.note(c.Columns, ids)
 		}

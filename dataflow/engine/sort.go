@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"encoding/binary"
 	"runtime"
 
@@ -127,8 +128,15 @@ func (v *variation) see(key []byte) {
 }
 
 func (v *variation) seeAll(p page) {
+	var open int // from here on all bytes are known to differ, as those of texts soon do
 	for row := range p.starts {
-		v.see(p.key(row))
+		key := p.key(row)
+		if len(key) > len(v.differs) || row%64 == 0 {
+			v.see(key)
+			open = bytes.LastIndexByte(v.differs, 0) + 1
+		} else {
+			v.see(key[:min(open, len(key))])
+		}
 	}
 }
 

@@ -47,6 +47,8 @@ type absorber interface {
 // A step is a plan's node in a run.
 type step struct {
 	*plan.Node
+	// does is the node's operation, unless the plan is rearranged.
+	does     plan.Op
 	operator operator
 	run      *run
 	index    int
@@ -119,22 +121,14 @@ func (n need) list() []int {
 // prepare makes the steps. It goes backwards, so that each operator knows what
 // is needed of its outputs when it says what it needs of its inputs.
 func (r *run) prepare(nodes []*plan.Node) {
-	steps := map[*plan.Node]*step{}
-	for i, node := range nodes {
-		s := &step{Node: node, run: r, index: i, account: account{budget: r.budget}}
-		s.file = cmp.Or(r.file, &spillFile{owner: s})
-		for _, types := range node.Outputs {
-			s.outputs = append(s.outputs, &outlet{need: need{columns: make([]bool, len(types))}})
+	steps, outlets, changes := map[*plan.Node]*step{}, map[plan.Port]*outlet{}, r.rearrange(nodes)
+	for _, node := range nodes {
+		steps[node] = r.addStep(node, cmp.Or(changes.instead[node], node.Op), outlets)
+		for _, op := range changes.behind[node] {
+			added := *node
+			added.Op, added.Inputs, added.Outputs = op, []plan.Port{node.Port(0)}, node.Outputs[:1]
+			outlets[node.Port(0)] = r.addStep(&added, op, outlets).outputs[0]
 		}
-		for input, port := range node.Inputs {
-			l := &link{to: s, input: input, need: need{columns: make([]bool, len(port.Types()))}}
-			from := steps[port.Node].outputs[port.Output]
-			s.inputs, from.links = append(s.inputs, l), append(from.links, l)
-		}
-		if steps[node] = s; len(s.inputs) == 0 {
-			r.tasks = append(r.tasks, &task{step: s})
-		}
-		r.steps = append(r.steps, s)
 	}
 	if r.Trace {
 		r.startTrace()
@@ -151,8 +145,26 @@ func (r *run) prepare(nodes []*plan.Node) {
 	r.findStretches()
 }
 
+// addStep links a node to the outlets that have its inputs' records, and adds its own.
+func (r *run) addStep(node *plan.Node, op plan.Op, outlets map[plan.Port]*outlet) *step {
+	s := &step{Node: node, does: op, run: r, index: len(r.steps), account: account{budget: r.budget}}
+	s.file = cmp.Or(r.file, &spillFile{owner: s})
+	for output, types := range node.Outputs {
+		s.outputs = append(s.outputs, &outlet{need: need{columns: make([]bool, len(types))}})
+		outlets[node.Port(output)] = s.outputs[output]
+	}
+	for input, port := range node.Inputs {
+		l := &link{to: s, input: input, need: need{columns: make([]bool, len(port.Types()))}}
+		s.inputs, outlets[port].links = append(s.inputs, l), append(outlets[port].links, l)
+	}
+	if r.steps = append(r.steps, s); len(s.inputs) == 0 {
+		r.tasks = append(r.tasks, &task{step: s})
+	}
+	return s
+}
+
 func (r *run) newOperator(s *step) operator {
-	switch op := s.Op.(type) {
+	switch op := s.does.(type) {
 	case plan.Scan:
 		return newScan(s, op)
 	case plan.Series:
@@ -174,7 +186,9 @@ func (r *run) newOperator(s *step) operator {
 	case plan.Describe:
 		return newDescriber(s, op)
 	case plan.Compute:
-		return newCompute(s, op)
+		return newCompute(s, op, columnsFrom(len(s.inputs[0].columns), len(s.Outputs[0])))
+	case refill:
+		return newCompute(s, op.Compute, op.columns)
 	case plan.Filter:
 		return newFilter(s, op)
 	case plan.Screen:

@@ -17,19 +17,19 @@ type arithmetic struct {
 	// narrow computes 64-bit operands in a tight loop. It reports false if any may have overflowed.
 	narrow func(out, a, b *column.Vector) bool
 	exact  func(a, b column.Dec) (column.Dec, bool)
-	float  func(a, b float64) float64
+	floats func(to, x, y []int64)
 }
 
 func init() {
 	define("", []*Function{
-		arithmetic{name: "+", sql: "try_add($1, $2)", narrow: addNarrow(1), exact: column.Dec.Add, float: func(a, b float64) float64 { return a + b }}.function(),
+		arithmetic{name: "+", sql: "try_add($1, $2)", narrow: addNarrow(1), exact: column.Dec.Add, floats: addFloats}.function(),
 		arithmetic{
-			name: "-", sql: "try_subtract($1, $2)", narrow: addNarrow(-1), float: func(a, b float64) float64 { return a - b },
+			name: "-", sql: "try_subtract($1, $2)", narrow: addNarrow(-1), floats: subtractFloats,
 			exact: func(a, b column.Dec) (column.Dec, bool) { return a.Add(b.Neg()) },
 		}.function(),
-		arithmetic{name: "*", sql: "$product", result: productType, narrow: multiplyNarrow, exact: column.Dec.Mul, float: func(a, b float64) float64 { return a * b }}.function(),
-		arithmetic{name: "/", sql: "$quotient", divides: true, result: quotientType, exact: column.Dec.Quo, float: func(a, b float64) float64 { return a / b }}.function(),
-		arithmetic{name: "%", sql: "try_mod($1, $2)", divides: true, narrow: remainderNarrow, exact: column.Dec.Rem, float: math.Mod}.function(),
+		arithmetic{name: "*", sql: "$product", result: productType, narrow: multiplyNarrow, exact: column.Dec.Mul, floats: multiplyFloats}.function(),
+		arithmetic{name: "/", sql: "$quotient", divides: true, result: quotientType, exact: column.Dec.Quo, floats: divideFloats}.function(),
+		arithmetic{name: "%", sql: "try_mod($1, $2)", divides: true, narrow: remainderNarrow, exact: column.Dec.Rem, floats: remainderFloats}.function(),
 		{Name: "unary -", Signature: "-a", takes: []param{aNumber}, bind: func(e *Expr) error { return e.become("-", Integer(0), e.Args[0]) }},
 		{Name: "unary +", Signature: "+a", takes: []param{aNumber}, bind: func(e *Expr) error { *e = *e.Args[0]; return nil }},
 	})
@@ -108,10 +108,7 @@ func quotientType(_, _, _ column.Type) (column.Type, error) { return column.Deci
 // floatKernel computes all the rows alike, and then looks for those that have failed.
 func (op arithmetic) floatKernel(s *step) *column.Vector {
 	r := s.firstRow()
-	x, y := r.in[0].Values[:s.rows], r.in[1].Values[:s.rows]
-	for i := range r.to.Values {
-		r.to.Values[i] = int64(math.Float64bits(op.float(math.Float64frombits(uint64(x[i])), math.Float64frombits(uint64(y[i]))) + 0)) // never -0
-	}
+	op.floats(r.to.Values, r.in[0].Values, r.in[1].Values)
 	r.to.SetNullsOf(r.in[0])
 	r.to.SetNullsOf(r.in[1])
 	for i, bits := range r.to.Values {
@@ -124,6 +121,23 @@ func (op arithmetic) floatKernel(s *step) *column.Vector {
 		}
 	}
 	return r.to
+}
+
+func addFloats(to, x, y []int64) { eachFloat(to, x, y, func(a, b float64) float64 { return a + b }) }
+func subtractFloats(to, x, y []int64) {
+	eachFloat(to, x, y, func(a, b float64) float64 { return a - b })
+}
+func multiplyFloats(to, x, y []int64) {
+	eachFloat(to, x, y, func(a, b float64) float64 { return a * b })
+}
+func divideFloats(to, x, y []int64)    { eachFloat(to, x, y, func(a, b float64) float64 { return a / b }) }
+func remainderFloats(to, x, y []int64) { eachFloat(to, x, y, math.Mod) }
+
+// eachFloat is small enough to be inlined, with its operator.
+func eachFloat(to, x, y []int64, op func(a, b float64) float64) {
+	for i := range to {
+		to[i] = int64(math.Float64bits(op(math.Float64frombits(uint64(x[i])), math.Float64frombits(uint64(y[i]))) + 0)) // never -0
+	}
 }
 
 func (op arithmetic) exactKernel() kernel {
@@ -191,8 +205,15 @@ func remainderNarrow(out, a, b *column.Vector) bool {
 	}
 	to := out.Values
 	x, y := a.Values[:len(to)], b.Values[:len(to)]
+	var usual, inverse uint64 // most divisors are one small number, by which it is quicker to multiply
+	if len(y) > 0 && y[0] > 0 && y[0] <= math.MaxUint32 {
+		usual, inverse = uint64(y[0]), math.MaxUint64/uint64(y[0])+1
+	}
 	for i := range to {
-		if y[i] != 0 {
+		if uint64(x[i]) <= math.MaxUint32 && uint64(y[i]) == usual && usual > 0 {
+			rest, _ := bits.Mul64(inverse*uint64(x[i]), usual)
+			to[i] = int64(rest)
+		} else if y[i] != 0 {
 			to[i] = x[i] % y[i]
 		} else if !b.IsNull(i) {
 			return false

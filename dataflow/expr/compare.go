@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 
 	"sluice/dataflow/column"
@@ -126,7 +127,7 @@ func ordering(left, right int, not bool) kernel {
 			}
 		} else if a.Type.Kind == column.Float {
 			for i := range to {
-				to[i] = column.Bool(a.Float(i) < b.Float(i)) ^ flip
+				to[i] = column.Bool(math.Float64frombits(uint64(x[i])) < math.Float64frombits(uint64(y[i]))) ^ flip
 			}
 		} else {
 			for i := range to {

@@ -42,6 +42,7 @@ type Expr struct {
 	Descending  []bool // for each body of the traversal "sorted"
 
 	kernel    kernel
+	written   *written
 	canFail   bool
 	parameter string // the parameter that this value is, for hints
 }

@@ -101,12 +101,13 @@ func (scope Scope) Call(name string, args ...*Expr) (*Expr, error) {
 		return f.now(scope.wallClock()), nil
 	}
 	e := &Expr{Type: f.gives.Type(), Op: OpCall, Function: f, Args: args, ByCodePoint: scope.ByCodePoint, kernel: f.kernel, canFail: f.fails}
+	call := &written{f, slices.Clone(args), scope.ByCodePoint}
 	if f.bind != nil {
 		if err := f.bind(e); err != nil {
 			return nil, err
 		}
 	}
-	if e.kernel == nil { // bind made it a column or a literal
+	if e.written = call; e.kernel == nil { // bind made it a column or a literal
 		return e, nil
 	}
 	return settle(e), nil

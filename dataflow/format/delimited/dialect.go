@@ -155,6 +155,8 @@ func (s *syntax) borderFrom(data []byte, at int) (end, opened int) {
 			at++
 		}
 		switch {
+		case (at-next)%2 == 0 && (!known || opened >= 0): // where no line end counts
+			at = passPairsWide(data, at, byte(s.quote))
 		case (at-next)%2 == 0:
 		case !s.startsField(data, next):
 			known, opened = true, -1
@@ -194,7 +196,9 @@ func (s *syntax) split(data []byte, at int, r *record) {
 	for {
 		f := field{start: at}
 		if at < len(data) && int(data[at]) == s.quote {
-			f, at = s.quotedField(data, at)
+			f = field{start: at + 1, quoted: true}
+			f.end, f.doubled = closingQuote(data, f.start, byte(s.quote))
+			at = min(f.end+1, len(data))
 		}
 		after := at
 		for at = skipPlain(data, at, s.separator[0]); at < len(data); at = skipPlain(data, at+1, s.separator[0]) {
@@ -221,33 +225,6 @@ func (s *syntax) split(data []byte, at int, r *record) {
 				r.tight = true
 			}
 		}
-	}
-}
-
-func (s *syntax) quotedField(data []byte, at int) (f field, after int) {
-	f = field{start: at + 1, quoted: true}
-	for at++; ; at += 2 {
-		i := bytes.IndexByte(data[at:], byte(s.quote))
-		if i < 0 {
-			f.end = len(data)
-			return f, f.end
-		}
-		if at += i; at+1 == len(data) || int(data[at+1]) != s.quote {
-			f.end = at
-			return f, at + 1
-		}
-		f.doubled = true
-	}
-}
-
-// undouble writes each quote in text once, in place, and returns the new length.
-func (s *syntax) undouble(text []byte) (n int) {
-	for rest := text; ; {
-		i := bytes.IndexByte(rest, byte(s.quote))
-		if i < 0 {
-			return n + copy(text[n:], rest)
-		}
-		n, rest = n+copy(text[n:], rest[:i+1]), rest[min(i+2, len(rest)):]
 	}
 }
 

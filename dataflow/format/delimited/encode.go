@@ -178,11 +178,8 @@ func (w *writer) quoted(a *column.Arena, text *column.Vector, findings []int32) 
 			out[at-1] = quote
 		default:
 			out[at] = quote
-			cell, rest := out[:at+1], text.Text(i)
-			for end := bytes.IndexByte(rest, quote) + 1; end > 0; end = bytes.IndexByte(rest, quote) + 1 {
-				cell, rest = append(append(cell, rest[:end]...), quote), rest[end:]
-			}
-			at = len(append(append(cell, rest...), quote))
+			at += 2 + double(out[at+1:], text.Text(i), quote)
+			out[at-1] = quote
 		}
 		to.Values[i] = column.Span(start, at)
 	}

@@ -54,11 +54,31 @@ func TestSearchesAgree(t *testing.T) {
 	}
 }
 
+func TestQuotesInLongTexts(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for range 5000 {
+		text := randomText(random, 60, `"`, `"`, "x", "\n", "plain text that is long enough"[:random.IntN(30)])
+		want, out := strings.ReplaceAll(text, `"`, `""`), make([]byte, 2*len(text))
+		if got := out[:double(out, []byte(text), '"')]; string(got) != want {
+			t.Fatalf("%q is doubled as %q", text, got)
+		}
+		data := []byte(want + `",` + randomText(random, 40, `"`, "y"))
+		if end, doubled := closingQuote(data, 0, '"'); end != len(want) || doubled != (want != text) {
+			t.Fatalf("%q closes at %d, %t", data, end, doubled)
+		}
+		rest := string(data[len(want):])
+		if n := (Dialect{}).syntax().undouble(data[:len(want)]); string(data[:n]) != text || string(data[len(want):]) != rest {
+			t.Fatalf("%q is undoubled as %q", want, data)
+		}
+	}
+}
+
 func TestWithoutWideInstructions(t *testing.T) {
 	defer func(had bool) { column.HasAVX2 = had }(column.HasAVX2)
 	column.HasAVX2 = false
 	TestWhatIsWrittenReadsBack(t)
 	TestBlocksDoNotMatter(t)
+	TestQuotesInLongTexts(t)
 }
 
 func TestWhatIsWrittenReadsBack(t *testing.T) {

@@ -192,12 +192,22 @@ func (s Source) readSpacedOrNot(separator string, sample []byte, line int64) *re
 // endsTight reports whether the last row rules out a space after each separator, where such spaces would not move the rows.
 func (g *reading) endsTight(sample []byte) bool {
 	spaced, last := *g.syntax, len(g.rows)-1
-	if spaced.spaced = true; last < 0 || g.rows[last].IsBlank() || bytes.Contains(sample, append(slices.Clip(spaced.separator), ' ', byte(spaced.quote))) {
+	if spaced.spaced = true; last < 0 || g.rows[last].IsBlank() || spaced.opensAfterSpace(sample) {
 		return false
 	}
 	var r record
 	spaced.split(sample, g.starts[last], &r)
 	return r.tight
+}
+
+// opensAfterSpace goes from quote to quote, as those are fewer than the separators.
+func (s *syntax) opensAfterSpace(sample []byte) bool {
+	for before := range bytes.SplitSeq(sample, []byte{byte(s.quote)}) {
+		if end := len(before) - 1; end > 0 && before[end] == ' ' && bytes.HasSuffix(before[:end], s.separator) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s Source) read(separator string, spaced bool, sample []byte, line int64) *reading {

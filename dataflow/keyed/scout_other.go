@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package keyed
+
+func prefetch(uintptr, []int32) {}
