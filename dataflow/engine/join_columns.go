@@ -29,7 +29,13 @@ func (j *join) rightColumns() *column.Batch {
 
 // withSharedTexts returns a vector in which equal texts are the same bytes.
 func withSharedTexts(a *column.Arena, v *column.Vector) *column.Vector {
-	numbers := new(keyed.Table).Number(a, keyed.Of(a, v))
+	var table keyed.Table
+	numbers := a.Rows(v.Len())[:0]
+	for rows := range slices.Chunk(rowsFrom(a, 0, v.Len()), 4096) { // as the table makes room for all that it is given
+		level := a.Level()
+		numbers = append(numbers, table.Number(a, keyed.Of(a, a.Gather(v, rows)))...)
+		a.Release(level)
+	}
 	own := new(column.Arena)
 	return own.Gather(own.Copy(a.Gather(v, keyed.Founders(a, numbers, 0))), numbers)
 }

@@ -55,7 +55,7 @@ func (s shape) unpack(u unpacker, marked bool, columns []int, origins bool) colu
 // gather copies the cells of some rows together.
 func (s *store) gather(a *column.Arena, rows []ref) unpacker {
 	buffer, cursors := a.Buffer(), a.Vector(column.Integer.Type(), len(rows)).Values
-	data, at := slices.Grow(*buffer, column.Slack), 0
+	data, at := slices.Grow(*buffer, min(len(rows), s.count)*(s.size/max(s.count, 1))+column.Slack), 0
 	for i, row := range rows {
 		if i%fetchedRows == 0 && s.size > cachedBytes {
 			s.fetch(rows[i:min(i+fetchedRows, len(rows))])

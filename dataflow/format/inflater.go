@@ -19,7 +19,7 @@ type Inflater struct {
 
 // Inflate takes over a reader, and closes it in the end.
 func Inflate(r io.Reader, closer io.Closer) *Inflater {
-	const ahead = 6
+	const ahead = 3
 	f := &Inflater{full: make(chan []byte, ahead), free: make(chan []byte, ahead+2), stop: make(chan struct{})}
 	go func() {
 		defer close(f.full)

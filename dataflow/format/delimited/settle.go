@@ -55,7 +55,7 @@ func (r *reader) settle() error {
 		return s.Errorf(best.head.Line, "a name in the header has text after its closing quote; a quote inside quotes is written twice")
 	}
 	r.syntax, r.pending, r.line = best.syntax, r.pending[len(passed):], r.line+int64(countLines(&a, passed))
-	r.widths, r.unsplit = best.widths(), best.unsplit()
+	r.widths, r.unsplit, r.rowSize = best.widths(), best.unsplit(), best.starts[len(best.rows)]/max(len(best.rows), 1)
 	r.table, err = s.Bind(best.head)
 	return err
 }

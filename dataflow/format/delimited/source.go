@@ -88,6 +88,7 @@ type reader struct {
 	unsplit string
 
 	blockSize int
+	rowSize   int    // in the sample
 	pending   []byte // read, and not yet in a block
 	line      int64  // of the first pending byte
 	held      int    // how many bytes have been enough to hold the rows that may be a footer
@@ -204,14 +205,10 @@ func (r *reader) load(buffer *[]byte, size int) (err error) {
 	return err
 }
 
-// usualSize is that of a block. The many rows of a narrow table would not stay in the cache, and a wide one needs
-// more bytes for its vectors to pay.
+// usualSize is that of a block. Many short rows would not stay in the cache, and long ones need more bytes for a block to pay.
 func (r *reader) usualSize() int {
-	width := len(r.table.Names)
-	if width < 5 {
-		return r.blockSize/2 + 1
-	}
-	return r.blockSize * min(1+width/100, 4)
+	const usualRow = 96
+	return r.blockSize*min(max(r.rowSize, usualRow/2), 4*usualRow)/usualRow + 1
 }
 
 // holdBack returns where to cut so that the records which may be the footer are left

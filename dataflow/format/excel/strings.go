@@ -58,7 +58,7 @@ func (s *sharedStrings) open() (err error) {
 	if s.r, err = s.part.Open(); err != nil {
 		return damaged(err)
 	}
-	s.loaded.ends = []uint32{0}
+	s.loaded = stringTable{make([]byte, 0, min(size/2, 16<<20)), []uint32{0}} // the rest is markup, as a rule
 	s.list, err = openList(s.r, stringList)
 	return err
 }
