@@ -8,7 +8,7 @@ EXAMPLE := build/examples/regional-summary
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev fonts-wqy-microhei
 TEST_PACKAGES := libreoffice-calc-nogui xvfb xdotool imagemagick openbox x11-utils zip libxml2-utils
 
-.PHONY: run test test-services test-spark bench-spark build headless lint bench bench-memory bench-database reference python window-packages
+.PHONY: run test test-services test-spark bench-spark build headless lint bench bench-kinds bench-memory bench-database reference python window-packages
 
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
 run: build
@@ -59,6 +59,11 @@ bench: headless python
 bench-memory: headless python
 	@.ci/packages time
 	$(PYTHON) bench/memory.py build/sluice-headless $(ARGS)
+
+bench-kinds: headless window-packages
+	@.ci/packages time python3
+	go test -c -o build/ui.test ./ui
+	python3 bench/kinds.py --sluice build/sluice-headless --window build/ui.test $(ARGS)
 
 bench-database: headless python
 	@.ci/packages time

@@ -1,9 +1,11 @@
-"""Times every kind through `run` and `preview` at two sizes, and prints a Markdown table.
+"""Times every kind through `run`, `preview` and the window at two sizes, and prints a Markdown table.
 
 Each kind stands between a CSV source and a CSV destination, so the row `delimited-source` is the floor.
 """
 
 import argparse
+import os
+import re
 import struct
 import subprocess
 import tempfile
@@ -138,6 +140,18 @@ def measure(folder: Path, *command: str) -> tuple[float, int]:
     return time.perf_counter() - start, int(done.stderr.split()[-1]) // 1000
 
 
+def in_window(tests: Path, folder: Path, kind: str) -> list[float]:
+    """Returns the seconds to a preview's first rows and to its last, and those of a run."""
+    for old in folder.glob("out.*"):
+        old.unlink()
+    command = [str(tests), "-test.run=none", "-test.bench=Window", "-test.benchtime=1x"]
+    variables = os.environ | {"SLUICE_FLOW": str(folder / "it.flow"), "SLUICE_PORT": port(kind)}
+    done = subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise SystemExit(f"{kind} failed in the window: {done.stdout}")
+    return [float(re.findall(rf"(\S+) s/{unit}", done.stdout)[0]) for unit in ("first-rows", "preview", "run")]
+
+
 def write_dbase(folder: Path, rows: int) -> None:
     """Makes a table of the fixed-length records, as Sluice writes none."""
     types = {"id": (b"N", 0), "customer": (b"N", 0), "price": (b"N", 2)}
@@ -172,23 +186,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinds", nargs="*", default=list(KINDS), help="all by default")
     parser.add_argument("--sluice", type=Path, required=True)
+    parser.add_argument("--window", type=Path, required=True, help="the compiled tests of the package ui")
     parser.add_argument("--rows", type=int, default=1_000_000, help="the small size; the large one is ten times that")
+    parser.add_argument("--rounds", type=int, default=2, help="of `run`, whose best counts")
     args = parser.parse_args()
     sluice = str(args.sluice.resolve())
 
-    print("| Kind | `run`, small | `run`, large | Growth | `preview`, small | `preview`, large | MB, small | MB, large |")
-    print("|---" * 8 + "|")
+    print("| Kind | `run` | Growth | MB | `preview` | Window: first rows | All rows | Run |\n" + "|---" * 8 + "|")
     for kind in args.kinds:
-        runs, previews = [], []
+        sizes = []
         for rows in (args.rows, 10 * args.rows):
             size = rows // 10 if kind == "excel-destination" else rows
             folder = prepare(sluice, size)
             (folder / "it.flow").write_text(flow(kind, size))
-            runs.append(min(measure(folder, sluice, "run", "it.flow") for _ in range(2)))
-            previews.append(measure(folder, sluice, "preview", "it.flow", port(kind))[0])
-        (small, small_memory), (large, large_memory) = runs
-        cells = [f"{small:.2f}", f"{large:.2f}", f"{large / small:.1f}", *(f"{each:.2f}" for each in previews)]
-        print(f"| `{kind}` | {' | '.join(cells)} | {small_memory} | {large_memory} |", flush=True)
+            run, memory = min(measure(folder, sluice, "run", "it.flow") for _ in range(args.rounds))
+            preview = measure(folder, sluice, "preview", "it.flow", port(kind))[0]
+            sizes.append([run, memory, preview, *in_window(args.window.resolve(), folder, kind)])
+        cells = [" / ".join(f"{n:.2f}" if isinstance(n, float) else str(n) for n in pair) for pair in zip(*sizes, strict=True)]
+        cells.insert(1, f"{sizes[1][0] / sizes[0][0]:.1f}")
+        print(f"| `{kind}` | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

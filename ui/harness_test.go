@@ -17,18 +17,18 @@ import (
 // A user works a designer under Fyne's test driver, in a folder of their own.
 type user struct {
 	*designer
-	*testing.T
+	testing.TB
 	kittest.Pointer
 	app    *kittest.App
 	folder string
 }
 
-func newUser(t *testing.T) *user {
+func newUser(t testing.TB) *user {
 	app := kittest.NewApp(t)
 	for _, variable := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} { // where runs are kept
 		t.Setenv(variable, t.TempDir())
 	}
-	u := &user{designer: newDesigner(app), T: t, app: app, folder: t.TempDir()}
+	u := &user{designer: newDesigner(app), TB: t, app: app, folder: t.TempDir()}
 	u.Canvas = u.window.Canvas()
 	t.Chdir(u.folder)
 	t.Cleanup(func() {
