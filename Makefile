@@ -8,7 +8,7 @@ EXAMPLE := build/examples/regional-summary
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev fonts-wqy-microhei
 TEST_PACKAGES := libreoffice-calc-nogui xvfb xdotool imagemagick openbox x11-utils zip libxml2-utils
 
-.PHONY: run test test-services test-spark bench-spark build headless lint bench bench-kinds bench-memory bench-database reference python window-packages
+.PHONY: run test test-services test-spark test-opinion test-race bench-spark build headless lint bench bench-kinds bench-memory bench-database reference python window-packages
 
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
 run: build
@@ -34,6 +34,13 @@ test-services:
 test-spark:
 	@.ci/packages procps util-linux
 	TOOLS=$(TOOLS) .ci/spark go test -count 1 -timeout 60m -p 1 ./dataflow/connect/spark ./dataflow/component ./dataflow/cli -run 'TestSpark' $(ARGS)
+
+# Random flows against DuckDB. For example: make test-opinion ARGS="--flows 300"
+test-opinion: headless python
+	$(PYTHON) bench/second_opinion.py build/sluice-headless $(ARGS)
+
+test-race: window-packages
+	go test -race -short -timeout 20m ./dataflow/engine ./dataflow/job ./dataflow/staged ./dataflow/keyed ./dataflow/format/... ./preview
 
 build: window-packages
 	go build -o sluice .

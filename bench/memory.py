@@ -45,7 +45,7 @@ def compare(name: str, tools: dict[str, list[str]], folder: Path, rounds: int) -
         runs = [timed(command, folder) for _ in range(rounds)]
         seconds[tool] = statistics.median(run[0] for run in runs)
         cells.append(f"{tool} " + (runs[0][2].strip() or f"{seconds[tool]:.2f} s {max(run[1] for run in runs):.0f} MB"))
-        if not runs[0][2]:
+        if not runs[0][2] and tool != "sort":
             with (folder / "out.csv").open("rb") as written:
                 digests.add(hashlib.file_digest(written, "sha1").digest())
         (folder / "out.csv").unlink(missing_ok=True)
@@ -64,7 +64,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies every row count")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--without", nargs="*", default=[], choices=["free", "duckdb"], help="runs to leave out")
+    parser.add_argument("--without", nargs="*", default=[], choices=["free", "duckdb", "sort"], help="runs to leave out")
     args = parser.parse_args()
 
     for name in args.jobs:
@@ -78,6 +78,9 @@ def main() -> None:
                 "budget": [*run, "--memory", args.memory],
                 "duckdb": [sys.executable, "-c", DUCKDB, args.memory, job.sql],
             }
+            if name == "dedupe-sort":  # other work, which shows how a sort grows on this machine
+                size = args.memory.removesuffix("B")
+                tools["sort"] = ["env", "LC_ALL=C", "sort", "-S", size, "-st,", "-k6,6r", "-o", "out.csv", "orders.csv"]
             compare(name, {tool: tools[tool] for tool in tools if tool not in args.without}, Path(folder), args.rounds)
 
 

@@ -78,9 +78,8 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 	if options.BlockSize == 0 {
 		options.BlockSize = defaultBlockSize
 	}
-	r := &run{Options: options, tally: new(tally), budget: newBudget(options)}
+	r := &run{Options: options, tally: newTally(), budget: newBudget(options)}
 	defer r.budget.close()
-	r.tally.numbers, r.tally.split, r.tally.counts = map[string]int{}, map[*plan.Node][]File{}, map[counted]int64{}
 	for path, owner := range options.Spared {
 		r.spared.Store(fileKey(path), owner)
 	}
@@ -107,7 +106,7 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 
 // Needs lists the columns of each port that a run would read, if it did each node in its place.
 func Needs(ends []*plan.Node) map[plan.Port][]int {
-	r := &run{Options: Options{Threads: 1, BlockSize: defaultBlockSize, Weigh: true}, tally: new(tally)}
+	r := &run{Options: Options{Threads: 1, BlockSize: defaultBlockSize, Weigh: true}, tally: newTally()}
 	r.prepare(plan.Order(ends...))
 	needs := map[plan.Port][]int{}
 	for _, s := range r.steps {

@@ -168,6 +168,22 @@ func TestEarliestError(t *testing.T) {
 	}
 }
 
+// Blocks behind the one that fails are under way, with far more messages than are listed.
+func TestAFailedRunCountsAlikeOnAnyThreads(t *testing.T) {
+	layout := column.Layout{{Name: "n", Type: column.Integer.Type()}, {Name: "stops", Type: column.Boolean.Type()}}
+	bad := strings.Repeat("oops,false\n", 20_000)
+	scan := plan.New(scanOf(t, layout, "n,stops\n"+bad+"1,true\n"+bad))
+	scan.KeepErrors = true
+	ends := []*plan.Node{plan.New(plan.Mark{Condition: 1, Severity: column.Error, Cause: "stop"}, scan.Port(0))}
+	var counts []int64
+	for _, threads := range []int{1, 8, 8, 8, 8, 8} {
+		result, err := engine.Run(t.Context(), ends, engine.Options{Threads: threads, BlockSize: 40_000})
+		if counts = append(counts, result.Errors); err == nil || result.Errors != counts[0] || result.Errors <= 20_000 {
+			t.Fatalf("%v, with the counts %v", err, counts)
+		}
+	}
+}
+
 // TestManyKeys takes the hash table and the radix sort past the sizes at which they change their ways.
 func TestManyKeys(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))

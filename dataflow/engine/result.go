@@ -73,12 +73,14 @@ type tally struct {
 	scans   []*scan
 	spilled atomic.Int64
 
-	mutex    sync.Mutex
-	phases   []Phase
-	files    []string
-	numbers  map[string]int // of files
-	split    map[*plan.Node][]File
-	counts   map[counted]int64
+	mutex   sync.Mutex
+	phases  []Phase
+	files   []string
+	numbers map[string]int // of files
+	split   map[*plan.Node][]File
+	counts  map[counted]int64
+	// byBlock has the share of the counts that the present task may yet take back.
+	byBlock  map[countedIn]int64
 	messages []noted
 	// earliest has the block that told each omission, which has no line here.
 	earliest map[column.Message]int64
@@ -92,9 +94,18 @@ type counted struct {
 	column.Severity
 }
 
+type countedIn struct {
+	counted
+	block int64
+}
+
 type noted struct {
 	block int64
 	column.Message
+}
+
+func newTally() *tally {
+	return &tally{numbers: map[string]int{}, split: map[*plan.Node][]File{}, counts: map[counted]int64{}, byBlock: map[countedIn]int64{}}
 }
 
 // number returns a file's number in origins.
@@ -140,7 +151,7 @@ func (t *tally) noteEarliest(block int64, message column.Message) {
 	case told && first <= block:
 		return
 	case told:
-		t.counts[counted{message.Object, message.Severity}]--
+		t.count(first, message, -1)
 		t.messages = slices.DeleteFunc(t.messages, func(n noted) bool { return bare(n.Message) == key })
 	case t.earliest == nil:
 		t.earliest = map[column.Message]int64{}
@@ -149,8 +160,14 @@ func (t *tally) noteEarliest(block int64, message column.Message) {
 	t.add(block, message, true)
 }
 
+func (t *tally) count(block int64, message column.Message, change int64) {
+	of := counted{message.Object, message.Severity}
+	t.counts[of] += change
+	t.byBlock[countedIn{of, block}] += change
+}
+
 func (t *tally) add(block int64, message column.Message, list bool) {
-	t.counts[counted{message.Object, message.Severity}]++
+	t.count(block, message, 1)
 	if !list || t.full && block > t.fullFrom {
 		return
 	}
@@ -169,12 +186,11 @@ func (t *tally) trim() {
 func (t *tally) forgetAfter(block int64) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	t.messages = slices.DeleteFunc(t.messages, func(n noted) bool {
-		if n.block > block {
-			t.counts[counted{n.Object, n.Severity}]--
-		}
-		return n.block > block
-	})
+	t.messages = slices.DeleteFunc(t.messages, func(n noted) bool { return n.block > block })
+	for of, count := range t.byBlock {
+		t.counts[of.counted] -= count * column.Bool(of.block > block)
+	}
+	clear(t.byBlock)
 }
 
 func (r *run) result() *Result {
