@@ -50,7 +50,13 @@ func (c console) functionsCommand() *cobra.Command {
 }
 
 func (c console) catalogueCommand(use, what, short string, entries func() []entry) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: cobra.MaximumNArgs(1), RunE: func(_ *cobra.Command, args []string) error {
+	complete := func(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+		for _, e := range entries() {
+			names = append(names, cobra.CompletionWithDesc(e.name, reference.FirstSentence(e.about)))
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+	return &cobra.Command{Use: use, Short: short, Args: cobra.MaximumNArgs(1), ValidArgsFunction: complete, RunE: func(_ *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
 			for _, e := range entries() {
@@ -77,6 +83,19 @@ func (c console) catalogueCommand(use, what, short string, entries func() []entr
 		}
 		return errors.New(component.Unknown(what, args[0], names))
 	}}
+}
+
+func (c console) schemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "schema", Short: "Print the JSON Schema of flow files, with which editors complete and check them", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			schema, err := reference.Schema()
+			if err == nil {
+				_, err = fmt.Fprintf(c.out, "%s\n", schema)
+			}
+			return err
+		},
+	}
 }
 
 func (c console) examplesCommand() *cobra.Command {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -44,19 +45,7 @@ func (c console) tell(format string, args ...any) { fmt.Fprintf(c.err, format+"\
 // window on some files; a build without one passes nil.
 func Main(args []string, designer func(files []string) error) int {
 	c := console{out: os.Stdout, err: os.Stderr, watched: term.IsTerminal(int(os.Stderr.Fd()))}
-	root := &cobra.Command{
-		Use:           "sluice [FILE...]",
-		Short:         "Sluice designs dataflows, and runs them. Without a command it opens the designer.",
-		Args:          cobra.ArbitraryArgs,
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		RunE: func(cmd *cobra.Command, files []string) error {
-			return c.design(cmd, files, designer)
-		},
-	}
-	root.AddCommand(c.runCommand(), c.previewCommand(), c.checkCommand(), c.peekCommand(),
-		c.traceCommand(), c.profileCommand(), c.joinCheckCommand(), c.testCommand(), c.historyCommand(), c.publishCommand(), c.versionsCommand(),
-		c.componentsCommand(), c.functionsCommand(), c.examplesCommand(), c.modelCommand(), c.connectionCommand(), c.sequenceCommand())
+	root := c.rootCommand(designer)
 	root.SetArgs(args)
 	limitHeap(engine.DefaultMemory())
 	defer remote.Close()
@@ -68,6 +57,32 @@ func Main(args []string, designer func(files []string) error) int {
 		return misused
 	}
 	return int(status)
+}
+
+// Command is the tree of commands, for the manual pages.
+func Command() *cobra.Command { return console{}.rootCommand(nil) }
+
+func (c console) rootCommand(designer func(files []string) error) *cobra.Command {
+	var version bool
+	root := &cobra.Command{
+		Use:           "sluice [FILE...]",
+		Short:         "Sluice designs dataflows, and runs them. Without a command it opens the designer.",
+		Args:          cobra.ArbitraryArgs,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if build, known := debug.ReadBuildInfo(); version && known {
+				_, err := fmt.Fprintln(c.out, versionLine(build))
+				return err
+			}
+			return c.design(cmd, files, designer)
+		},
+	}
+	root.Flags().BoolVar(&version, "version", false, "print the version and the commit")
+	root.AddCommand(c.runCommand(), c.previewCommand(), c.checkCommand(), c.peekCommand(),
+		c.traceCommand(), c.profileCommand(), c.joinCheckCommand(), c.testCommand(), c.historyCommand(), c.publishCommand(), c.versionsCommand(),
+		c.componentsCommand(), c.functionsCommand(), c.schemaCommand(), c.examplesCommand(), c.modelCommand(), c.connectionCommand(), c.sequenceCommand())
+	return root
 }
 
 func (c console) design(cmd *cobra.Command, files []string, designer func([]string) error) error {

@@ -208,6 +208,9 @@ func (s Setting) Applies(record dataflow.Value, neighbours []Setting) bool {
 	return HasParameter(value) || slices.Contains(strings.Split(values, ","), strings.ToLower(value)) != negated
 }
 
+// IsAlwaysRequired reports whether the setting must be given, whatever its neighbours say.
+func (s Setting) IsAlwaysRequired() bool { return s.Required && s.Default == "" && s.when == "" }
+
 // depends is the key of the neighbour that decides whether the setting applies.
 func (s Setting) depends() string {
 	key, _, _ := strings.Cut(s.when, "=")

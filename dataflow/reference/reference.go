@@ -1,5 +1,5 @@
-// Package reference describes the kinds and functions in Markdown, from their
-// declarations. The command line prints it, and a test keeps docs/reference equal to it.
+// Package reference describes the kinds and functions from their declarations: in Markdown,
+// and as a JSON Schema. The command line prints both, and a test keeps docs/reference equal to the first.
 package reference
 
 import (
@@ -122,13 +122,18 @@ func writeSettings(b *strings.Builder, settings []component.Setting) {
 	write("", settings)
 }
 
-func takes(s component.Setting) string {
-	var values []string
+// valuesOf lists the choices that can be written.
+func valuesOf(s component.Setting) (values []string) {
 	for _, choice := range s.Choices {
 		if choice.Value != "" {
 			values = append(values, choice.Value)
 		}
 	}
+	return values
+}
+
+func takes(s component.Setting) string {
+	values := valuesOf(s)
 	return map[component.Editor]string{
 		component.TextEditor: "text", component.LongTextEditor: "text", component.TextListEditor: "a list of texts",
 		component.NumberEditor: "a whole number", component.CheckEditor: "`true`, `false`",
