@@ -6,7 +6,7 @@ from itertools import count
 from json import dumps
 from random import Random
 
-from random_formulas import Formulas, Value
+from random_formulas import Formulas, Value, call
 
 LAYOUT = [
     Value("few", "few", "integer"),
@@ -83,7 +83,8 @@ class Flow:
         return self.add(f"rename, from: {read.name}, fields: {settings}", sql, [new for _, new in pairs], rows)
 
     def filter(self, s: Stream) -> Stream:
-        condition = Formulas(self.random, s.fields).any("boolean", 2)
+        either = [Formulas(self.random, s.fields).any("boolean", 2) for _ in range(2)]  # so that records are left
+        condition = call("boolean", "{} or not {}", "{} IS TRUE OR {} IS NOT TRUE", *either)
         settings = f"filter, from: {s.name}, condition: {dumps(condition.text, ensure_ascii=False)}"
         return self.add(settings, f"FROM {s.name} WHERE {condition.sql}", s.fields, s.rows)
 

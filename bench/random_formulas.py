@@ -18,7 +18,7 @@ class Value:
 
     @property
     def sql_type(self) -> str:
-        return {"integer": "BIGINT", "decimal": f"DECIMAL(38, {self.scale})"}.get(self.kind, self.kind)
+        return {"integer": "BIGINT", "decimal": f"DECIMAL(28, {self.scale})"}.get(self.kind, self.kind)
 
     @property
     def is_number(self) -> bool:

@@ -7,7 +7,7 @@ import (
 )
 
 func TestTheEarliestOmissionCounts(t *testing.T) {
-	tally := tally{counts: map[counted]int64{}}
+	tally := newTally()
 	for _, block := range []int64{5, 2, 7, 3} {
 		tally.noteEarliest(block, column.Message{Severity: column.Warning, Object: "S", File: "a.json", Line: 100 * block, Cause: "left out"})
 	}

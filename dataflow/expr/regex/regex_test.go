@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func randomPattern(random *rand.Rand, depth int) string {
@@ -46,6 +47,22 @@ func TestMatchesAreThoseOfPackageRegexp(t *testing.T) {
 	if own < patterns/2 {
 		t.Errorf("only %d patterns were matched by backtracking", own)
 	}
+}
+
+func FuzzMatches(f *testing.F) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 20 {
+		f.Add(randomPattern(random, 2), "ab é1\nKa")
+	}
+	f.Fuzz(func(t *testing.T, pattern, text string) {
+		m, err := Compile(pattern)
+		if err != nil || !utf8.ValidString(text) {
+			return
+		}
+		if got, want := m.Positions([]byte(text), -1), slices.Concat(m.FindAllSubmatchIndex([]byte(text), -1)...); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
 }
 
 func TestPatternsThatBacktrackWithoutEnd(t *testing.T) {

@@ -65,6 +65,25 @@ func rowsOf(table string) string {
 	return xml.String()
 }
 
+// FuzzCells reads a sheet with the layout that it proposes, in blocks of two sizes.
+func FuzzCells(f *testing.F) {
+	f.Add(rowsOf("Title / k|v / a|1.5 / b|2 / Total|3.5"))
+	f.Add(rowsOf("k|v|w") + `<row r="3" hidden="1"><c r="A3" t="s"><v>1</v></c><c s="1"><v>45000</v></c><c t="b"><v>1</v></c></row>` +
+		`<row><c t="e"><v>#N/A</v></c><c s="4"><f>A1</f><v>1.5E-2</v></c><c t="inlineStr"><is><r><t>_x000A_&amp;<![CDATA[<]]></t></r></is></c></row>`)
+	f.Fuzz(func(t *testing.T, rows string) {
+		source := Source{Table: at(formattest.File(t, bookOf(t, rows, "")))}
+		proposal, err := source.Propose(t.Context(), format.Whole)
+		if err != nil {
+			return
+		}
+		source.Layout = proposal.Layout
+		whole := formattest.Read(t, source, format.BlockSize)
+		if got := formattest.Read(t, source, 16); whole.Err == nil && (got.Err != nil || got.String() != whole.String()) {
+			t.Errorf("small blocks give %s, %v\nand one block %s", got, got.Err, whole)
+		}
+	})
+}
+
 func TestCells(t *testing.T) {
 	for _, c := range []struct{ cell, field, properties, want, fault string }{
 		{cell: `<c><v>32.380000000000003</v></c>`, field: ":decimal(2)", want: "32.38"},
