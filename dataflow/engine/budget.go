@@ -86,7 +86,7 @@ func (a *account) hold(bytes int) bool {
 func (a *account) fits() bool { return int(a.held.Load()) <= a.room() }
 
 // pageSize is about how many bytes of rows go to the disk, and come back, at a time.
-func (b *budget) pageSize() int { return int(min(b.limit/512, 32<<10)) }
+func (b *budget) pageSize() int { return int(min(b.limit/512, 64<<10)) }
 
-// fanOut is into how many parts records are scattered, and half of how many runs are merged at once. Each takes a page.
+// fanOut is into how many parts records are scattered, each of which takes a page.
 func (b *budget) fanOut() int { return int(min(max(b.limit/(512<<10), 4), 256)) }

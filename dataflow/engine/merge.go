@@ -74,14 +74,13 @@ type merge struct {
 // A cursor is what is left of a run: the rest of one page, and the pages after it.
 type cursor struct {
 	page
-	last  []byte // the page's last key
-	file  *spillFile
-	slips []slip
+	last []byte // the page's last key
+	pager
 }
 
 func (c *cursor) advance() (err error) {
-	if c.page, err = c.file.get(c.slips[0]); err == nil {
-		c.last, c.slips = c.key(len(c.starts)-1), c.slips[1:]
+	if c.page, err = c.next(); err == nil {
+		c.last = c.key(len(c.starts) - 1)
 	}
 	return err
 }
@@ -95,10 +94,10 @@ func (c *cursor) take(pages []page, n int) []page {
 	return pages
 }
 
-// newMerge first makes fewer, longer runs of them, if they are too many to have a page each in memory.
+// newMerge first makes fewer, longer runs of them, if they are too many to have two pages each in memory.
 func (r *run) newMerge(like *store, runs []*spool) (*merge, error) {
 	runs = slices.DeleteFunc(runs, func(s *spool) bool { return len(s.slips) == 0 })
-	if most := 2 * r.budget.fanOut(); len(runs) > most {
+	if most := r.budget.fanOut() * 3 / 2; len(runs) > most {
 		var longer []*spool
 		for some := range slices.Chunk(runs, most) {
 			m, err := r.newMerge(like, some)
@@ -116,7 +115,7 @@ func (r *run) newMerge(like *store, runs []*spool) (*merge, error) {
 	}
 	m := &merge{run: r, like: like, cursors: make([]cursor, len(runs))}
 	for i, s := range runs {
-		m.cursors[i] = cursor{file: s.file, slips: s.slips}
+		m.cursors[i] = cursor{pager: pager{file: s.file, slips: s.slips}}
 		if err := m.cursors[i].advance(); err != nil {
 			return nil, err
 		}

@@ -43,7 +43,7 @@ func (p *postponed) prepare(w *worker, c chunk, numbers *column.Vector) (add fun
 func (p *postponed) rejoin(r *run, like *store, runs []*spool, deliver func(w *worker, own chunk, found column.Batch) error) (feed, error) {
 	m, err := r.newMerge(like, runs)
 	var records *store
-	at := -1
+	at, pages := -1, pager{file: p.spool.file, slips: p.spool.slips}
 	return feed{next: func(w *worker) (func() error, error) {
 		order, err := m.peek()
 		if err != nil {
@@ -52,11 +52,8 @@ func (p *postponed) rejoin(r *run, like *store, runs []*spool, deliver func(w *w
 		s := m.sorting
 		numberOf := func(e entry) turnNumber { return turnNumber(binary.BigEndian.Uint64(s.rows.key(e.row))) }
 		for at+1 < len(p.firsts) && p.firsts[at+1] <= numberOf(order[0]) {
-			at, records = at+1, nil
-		}
-		if records == nil {
-			page, err := p.spool.file.get(p.spool.slips[at])
-			if records = p.like.emptied(); err != nil {
+			page, err := pages.next()
+			if at, records = at+1, p.like.emptied(); err != nil {
 				return nil, err
 			}
 			records.add(page)

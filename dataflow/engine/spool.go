@@ -6,36 +6,27 @@ package engine
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/staged"
 )
 
-// A spillFile takes the pages of one step. It is made when the first comes, and is safe for concurrent use.
+// A spillFile takes the pages of one step, and is safe for concurrent use.
 type spillFile struct {
-	opening sync.Once
-	file    *staged.Scratch
-	err     error
-	end     atomic.Int64
-	owner   *step
+	tape     staged.Tape
+	fetching sync.WaitGroup
+	owner    *step
 }
 
 func (f *spillFile) write(data []byte) (at int64, err error) {
-	if f.opening.Do(func() { f.file, f.err = staged.NewScratch() }); f.err != nil {
-		return 0, f.owner.failed(staged.ScratchError(f.err))
-	}
 	f.owner.run.tally.spilled.Add(int64(len(data)))
-	at = f.end.Add(int64(len(data))) - int64(len(data))
-	_, err = f.file.WriteAt(data, at)
+	at, err = f.tape.Add(data)
 	return at, f.owner.failed(staged.ScratchError(err))
 }
 
 func (f *spillFile) close() {
-	if f.file != nil {
-		f.file.Close()
-		f.file = nil
-	}
+	f.fetching.Wait()
+	f.tape.Close()
 }
 
 // A slip stands for a page of a spool, wherever that is.
@@ -60,6 +51,33 @@ func (f *spillFile) put(s *slip) (err error) {
 	return err
 }
 
+// A pager reads pages in order, each while the one before it is in use.
+type pager struct {
+	file *spillFile
+	// slips are those of the pages that are yet to come.
+	slips []slip
+	ahead func() (page, error)
+}
+
+func (p *pager) next() (page, error) {
+	if p.ahead == nil {
+		p.ahead = p.file.fetch(p.slips[0])
+	}
+	get := p.ahead
+	if p.slips, p.ahead = p.slips[1:], nil; len(p.slips) > 0 {
+		p.ahead = p.file.fetch(p.slips[0])
+	}
+	return get()
+}
+
+func (f *spillFile) fetch(s slip) func() (page, error) {
+	get := sync.OnceValues(func() (page, error) { return f.get(s) })
+	if s.kept == nil {
+		f.fetching.Go(func() { _, _ = get() })
+	}
+	return get
+}
+
 func (f *spillFile) get(s slip) (page, error) {
 	if s.kept != nil {
 		return *s.kept, nil
@@ -81,8 +99,7 @@ func (f *spillFile) read(s slip, data []byte) error {
 		copy(data, s.kept.bytes[:s.size-column.Slack])
 		return nil
 	}
-	_, err := f.file.ReadAt(data[:s.size-column.Slack], s.at)
-	return f.owner.failed(staged.ScratchError(err))
+	return f.owner.failed(staged.ScratchError(f.tape.Read(data[:s.size-column.Slack], s.at)))
 }
 
 // A spool is rows in the order of their arrival. Those of a run also have keys, which are in order.
