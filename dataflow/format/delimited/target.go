@@ -83,7 +83,8 @@ func (t Target) writer() (*writer, error) {
 func (t Target) CheckOf(field int) format.Check {
 	t.Layout = t.Layout[field : field+1]
 	w, err := t.writer()
-	if err != nil || w.syntax.quote >= 0 && (w.charset.Encoding == nil || w.charset.Mark != "") {
+	isPlain := t.Layout[0].Format == "" && !t.Layout[0].Type.Kind.HasBytes() // which every encoding can spell
+	if err != nil || w.syntax.quote >= 0 && (w.charset.Encoding == nil || w.charset.Mark != "" || isPlain) {
 		return nil
 	}
 	return func(v *column.Vector, i int) string {

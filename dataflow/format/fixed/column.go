@@ -4,6 +4,7 @@ package fixed
 import (
 	"bytes"
 	"fmt"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 
@@ -126,7 +127,9 @@ func (r *Ruler) isDirect(text []byte) bool { return r.plain && ascii.Valid(text)
 // Advance returns the size of the start of text that takes some positions, and those that it does
 // take: fewer if the text ends, and more if the last character reaches past them.
 func (r *Ruler) Advance(text []byte, positions int) (size, taken int) {
-	if size = min(positions, len(text)); r.isDirect(text[:size]) {
+	if !r.bytes {
+		return advanceCharacters(text, positions)
+	} else if size = min(positions, len(text)); r.isDirect(text[:size]) {
 		return size, size
 	}
 	for size = 0; taken < positions && size < len(text); {
@@ -134,6 +137,20 @@ func (r *Ruler) Advance(text []byte, positions int) (size, taken int) {
 		size, taken = size+n, taken+r.width(c)
 	}
 	return size, taken
+}
+
+// advanceCharacters counts eight bytes at a time.
+func advanceCharacters(text []byte, count int) (size, taken int) {
+	for ; size < len(text); size += 8 {
+		starts := column.Starts(text[size:])
+		if taken += bits.OnesCount64(starts); taken > count {
+			for range bits.OnesCount64(starts) - (taken - count) {
+				starts &= starts - 1
+			}
+			return size + bits.TrailingZeros64(starts)/8, count
+		}
+	}
+	return len(text), taken
 }
 
 // Measure returns the positions that a text takes.
