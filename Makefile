@@ -3,6 +3,8 @@ TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sluice-tools
 LINT_VERSION := v2.12.2
 LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 PYTHON := $(TOOLS)/python/bin/python
+NFPM_VERSION := v2.46.3
+NFPM := $(TOOLS)/nfpm-$(NFPM_VERSION)/nfpm
 EXAMPLE := build/examples/regional-summary
 
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev fonts-wqy-microhei
@@ -50,11 +52,38 @@ test-race: window-packages
 	go test -race -short -timeout 20m ./dataflow/engine ./dataflow/job ./dataflow/staged ./dataflow/keyed ./dataflow/format/... ./preview
 
 build: window-packages
-	go build -o sluice .
+	go build -buildvcs=auto -o sluice .
 
 headless:
 	@.ci/packages ca-certificates
-	CGO_ENABLED=0 go build -tags headless -o build/sluice-headless .
+	CGO_ENABLED=0 go build -buildvcs=auto -tags headless -o build/sluice-headless .
+
+# See docs/install.md.
+.PHONY: install uninstall package package-deb package-windows-designer
+PREFIX ?= $(HOME)/.local
+export PREFIX DESTDIR
+
+install: build
+	@.ci/packages shared-mime-info desktop-file-utils
+	packaging/prefix install
+
+uninstall:
+	packaging/prefix uninstall
+
+package: package-deb package-linux-amd64 package-windows-amd64 package-darwin-arm64 package-windows-designer
+
+package-deb: build $(NFPM)
+	@.ci/packages dpkg-dev
+	packaging/deb $(NFPM)
+
+package-windows-designer: headless
+	@.ci/packages zip gcc-mingw-w64-x86-64-win32
+	packaging/archive designer windows-amd64
+
+# The headless program for a system as Go names it, such as package-linux-arm64.
+package-%: headless
+	@.ci/packages zip
+	packaging/archive headless $*
 
 # The linter's cache holds absolute paths, so each checkout has its own.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
@@ -99,6 +128,9 @@ python:
 	@.ci/packages python3 python3-venv
 	@test -x $(PYTHON) || python3 -m venv $(TOOLS)/python
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check --upgrade -r bench/requirements.txt
+
+$(NFPM):
+	GOBIN=$(dir $@) go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)
 
 $(LINT):
 	GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

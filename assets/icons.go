@@ -23,17 +23,11 @@ var Logo fyne.Resource = fyne.NewStaticResource("sluice.svg", logo)
 
 // Icon returns a drawing from the folder icons, in a tone that follows the
 // theme. A component's icon has the name of its kind. A name without a drawing
-// gets that of "object". Icons compare equal if their name and tone do.
+// gets that of "object", so a kind needs none. Icons compare equal if their name and tone do.
 func Icon(name string, tone Tone) fyne.Resource { return IconAt(name, tone, IconSize) }
 
 // IconAt is Icon for another size than IconSize.
 func IconAt(name string, tone Tone, size float32) fyne.Resource { return icon{name, tone, size} }
-
-// HasIcon reports whether there is a drawing of that name.
-func HasIcon(name string) bool {
-	_, err := icons.ReadFile("icons/" + name + ".svg")
-	return err == nil
-}
 
 type icon struct {
 	name string

@@ -23,6 +23,14 @@ func TestEveryIconTakesTheThemesColourAndItsSize(t *testing.T) {
 	}
 }
 
+func TestAKindWithoutADrawingHasThePlainOne(t *testing.T) {
+	test.NewTempApp(t)
+	plain := Icon("object", Source).Content()
+	if !bytes.Equal(Icon("new-kind", Source).Content(), plain) || bytes.Equal(Icon("filter", Source).Content(), plain) {
+		t.Error("just the kinds without a drawing must have that of object")
+	}
+}
+
 func TestNoFontReplacesCharacters(t *testing.T) {
 	for _, font := range []fyne.Resource{regular, bold, italic} {
 		for _, feature := range []string{"calt", "liga", "clig", "rlig"} {

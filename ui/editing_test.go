@@ -25,12 +25,7 @@ canvas:
   Out: {x: 560, y: 20, expanded: true}
 `
 
-func TestEveryKindHasAnIconAndEveryCommandItsOwnKeys(t *testing.T) {
-	for _, kind := range component.Kinds() {
-		if !assets.HasIcon(kind.Name) {
-			t.Errorf("assets/icons has no %s.svg", kind.Name)
-		}
-	}
+func TestEveryCommandHasItsOwnKeys(t *testing.T) {
 	taken := map[string]string{}
 	for _, menu := range newUser(t).commands.menus() {
 		for _, c := range menu.commands {
