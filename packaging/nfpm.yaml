@@ -13,8 +13,11 @@ description: |
   a value silently, and every row can be traced to its source.
 depends:
   - ${LINKED}
-  # The window loads these as it opens.
-  - libgl1
+  # The window loads these as it opens, on Wayland or on X11.
+  - libegl1
+  - libwayland-cursor0
+  - libwayland-egl1
+  - libxkbcommon0
   - libx11-6
   - libxcursor1
   - libxi6
