@@ -10,7 +10,7 @@ EXAMPLE := build/examples/regional-summary
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev fonts-wqy-microhei
 TEST_PACKAGES := libreoffice-calc-nogui xvfb xdotool imagemagick openbox x11-utils zip libxml2-utils
 
-.PHONY: run test test-services test-spark test-opinion test-race fuzz bench-spark build headless lint bench bench-kinds bench-memory bench-database reference python window-packages
+.PHONY: run test test-services test-spark test-opinion test-endurance test-race fuzz bench-spark build headless lint bench bench-kinds bench-memory bench-database reference python window-packages
 
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
 run: build
@@ -45,8 +45,12 @@ test-opinion: headless python
 FUZZTIME ?= 10m
 fuzz:
 	grep -ro --include='*_test.go' '^func Fuzz\w*' dataflow | sed 's|/[^/]*:func||' | grep -e '$(ONLY)' | while read -r package name; do \
-		go test ./$$package -run none -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5s -parallel 1 || exit; \
+		go test ./$$package -run none -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 50x -parallel 1 || exit; \
 	done
+
+test-endurance: window-packages
+	@.ci/packages $(TEST_PACKAGES)
+	go test ./ui -count 1 -timeout 2h -v -run 'TestRandomGestures|TestPreviewsLeakNothing' -gestures 10000 -previews 1h
 
 test-race: window-packages
 	go test -race -short -timeout 20m ./dataflow/engine ./dataflow/job ./dataflow/staged ./dataflow/keyed ./dataflow/format/... ./preview

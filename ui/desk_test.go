@@ -138,11 +138,21 @@ func (d *desk) quit() {
 // look returns the screen, once the window has dealt with all input so far.
 func (d *desk) look() (seen screen) {
 	d.Helper()
-	_, err := fmt.Fprintln(d.requests)
+	d.ask("", &seen)
+	return seen
+}
+
+func (d *desk) usage() (now usage) {
+	d.ask("usage", &now)
+	return now
+}
+
+func (d *desk) ask(request string, reply any) {
+	d.Helper()
+	_, err := fmt.Fprintln(d.requests, request)
 	d.must(err)
 	d.must(d.replies.SetReadDeadline(time.Now().Add(patience)))
-	d.must(d.decoder.Decode(&seen))
-	return seen
+	d.must(d.decoder.Decode(reply))
 }
 
 func (d *desk) screenshot(name string) {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"os"
+	"runtime"
 	"testing"
 	"time"
 
@@ -50,13 +51,28 @@ type sight struct {
 
 func (s sight) centre() fyne.Position { return fyne.NewPos((s.Min.X+s.Max.X)/2, (s.Min.Y+s.Max.Y)/2) }
 
-// answer sends a screen for each request.
+// A usage is what the program holds after collecting its garbage.
+type usage struct{ HeapKB, Goroutines int }
+
+func usageNow() usage {
+	runtime.GC()
+	runtime.GC() // which empties the pools
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return usage{int(stats.HeapAlloc / 1000), runtime.NumGoroutine()}
+}
+
+// answer sends a screen for each empty request, and the usage for any other.
 func (d *designer) answer() {
 	replies := json.NewEncoder(os.Stdout)
 	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {
 		awaitFrames(3)
-		var seen screen
-		fyne.DoAndWait(func() { seen = d.look() })
+		var seen any
+		if requests.Text() == "" {
+			fyne.DoAndWait(func() { seen = d.look() })
+		} else {
+			seen = usageNow()
+		}
 		if replies.Encode(seen) != nil {
 			break
 		}
