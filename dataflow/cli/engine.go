@@ -6,6 +6,9 @@ import (
 	"sluice/dataflow/job"
 )
 
+// parseCluster is replaced by tests.
+var parseCluster = job.ParseCluster
+
 // engineOption adds --engine. The address is read after the flags, whose errors would repeat its token.
 func engineOption(cmd *cobra.Command, options *job.Options) {
 	address := cmd.Flags().String("engine", "local", "run on Apache Spark, through the Spark Connect server at `sc://HOST:PORT`")
@@ -15,7 +18,7 @@ func engineOption(cmd *cobra.Command, options *job.Options) {
 			err = earlier(cmd, args)
 		}
 		if err == nil && *address != "local" {
-			options.Engine, err = job.ParseCluster(*address)
+			options.Engine, err = parseCluster(*address)
 		}
 		return err
 	}

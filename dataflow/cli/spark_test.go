@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"sluice/dataflow/cli"
 	"sluice/dataflow/connect/servertest"
 	"sluice/dataflow/connect/spark"
 )
@@ -14,6 +15,7 @@ const engineVariable = "SLUICE_SCRIPTS_ENGINE"
 // withEngine sends a script's runs and previews to Spark, if its test says so.
 func withEngine(args []string) []string {
 	if address := os.Getenv(engineVariable); address != "" && len(args) > 0 && slices.Contains([]string{"run", "preview"}, args[0]) {
+		cli.LeaveFilesToSpark()
 		return append(args, "--engine", address)
 	}
 	return args

@@ -86,7 +86,27 @@ func (k *Kind) Announce(env *Environment, object *dataflow.Object, phase int) {
 	if splitter, ok := k.skim(env, object.Settings).(interface{ pattern(string) string }); ok {
 		path = splitter.pattern(path)
 	}
-	env.Targets = append(env.Targets, Target{env.Prefix + object.Name, Covers(path), phase})
+	env.Targets = append(env.Targets, Target{env.Prefix + object.Name, writes(path), phase})
+}
+
+// writes is Covers for a destination. At an address of the cluster's that is a whole folder, and file:// is a second name for a path here.
+func writes(path string) func(resolved string) bool {
+	names := []string{path}
+	if format.IsOnCluster(path) {
+		names = append(names, strings.TrimRight(path, "/")+"/**")
+	} else {
+		names = append(names, "file://"+filepath.ToSlash(staged.Resolve(path)))
+	}
+	if here, isHere := strings.CutPrefix(path, "file://"); isHere {
+		names = append(names, staged.Resolve(here)+"/**")
+	}
+	var tests []func(string) bool
+	for _, name := range names {
+		tests = append(tests, Covers(name))
+	}
+	return func(resolved string) bool {
+		return slices.ContainsFunc(tests, func(covers func(string) bool) bool { return covers(resolved) })
+	}
 }
 
 // laterTargets lists the destinations of the object's phase and of later ones.

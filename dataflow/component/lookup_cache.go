@@ -75,10 +75,14 @@ func (c lookupCache) rows(b *Builder, keys []lookupKey, o lookupOptions) Stream 
 			lookup.Keys, asked = append(lookup.Keys, at), append(asked, field)
 		}
 	}
+	var whole format.Source = database.Whole(lookup.Table, d.Layout)
 	if inFile {
-		lookup.Table = c.file(b, lookup).Open
+		cache, fillsFile := c.file(b, lookup)
+		if lookup.Table, whole = cache.Open, database.Whole(cache.Open, d.Layout); fillsFile {
+			whole = keeping{whole}
+		}
 	}
-	switch whole := database.Whole(lookup.Table, d.Layout); {
+	switch {
 	case b.env.Whole || b.isBehindLock():
 		return b.tableOf(whole)
 	case c.Cache != "static" && len(asked) > 0:
@@ -98,21 +102,27 @@ func (c lookupCache) rows(b *Builder, keys []lookupKey, o lookupOptions) Stream 
 	return b.result.Tables["table"]
 }
 
-func (c lookupCache) file(b *Builder, lookup database.Lookup) database.Cache {
-	cache := database.Cache{Selection: b.lookedUp.Selection, Rebuild: c.Rebuild, Keys: lookup.Keys, Chunk: lookup.Batch}
+// keeping is a source that fills a persistent cache, which only a run on this machine does.
+type keeping struct{ format.Source }
+
+func (keeping) KeepsCopy() {}
+
+func (c lookupCache) file(b *Builder, lookup database.Lookup) (cache database.Cache, fillsFile bool) {
+	cache = database.Cache{Selection: b.lookedUp.Selection, Rebuild: c.Rebuild, Keys: lookup.Keys, Chunk: lookup.Batch}
 	for _, name := range c.CacheKey {
 		cache.Unique = append(cache.Unique, cache.Layout.Index(string(name)))
 	}
 	if c.Cache != "persistent" {
-		return cache
+		return cache, false
 	}
 	cache.File = b.env.locate(c.CacheFile)
-	if made, err := cache.Made(b.Context()); err != nil {
+	made, err := cache.Made(b.Context())
+	if err != nil {
 		b.Problem("cache_file", "%v", err)
 	} else if !made.IsZero() {
 		b.Notice("cache_file", "it looks up %s as that was on %s; for today's rows delete the file, or set rebuild", cache.Label(), made.Format(time.DateTime))
 	}
-	return cache
+	return cache, made.IsZero()
 }
 
 // askFor asks for the rows of each combination of some fields' values. Beside those rows stand further fields of the first record that had it.

@@ -16,9 +16,12 @@ import (
 // cluster is where jobOf's jobs run. It is nil outside the tests named TestSpark*.
 var cluster *job.Cluster
 
-// isGap reports whether a case ended in saying what Spark cannot do alike.
+// optionGaps are the reasons for which a case of TestSparkOptions may end on Spark.
+var optionGaps = []string{`the format "d MMM yyyy"`, "the function HashCode", "the standard-deviation of integer", "the sum of float", "has more digits than Spark holds"}
+
+// isGap reports whether a case ended in one of those.
 func isGap(result string) bool {
-	return cluster != nil && (strings.Contains(result, "cannot run on Spark") || strings.Contains(result, "than Spark holds"))
+	return cluster != nil && slices.ContainsFunc(optionGaps, func(gap string) bool { return strings.Contains(result, gap) })
 }
 
 func onSpark(t *testing.T) {
@@ -48,8 +51,10 @@ func TestSparkExamples(t *testing.T) {
 			continue
 		}
 		t.Run(kind.Name, func(t *testing.T) {
+			// The engine judges the first and last lines of a file that Spark reads, which would leave nothing to a transformation's SQL.
+			cluster.Large = int64(1 - transforms)
 			got := regexp.MustCompile(`(?m)^(error|warning): (?s).*`).ReplaceAllString(resultOf(t, kind), "")
-			if isGap(got) && !slices.Contains(core, kind.Name) && strings.Contains(string(page), "`"+kind.Name+"`") {
+			if strings.Contains(got, "cannot run on Spark") && !slices.Contains(core, kind.Name) && strings.Contains(string(page), "`"+kind.Name+"`") {
 				t.Skip(got)
 			} else if got != kind.Example.Result {
 				t.Fatalf("it gives\n%swant\n%s", got, kind.Example.Result)

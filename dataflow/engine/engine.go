@@ -34,6 +34,8 @@ type Options struct {
 	Trace bool
 	// Spared has files that no value may give its name to, each with who needs it.
 	Spared map[string]string
+	// Tables is Result.Tables of the runs that read the records which this one is handed.
+	Tables []string
 	// Weigh counts each port's bytes, which costs a little time.
 	Weigh bool
 	// Progress is told of the state a few times a second, on another goroutine.
@@ -82,6 +84,9 @@ func Run(ctx context.Context, ends []*plan.Node, options Options) (*Result, erro
 	defer r.budget.close()
 	for path, owner := range options.Spared {
 		r.spared.Store(fileKey(path), owner)
+	}
+	for _, table := range options.Tables {
+		r.tally.tables.Store(table, true)
 	}
 	nodes := plan.Order(ends...)
 	r.prepare(nodes)

@@ -28,9 +28,9 @@ type Result struct {
 	Tallies
 	// ByObject has each object's share of the tallies.
 	ByObject map[string]Tallies
-	// Files names those that origins count.
-	Files []string
-	Trace *Trace
+	// Files names those that origins count, and Tables those of them that are a database's.
+	Files, Tables []string
+	Trace         *Trace
 	// Spilled is the bytes that were written to temporary files.
 	Spilled int64
 	// Progress is the share of the sources that has been read.
@@ -220,5 +220,6 @@ func (r *run) result() *Result {
 		result.Add(of.object, Tallies{Errors: count * column.Bool(of.Severity == column.Error), Warnings: count * column.Bool(of.Severity == column.Warning)})
 	}
 	result.Files = append([]string{}, t.files...)
+	result.Tables = slices.DeleteFunc(slices.Clone(t.files), func(file string) bool { return !t.isTable(file) })
 	return result
 }

@@ -153,6 +153,11 @@ func walk(server Server, top, pattern string) (files []File, err error) {
 		}
 		entries, err := serverOr(server).ReadDir(pathIn(top, within))
 		in, deep := new(folder), open >= 0 && depth >= open
+		if hider, hides := server.(Hider); hides && err == nil && deep {
+			err = hider.Hidden(pathIn(top, within), "*")
+		} else if hides && err == nil && depth < len(names) {
+			err = hider.Hidden(pathIn(top, within), names[depth])
+		}
 		var leads func(string) bool
 		if !deep && depth < len(names)-1 {
 			leads = Matcher(names[depth])

@@ -21,6 +21,12 @@ type Server interface {
 	Open(File) (Section, error)
 }
 
+// A Hider is a server that leaves some names out of ReadDir.
+type Hider interface {
+	// Hidden is an error if a folder has such a name that may fit a pattern.
+	Hidden(folder, pattern string) error
+}
+
 // serverOr returns the server or, for nil, this machine.
 func serverOr(s Server) Server {
 	if s == nil {

@@ -56,7 +56,7 @@ func (s *sheet) convert(v value, c column.Conversion) value {
 
 // shortest is a float as a decimal if that has up to 15 digits, which no other decimal of that length reads back as.
 func (s *sheet) shortest(float string) string {
-	exact := s.let("try_cast(%s AS DECIMAL(38, %d))", float, freePlaces)
+	exact := s.let("try_cast(%s AS DECIMAL(38, %d))", float, FreePlaces)
 	digits := s.let("try_cast(%s AS STRING)", exact)
 	return s.let("IF(CAST(%s AS DOUBLE) = %s AND length(trim(BOTH '-0' FROM replace(%[1]s, '.'))) <= 15, %[3]s, NULL)", digits, float, exact)
 }

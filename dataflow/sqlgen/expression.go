@@ -112,7 +112,7 @@ func (s *sheet) call(e *expr.Expr, args []value) value {
 	}
 	c := &call{sheet: s, Expr: e, args: args}
 	for i, arg := range args {
-		if e.Type.Scale == column.AnyScale && arg.Scale > freePlaces {
+		if e.Type.Scale == column.AnyScale && arg.Scale > FreePlaces {
 			args[i] = s.convert(arg, column.Conversion{To: e.Type})
 		}
 		c.doubts = append(c.doubts, s.when(c.taken(i), args[i].doubt))
@@ -247,10 +247,10 @@ func (c *call) product(a, b value) string {
 	if a.Scale != column.AnyScale {
 		shares = []int{a.Scale}
 	} else if b.Scale != column.AnyScale {
-		shares = []int{freePlaces - b.Scale}
+		shares = []int{FreePlaces - b.Scale}
 	}
 	return "coalesce(" + list(shares, ", ", func(places int) string {
-		return fmt.Sprintf("try_multiply(%s, %s)", at(a, places), at(b, freePlaces-places))
+		return fmt.Sprintf("try_multiply(%s, %s)", at(a, places), at(b, FreePlaces-places))
 	}) + ")"
 }
 

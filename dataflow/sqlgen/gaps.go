@@ -23,13 +23,20 @@ const (
 	splitGap     = "splitting a text without a separator"
 )
 
-// FolderGap is the reason where Parts cannot write a result at an address of the cluster's.
-const FolderGap = "writing at an address of the cluster's, other than as Parquet without a time of day, or as JSON Lines or delimited text without floats and binary values, in UTF-8 with a header and the usual quotes"
+// The reasons for which a plan is refused as a whole. FolderGap is for where Parts cannot write a result.
+const (
+	FolderGap = "writing at an address of the cluster's, other than as Parquet without a time of day or a decimal that has no scale, " +
+		"or as JSON Lines or delimited text without floats and binary values, in UTF-8 with a header and the usual quotes"
+	FolderNameGap = "writing at an address of the cluster's that is no folder of its own, or has a hidden name, a wildcard or the name of a packed file"
+	OwnInputGap   = "replacing a folder from which %s reads"
+	PhaseGap      = "reading the records of an earlier phase's destination"
+	CacheGap      = "filling a lookup's persistent cache"
+)
 
 // Gaps lists those reasons in general words, for the docs.
 func Gaps() []string {
 	return []string{
-		nestedGap, callGap, readGap, changeGap, splitGap, FolderGap,
+		nestedGap, callGap, readGap, changeGap, splitGap, CacheGap, PhaseGap, FolderGap, FolderNameGap, fmt.Sprintf(OwnInputGap, "the flow"),
 		fmt.Sprintf(statisticGap, "sum, average, median, variance or concatenation", column.Float),
 		fmt.Sprintf(statisticGap, "variance", "unscaled or very fine decimal"), fmt.Sprintf(statisticGap, "standard deviation", "any"),
 		fmt.Sprintf(formatGap, "`dd MMM yyyy`, and others like it"), fmt.Sprintf(patternGap, "`Matches` and its kin", "a pattern that is not fixed, or that repeats a group"),

@@ -68,7 +68,7 @@ func (m summary) of(f plan.Function, field string, c int) string {
 			return fmt.Sprintf("try_cast(get(%s, CAST(%s div 2 AS INT)) AS DECIMAL(38, %d))", sorted, index, placesOf(v.Type))
 		}
 		double := s.let("try_add(%s, %s)", middle("("+count()+" - 1)"), middle(count()))
-		half := s.let("try_multiply(try_cast(%s AS DECIMAL(38, %d)), 0.5BD)", double, freePlaces-1)
+		half := s.let("try_multiply(try_cast(%s AS DECIMAL(38, %d)), 0.5BD)", double, FreePlaces-1)
 		sql = s.let("IF(try_subtract(try_add(%s, %[1]s), %s) = 0, %[1]s, NULL)", half, double)
 	}
 	result, _ := f.Result(v.Type)

@@ -18,6 +18,11 @@ type Output struct {
 	Query, Format, Compression string
 }
 
+// HeaderSettings are for Parts with a header. Spark would put that before records that were sent, and only then cut them into parts.
+func HeaderSettings() map[string]string {
+	return map[string]string{"spark.sql.optimizer.excludedRules": "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation"}
+}
+
 // Parts is the output for a target's records. Each part of a delimited file starts with the header, which may be empty.
 // It reports false where Spark cannot write them alike.
 func Parts(target format.Target, columns []int, in Relation, header string) (Output, bool) {
@@ -85,6 +90,10 @@ func (s *sheet) stored(v value) string {
 		return "timestamp_micros(" + v.sql + ")"
 	case column.Time:
 		s.refuse("Spark writes no time of day")
+	case column.Decimal:
+		if v.Scale == column.AnyScale {
+			s.refuse("it would read back with %d places", FreePlaces)
+		}
 	case column.Member:
 		return fmt.Sprintf("IF(%s IS NULL, NULL, named_struct(%s))", v.sql, eachField(v.Type, func(i int, f column.Field) string { return text(f.Name) + ", " + s.stored(v.field(i)) }))
 	case column.Collection:

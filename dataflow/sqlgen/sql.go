@@ -47,12 +47,12 @@ func PieceSettings(size int64) map[string]string {
 	return map[string]string{"spark.sql.files.maxPartitionBytes": fmt.Sprint(size), "spark.sql.files.openCostInBytes": fmt.Sprint(size)}
 }
 
-// freePlaces is the scale at which Spark holds a decimal that has none.
-const freePlaces = 18
+// FreePlaces is the scale at which Spark holds a decimal that has none.
+const FreePlaces = 18
 
 func placesOf(t column.Type) int {
 	if t.Scale == column.AnyScale {
-		return freePlaces
+		return FreePlaces
 	}
 	return t.Scale
 }
@@ -92,13 +92,13 @@ func Holds(v *column.Vector, i int) bool {
 	if v.Type.Scale != column.AnyScale || v.IsNull(i) {
 		return true
 	}
-	_, exact, fits := v.Dec(i).Rescale(freePlaces)
+	_, exact, fits := v.Dec(i).Rescale(FreePlaces)
 	return exact && fits
 }
 
 // TooWide is the cause for a value that Spark cannot hold.
 func TooWide(value string) string {
-	return fmt.Sprintf("Spark cannot hold %s: there a decimal without a scale has at most %d digits before its point and %d after it", value, column.MaxDigits-freePlaces, freePlaces)
+	return fmt.Sprintf("Spark cannot hold %s: there a decimal without a scale has at most %d digits before its point and %d after it; round it, or give it a scale", value, column.MaxDigits-FreePlaces, FreePlaces)
 }
 
 // Carrier is the kind in which flat values travel to and from Spark: Integer, Float or Binary. Decimals are spelled out.

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -36,7 +37,7 @@ func ParseAddress(text string) (Address, error) {
 		if value, err = url.PathUnescape(value); err != nil || !found {
 			return Address{}, errors.New("each parameter of a Spark address is written ;NAME=VALUE, with %25 for a percent sign")
 		}
-		switch key {
+		switch key = strings.ToLower(strings.TrimSpace(key)); key {
 		case "use_ssl":
 			tls = value
 		case "token":
@@ -49,14 +50,28 @@ func ParseAddress(text string) (Address, error) {
 			a.headers[key] = value
 		}
 	}
-	// As in Spark's own clients, a token turns TLS on unless the server is on this machine.
-	exposed := a.token != "" && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()
+	// As in Spark's own clients, a token turns TLS on unless the server is on this machine. Any header may be one.
+	exposed := (a.token != "" || len(a.headers) > 0) && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()
 	if a.secure, err = strconv.ParseBool(cmp.Or(tls, fmt.Sprint(exposed))); err != nil {
 		return Address{}, errors.New("use_ssl in a Spark address is true or false")
 	} else if exposed && !a.secure {
-		return Address{}, errors.New("a token is sent only over TLS; leave use_ssl=false out of the Spark address")
+		return Address{}, errors.New("a token or a header is sent only over TLS; leave use_ssl=false out of the Spark address")
 	}
 	return a, nil
+}
+
+// mask hides the token and the words of headers, but for those so short that any text has them.
+func (a Address) mask(text string) string {
+	const shortest = 3
+	secrets := strings.Fields(a.token)
+	for _, value := range a.headers {
+		secrets = append(secrets, slices.DeleteFunc(strings.Fields(value), func(word string) bool { return len(word) < shortest })...)
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) }) // one may hold another
+	for _, secret := range secrets {
+		text = strings.ReplaceAll(text, secret, "***")
+	}
+	return text
 }
 
 // String is the address without its parameters.

@@ -162,13 +162,16 @@ func (a *answer) status() error {
 	if err != nil || cause == "" {
 		cause = "the call ended with the status " + cmp.Or(get("Grpc-Status"), "missing")
 	} else if parts := strings.Split(cause, sqlgen.StopMark); len(parts) > 2 && strings.Contains(parts[0], "USER_RAISED_EXCEPTION") {
-		return errors.New(parts[1])
-	} else if a.token != "" {
-		cause = strings.ReplaceAll(cause, a.token, "***")
+		return raisedError(parts[1])
 	}
 	cause, _, _ = strings.Cut(strings.TrimSpace(cause), "\n")
 	return &serverError{a.Address, cause}
 }
+
+// A raisedError is the cause with which the SQL itself ended a job.
+type raisedError string
+
+func (e raisedError) Error() string { return string(e) }
 
 // A serverError is one that Spark has reported.
 type serverError struct {
@@ -177,7 +180,7 @@ type serverError struct {
 }
 
 func (e *serverError) Error() string {
-	return fmt.Sprintf("Spark at %v failed: %s", e.Address, e.cause)
+	return fmt.Sprintf("Spark at %v failed: %s", e.Address, e.mask(e.cause))
 }
 
 type lostError struct {

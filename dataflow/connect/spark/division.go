@@ -1,6 +1,8 @@
 package spark
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 	"sluice/dataflow/format"
 	"sluice/dataflow/plan"
 	"sluice/dataflow/sqlgen"
+	"sluice/dataflow/staged"
 )
 
 // A division says which nodes of a plan Spark runs.
@@ -66,14 +69,39 @@ func (d *division) folderGap(n *plan.Node, write plan.Write) string {
 	if _, can := sqlgen.Parts(write.Target, write.Columns, sqlgen.Relation{Shape: d.shape(n.Inputs[0])}, ""); !can || write.Split != nil || d.here[n.Inputs[0].Node] {
 		return sqlgen.FolderGap
 	} else if strings.Trim(rest, "/") == "" || !sqlgen.CanName(write.Path) {
-		return "a result there needs a folder of its own, with a plain name that is not that of a packed file"
+		return sqlgen.FolderNameGap
 	}
 	for _, other := range d.nodes {
 		if scan, _ := other.Op.(plan.Scan); scan.Path != "" && other.Phase <= n.Phase && strings.HasPrefix(asAddress(scan.Path), strings.TrimRight(write.Path, "/")+"/") {
-			return "replacing a folder from which " + other.Object + " reads"
+			return fmt.Sprintf(sqlgen.OwnInputGap, other.Object)
 		}
 	}
 	return ""
+}
+
+// keepsCopy reports whether a source writes a file as it is read. Sources are read without effects, long before their phase commits.
+func keepsCopy(n *plan.Node) bool {
+	scan, _ := n.Op.(plan.Scan)
+	_, keeps := scan.Source.(interface{ KeepsCopy() })
+	return keeps
+}
+
+// replacer returns a destination that replaces a scan's file while a later phase is yet to read its records, if there is one.
+func (d *division) replacer(scan *plan.Node, file string) *plan.Node {
+	last, follows := 0, map[*plan.Node]bool{scan: true}
+	for _, n := range d.nodes {
+		if slices.ContainsFunc(n.Inputs, func(p plan.Port) bool { return follows[p.Node] }) {
+			follows[n], last = true, max(last, d.phaseOf(n))
+		}
+	}
+	resolved := func(path string) string { return filepath.ToSlash(staged.Resolve(strings.TrimPrefix(path, "file://"))) }
+	for _, n := range d.nodes {
+		write, _ := n.Op.(plan.Write)
+		if write.Path != "" && d.phaseOf(n) >= d.phaseOf(scan) && d.phaseOf(n) < last && format.Matcher(resolved(write.Path))(resolved(file)) {
+			return n
+		}
+	}
+	return nil
 }
 
 func (d *division) gaps() (gaps []column.Message) {
@@ -82,10 +110,12 @@ func (d *division) gaps() (gaps []column.Message) {
 		if !d.here[n] {
 			gap = sqlgen.Gap(n, d.needs[n.Port(0)])
 		} else if slices.ContainsFunc(n.Inputs, func(p plan.Port) bool { return d.here[p.Node] && d.phaseOf(p.Node) != d.phaseOf(n) }) {
-			gap = "reading the records of an earlier phase's destination"
+			gap = sqlgen.PhaseGap
 		}
 		if write, _ := n.Op.(plan.Write); format.IsOnCluster(write.Path) {
 			gap = d.folderGap(n, write)
+		} else if keepsCopy(n) && !d.preview {
+			gap = sqlgen.CacheGap
 		}
 		if m := (column.Message{Object: n.Object, Cause: "this cannot run on Spark with the same result: " + gap}); gap != "" && !slices.Contains(gaps, m) {
 			gaps = append(gaps, m)

@@ -29,6 +29,9 @@ func TestAddresses(t *testing.T) {
 		"sc://host:1/;use_ssl=true;token=secret":   "sc://host:1",
 		"sc://[::1]:1/;token=secret;use_ssl=false": "sc://[::1]:1",
 		"sc://host/;token=secret;use_ssl=false":    "only over TLS",
+		"sc://host/;Token=secret;use_SSL=false":    "only over TLS",
+		"sc://host/;x-key=secret;use_ssl=false":    "only over TLS",
+		"sc://host/;USE_SSL=maybe":                 "true or false",
 		"sc://host;token=secret":                   "looks like",
 		"sc://host/;token=secret%":                 "percent sign",
 		"sc://host/;use_ssl=maybe":                 "true or false",
@@ -75,10 +78,10 @@ func TestATokenIsNeverShown(t *testing.T) {
 		w.Header().Set("Content-Type", "application/grpc")
 		w.Header().Set("Grpc-Status", "16")
 		w.Header().Set("Grpc-Message", r.Header.Get("Authorization")+" is not valid for "+r.Header.Get("X-Cluster"))
-	})) + ";x-cluster=7")
+	})) + ";X-Cluster=7%20hidden")
 	must(t, err)
 	path := files(t, source+"}\n"+to("In"), "in.csv", orders(), "out0.csv", "old")(t.TempDir())
-	requireFailure(t, runFlow(t.Context(), t, path, c), "Bearer *** is not valid for 7")
+	requireFailure(t, runFlow(t.Context(), t, path, c), "Bearer *** is not valid for 7 ***")
 }
 
 // overTLS returns the address of a server whose certificate this process trusts.

@@ -8,42 +8,34 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path"
+	"slices"
 	"strings"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/delimited"
+	"sluice/dataflow/lazy"
 	"sluice/dataflow/plan"
 	"sluice/dataflow/sqlgen"
 	"sluice/dataflow/staged"
 )
 
-// A folder is a staged.Change. Spark shows the parts only once it has written all, but it first removes any old ones.
-// So while they are replaced, a spare folder has the whole new result.
+// A folder is a staged.Change. Spark cannot rename, shows the parts only once it has written all, and first removes any old ones.
+// So a new folder is written in its place and removed unless the phase commits. While an old one is replaced, a spare folder has the whole new result.
 type folder struct {
-	*session
+	*run
 	sqlgen.Output
-	address, spare string
-	// replaces says that there is an old result, and spared that the spare folder is there and not needed.
-	replaces, spared bool
+	address string
+	// replaces says that there is an old result.
+	replaces bool
+	// draft is the folder that Prepare wrote, until that is to stay.
+	draft string
 }
+
+var partName = lazy.Regexp(`^part-\d{5,}-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}-c\d{3,}(\.\w+)+$`)
 
 func (r *run) folderAt(address string) *folder {
-	address = strings.TrimRight(address, "/")
-	return &folder{session: r.session, address: address, spare: address[:strings.LastIndex(address, "/")+1] + "_" + r.newView()}
-}
-
-// vetFolders spares a run that could not place its results.
-func (r *run) vetFolders() error {
-	for _, n := range r.nodes {
-		if write, _ := n.Op.(plan.Write); format.IsOnCluster(write.Path) {
-			if err := r.folderAt(write.Path).vet(r.ctx); err != nil {
-				return column.Message{Object: n.Object, Cause: err.Error()}
-			}
-		}
-	}
-	return nil
+	return &folder{run: r, address: strings.TrimRight(address, "/")}
 }
 
 // writeFolder returns a node that holds the change until its phase commits.
@@ -64,7 +56,7 @@ func (r *run) writeFolder(n *plan.Node, write plan.Write) (standIn *plan.Node, e
 		}
 		return sourceOf(nil)(ctx, blockSize)
 	}
-	return plan.New(plan.Write{Target: watcher(func(*column.Batch) error { return nil })}, scanOf(in, format.SourceFunc(hold))), f.vet(r.ctx)
+	return plan.New(plan.Write{Target: watcher(func(*column.Batch) error { return nil })}, scanOf(in, format.SourceFunc(hold))), nil
 }
 
 // vet makes sure that nothing but an earlier result is replaced.
@@ -73,54 +65,57 @@ func (f *folder) vet(ctx context.Context) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	for _, file := range old {
-		if !strings.HasPrefix(file.path, "part-") || path.Dir(file.path) != "." {
-			return fmt.Errorf("%s is written as a folder of parts, which would replace %s; name a new folder, or that of an earlier result", f.address, strings.TrimSuffix(f.address+"/"+file.path, "/"))
-		}
+	foreign := func(what string) error {
+		return fmt.Errorf("%s is written as a folder of parts, which would replace %s; name a new folder, or that of an earlier result", f.address, what)
 	}
-	f.replaces = len(old) > 0
+	if i := slices.IndexFunc(old, func(file stored) bool { return !partName().MatchString(file.path) }); i >= 0 {
+		return foreign(strings.TrimSuffix(f.address+"/"+old[i].path, "/"))
+	} else if f.replaces = len(old) > 0; err != nil {
+		return err
+	}
+	found, err := f.has(ctx, f.address, besides("", "part-*", ".part-*", "_SUCCESS", "._SUCCESS.crc", "_temporary"))
+	if found {
+		return foreign("something in it that is empty, or whose name starts with _ or a dot")
+	}
 	return err
 }
 
-// Prepare writes the spare folder. Where nothing is replaced one line will do, to show that Spark may write there.
+// Prepare writes the new folder, or else the spare one.
 func (f *folder) Prepare(ctx context.Context) error {
-	out := f.Output
-	if !f.replaces {
-		out = sqlgen.Line("")
+	if err := f.vet(ctx); err != nil {
+		return err
+	} else if err := f.set(ctx, sqlgen.HeaderSettings()); err != nil {
+		return err
 	}
-	f.spared = true
-	if _, err := f.save(ctx, out, f.spare, addToFolder); err != nil {
-		return fmt.Errorf("cannot write beside %s: %w", f.address, err)
+	if f.draft, f.advance = f.address, f.tell; f.replaces { // nothing is being fetched any more
+		f.draft = f.address[:strings.LastIndex(f.address, "/")+1] + "_" + f.newView()
+	}
+	if _, err := f.save(ctx, f.Output, f.draft, replaceFolder); err != nil {
+		return fmt.Errorf("cannot write %s: %w", f.draft, err)
 	}
 	return nil
 }
 
-func (f *folder) Commit(ctx context.Context) error {
-	mode := addToFolder
-	if f.replaces {
-		mode = replaceFolder
-	}
-	_, err := f.save(ctx, f.Output, f.address, mode)
-	if err != nil && f.replaces {
-		f.spared = false
-		return fmt.Errorf("%s was being replaced, and the whole new result is in %s: %w; %w", f.address, f.spare, err, staged.ErrInDoubt)
-	} else if errors.As(err, new(*lostError)) {
-		return fmt.Errorf("%w; %w", err, staged.ErrInDoubt)
+func (f *folder) Commit(ctx context.Context) (err error) {
+	if !f.replaces {
+		f.draft = ""
+	} else if _, err = f.save(ctx, f.Output, f.address, replaceFolder); err != nil {
+		f.draft, err = "", fmt.Errorf("%s was being replaced, and the whole new result is in %s: %w; %w", f.address, f.draft, err, staged.ErrInDoubt)
 	}
 	return err
 }
 
-// Close removes the spare folder. Spark does that only to replace it, so it is given an output that fails.
+// Close removes the draft. Spark does that only to replace it, so it is given an output that fails.
 func (f *folder) Close() error {
-	if !f.spared {
+	if f.draft == "" {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 3*patience)
 	defer cancel()
 	_ = f.interrupt(ctx) // a write that was stopped may still run
-	_, _ = f.save(ctx, sqlgen.Failure(), f.spare, replaceFolder)
-	if left, err := f.list(ctx, f.spare); len(left) > 0 || errors.As(err, new(*lostError)) {
-		return fmt.Errorf("the folder %s may be left, and is not needed", f.spare)
+	_, _ = f.save(ctx, sqlgen.Failure(), f.draft, replaceFolder)
+	if left, err := f.list(ctx, f.draft); len(left) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the folder %s may be left, and is not needed", f.draft)
 	}
 	return nil
 }

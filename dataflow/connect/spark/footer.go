@@ -64,6 +64,9 @@ func layoutOf(fields []arrow.Field) (layout column.Layout, _ error) {
 func typeOf(t arrow.DataType) (_ column.Type, known bool) {
 	switch t := t.(type) {
 	case *arrow.Decimal128Type:
+		if t.Precision == column.MaxDigits && t.Scale == parquet.AnyScalePlaces { // Sluice stores one without a scale so, with a note that Spark does not show
+			return column.Decimal.Type(), true
+		}
 		return column.DecimalType(int(t.Scale)), true
 	case *arrow.StructType:
 		layout, err := layoutOf(t.Fields())

@@ -8,22 +8,34 @@ import (
 	gallery "sluice/assets/examples"
 )
 
+// galleryGaps has the examples that are refused, each with a part of the reason.
+var galleryGaps = map[string]string{
+	"match-by-meaning": "a model", "database-lookup": "an outside system", "run-a-command": "an outside system",
+	"folder-of-workbooks": "reading a file or a table for each record", "changed-orders": "comparing collections by a key",
+}
+
 func TestSparkGallery(t *testing.T) {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	for i, example := range gallery.All() {
 		path, err := example.Write(t.TempDir())
 		must(t, err)
-		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
-			if testing.Short() && i%12 != 0 {
-				t.Skip("it is not in the quick part")
-			}
-			there := requireSameRun(t, cluster(t), func(folder string) string {
+		name := filepath.Base(filepath.Dir(path))
+		t.Run(name, func(t *testing.T) {
+			c := cluster(t)
+			c.Large = 1
+			fill := func(folder string) string {
 				path, err := example.Write(folder)
 				must(t, err)
 				return path
-			})
-			if strings.Contains(there.Report.Error, "cannot run on Spark") {
-				t.Skip(there.Report.Error)
+			}
+			if gap, isRefused := galleryGaps[name]; isRefused {
+				if cause := runFlow(t.Context(), t, path, c).Report.Error; !strings.Contains(cause, "cannot run on Spark") || !strings.Contains(cause, gap) {
+					t.Errorf("the run ended with %q, want the gap %q", cause, gap)
+				}
+			} else if testing.Short() && i%12 != 0 {
+				t.Skip("it is not in the quick part")
+			} else {
+				requireSameRun(t, c, fill)
 			}
 		})
 	}

@@ -2,6 +2,7 @@ package spark
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"sluice/dataflow/column"
@@ -31,13 +32,22 @@ type lineSource struct {
 	read  func(*sqlgen.Segment)
 }
 
+const rareField = "a field has a format or a type that Spark does not read alike"
+
 func (r *run) shareDelimited(sources []delimited.Source) (lines lineSource, _ error) {
 	const units = 4 // the lines among which a row of units may be
 	var first *delimited.Shared
 	for _, source := range sources {
 		shared, err := source.Share(r.ctx)
-		if first = cmp.Or(first, shared); err != nil || shared == nil || !sqlgen.CanRead(shared.Layout, false) || !shared.IsAlike(first) {
-			return lines, errUnshared
+		switch first = cmp.Or(first, shared); {
+		case err != nil:
+			return lines, &unshared{source.Label(), err.Error()}
+		case shared == nil:
+			return lines, &unshared{source.Label(), "it is packed or not in UTF-8, or has no separator of one character"}
+		case !sqlgen.CanRead(shared.Layout, false):
+			return lines, &unshared{source.Label(), rareField}
+		case !shared.IsAlike(first):
+			return lines, &unshared{source.Label(), "its columns or their spelling are not those of " + sources[0].Label()}
 		}
 		lines.files = append(lines.files, lineFile{shared, sqlgen.File{File: source.File, Body: shared.Body, Head: units, Tail: 2*int64(shared.TailRows()) + 1}})
 	}
@@ -48,8 +58,13 @@ func (r *run) shareDelimited(sources []delimited.Source) (lines lineSource, _ er
 func (r *run) shareJSON(sources []json.Source) (lines lineSource, _ error) {
 	for _, source := range sources {
 		shared := source.Share()
-		if shared == nil || !sqlgen.CanRead(source.Layout, true) || !slices.Equal(source.Layout, sources[0].Layout) {
-			return lines, errUnshared
+		switch {
+		case shared == nil:
+			return lines, &unshared{source.Label(), "it is packed or no JSON Lines in UTF-8, or the source has paths or null words"}
+		case !sqlgen.CanRead(source.Layout, true):
+			return lines, &unshared{source.Label(), rareField}
+		case !slices.Equal(source.Layout, sources[0].Layout):
+			return lines, &unshared{source.Label(), "its values are not spelled like those of " + sources[0].Label()}
 		}
 		lines.files = append(lines.files, lineFile{shared, sqlgen.File{File: source.File, Body: 1, Head: 1, Tail: 1}})
 	}
@@ -67,7 +82,7 @@ func (r *run) readLines(n *plan.Node, open func() (lineSource, error)) error {
 	for _, f := range lines.files {
 		stored = append(stored, f.File.File)
 	}
-	if err := r.share(stored); err != nil {
+	if err := r.share(n, stored); err != nil {
 		return err
 	} else if passed, err := r.tryOnePass(n, lines); passed || err != nil {
 		return err
@@ -83,8 +98,10 @@ func (r *run) number(files []lineFile) (numbered []sqlgen.File, err error) {
 		f := &files[i].File
 		f.Location, f.Number = addressOf(f.Path), len(r.result.Files)
 		pieces, err := r.integers(r.ctx, sqlgen.Pieces(f.Location))
-		if err != nil || len(pieces) == 0 {
-			return nil, cmp.Or(err, errUnshared)
+		if err != nil {
+			return nil, err
+		} else if len(pieces) == 0 {
+			return nil, &unshared{f.Label(), "it has no lines"}
 		}
 		f.Starts = make([]int64, pieces[len(pieces)-1][0]+2)
 		for _, piece := range pieces {
@@ -94,7 +111,7 @@ func (r *run) number(files []lineFile) (numbered []sqlgen.File, err error) {
 			f.Starts[i+1] += f.Starts[i]
 		}
 		if f.Starts[len(f.Starts)-1] < f.Body {
-			return nil, errUnshared
+			return nil, &unshared{f.Label(), "it has no records"}
 		}
 		numbered, r.result.Files = append(numbered, *f), append(r.result.Files, f.Label())
 	}
@@ -132,16 +149,16 @@ func (r *run) readWithCare(n *plan.Node, source lineSource) error {
 		var data []byte
 		for end = start; end < len(lines) && lines[end].place == lines[start].place+int64(end-start); end++ {
 			if data = append(append(data, texts[end]...), '\n'); !file.IsRecord(texts[end]) {
-				return errUnshared
+				return &unshared{file.Label(), fmt.Sprintf("line %d is no whole record in UTF-8; a value may have a line end", lines[end].origin.Line())}
 			}
 		}
 		first, last := line == file.Body, line+int64(end-start)-1 == file.Starts[len(file.Starts)-1]
 		if last && !first && !file.IsTail(data) {
-			return errUnshared
+			return &unshared{file.Label(), "it ends in many blank lines"}
 		}
 		records, err := file.Decode(new(column.Arena), data, line, first, last)
 		if blocks = append(blocks, records); err != nil {
-			return errUnshared
+			return &unshared{file.Label(), err.Error()}
 		}
 		for i := range records.Batch.Len {
 			origin := column.NewOrigin(file.Number, records.Batch.Origin(i).Line())

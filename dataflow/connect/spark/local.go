@@ -63,7 +63,7 @@ func (l *local) copyAll(nodes []*plan.Node) {
 
 // sendAll runs copies that start at a source, and sends the records of one port. Their places count from 0.
 func (l *local) sendAll(port plan.Port) error {
-	sending, count, firstFile := l.send(l.shape(port)), int64(0), column.NewOrigin(len(l.result.Files), 0)
+	sending, count, firstFile := l.sendPort(port), int64(0), column.NewOrigin(len(l.result.Files), 0)
 	l.watch(port, sending.Columns, func(b *column.Batch) error {
 		return sending.add(b, func(i int) spot {
 			count++
@@ -71,7 +71,7 @@ func (l *local) sendAll(port plan.Port) error {
 		})
 	})
 	result, stopped, err := l.judge()
-	if l.result.Files = append(l.result.Files, result.Files...); err != nil {
+	if l.result.Files, l.result.Tables = append(l.result.Files, result.Files...), append(l.result.Tables, result.Tables...); err != nil {
 		return err
 	}
 	relation, err := sending.end()
@@ -104,6 +104,7 @@ func (l *local) judge() (result *engine.Result, stopped *column.Message, err err
 
 // execute adds the copies' counts and messages to the run's, all but the error that it returns.
 func (l *local) execute(options engine.Options) (*engine.Result, error) {
+	options.Tables = l.result.Tables
 	result, err := engine.Run(l.ctx, l.ends, options)
 	for object, tallies := range result.ByObject {
 		l.result.Add(object, tallies)

@@ -2,8 +2,11 @@ package spark
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/engine"
@@ -30,7 +33,7 @@ func (r *run) rank(n *plan.Node, in []*records) ([]*records, error) {
 		return in, err
 	}
 	l, port := r.local(), plan.New(plan.Scan{Layout: column.Layout{{Type: column.Text.Type()}}}).Port(0)
-	l.give(port, r.stream(texts))
+	l.give(port, r.stream(texts, uncounted))
 	sort := plan.New(plan.Sort{Ordering: plan.Ordering{Keys: []plan.SortKey{{Column: 0}}}}, port)
 	l.copy(sort)
 	sending, place := r.send(texts.Shape), int64(0)
@@ -75,11 +78,14 @@ func (r *run) aggregate(n *plan.Node, op plan.Aggregate, in sqlgen.Relation) err
 	if !in.Marked {
 		return r.settle(n.Port(0), records{Relation: groups}, uncounted)
 	}
-	marked, err := r.collect(r.ctx, sqlgen.MarkedMembers(op, in))
+	marked, err := r.collect(r.ctx, sqlgen.MarkedMembers(op, in).First(mostDoubtful+1))
 	if err != nil {
 		return err
 	}
 	blocks, spots := r.blocksOf(marked)
+	if len(spots) > mostDoubtful {
+		return fmt.Errorf("more than %s records with errors or warnings reach this total, which is the most that a run on Spark can look into; filter them out first, or run the flow on this machine", humanize.Comma(mostDoubtful))
+	}
 	spots = slices.CompactFunc(spots, func(a, b spot) bool { return a.place == b.place })
 	l, sending := r.local(), r.send(sqlgen.Shape{})
 	l.give(n.Inputs[0], sourceOf(blocks))
@@ -184,6 +190,7 @@ func (r *run) example(n *plan.Node, relation sqlgen.Relation, keys []int) (m col
 		return m, "", err
 	} else if origin := first[0].Origin(0); origin != 0 {
 		m.File, m.Line = r.result.Files[origin.File()], origin.Line()
+		m.InTable = slices.Contains(r.result.Tables, m.File)
 	}
 	var shown []string
 	for _, c := range keys {

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gofrs/flock"
+
 	"sluice/dataflow/format"
 	"sluice/dataflow/format/delimited"
 	"sluice/dataflow/plan"
@@ -33,24 +35,79 @@ func (r *run) takesParts(n *plan.Node) bool {
 	return err == nil && addressOf(filepath.Join(beside, "parts")) != ""
 }
 
+// A partsFolder is hidden beside a file. It holds the folder of the parts, and a probe with this machine's name, which is made once it is locked.
+type partsFolder struct {
+	path, object string
+	lock         *flock.Flock
+}
+
+func partsFolderAt(path, object string) partsFolder {
+	return partsFolder{path, object, flock.New(filepath.Join(path, "lock"))}
+}
+
+func (f partsFolder) parts() string { return filepath.Join(f.path, "parts") }
+func (f partsFolder) probe() string { return filepath.Join(f.path, "probe") }
+
+func probeText() []byte {
+	host, _ := os.Hostname()
+	return []byte(host + "\n")
+}
+
+// make opens it, whatever the umask, to those who may write beside the file and read that, as Spark may be another user.
+func (f partsFolder) make(file string) error {
+	beside, err := os.Stat(filepath.Dir(f.path))
+	if err != nil {
+		return err
+	}
+	others := beside.Mode() & 0o022 >> 1
+	if old, err := os.Stat(file); err == nil {
+		others &= old.Mode() >> 2
+	}
+	const sharing = fs.ModeSetgid | fs.ModeSticky
+	for _, folder := range []string{f.path, f.parts()} {
+		if err := os.Mkdir(folder, 0o700); err != nil {
+			return err
+		}
+		_ = os.Chmod(folder, 0o700|others*7|beside.Mode()&sharing) // some file systems have no permissions
+	}
+	_ = f.lock.Lock() // where there are no locks, nothing is swept
+	return os.WriteFile(f.probe(), probeText(), 0o666)
+}
+
+func (f partsFolder) remove() error {
+	_ = f.lock.Unlock() // it ends with the program anyway
+	return os.RemoveAll(f.path)
+}
+
+// sweep removes what killed runs have left in a folder. Only those of this machine, as not every shared drive shares its locks.
+func sweep(beside string) {
+	names, _ := fs.Glob(os.DirFS(beside), ".sluice_*_*")
+	for _, name := range names {
+		left := partsFolderAt(filepath.Join(beside, name), "")
+		if text, _ := os.ReadFile(left.probe()); !bytes.Equal(text, probeText()) {
+			continue
+		} else if free, _ := left.lock.TryLock(); free {
+			_ = left.remove() // it may be another user's
+		}
+	}
+}
+
 // writeParts returns the hidden folder that has them. It first makes sure that the cluster's folder of that name is this one.
 func (r *run) writeParts(n *plan.Node, out sqlgen.Output, observations ...observation) (parts string, observed map[string][]int64, err error) {
 	path := n.Op.(plan.Write).Path
-	folder, mode := filepath.Join(filepath.Dir(staged.Resolve(path)), "."+r.newView()), os.FileMode(0o777)
-	if old, err := os.Stat(path); err == nil { // the parts are for those who may read the file
-		mode = 0o700 | old.Mode()&0o044>>2*7
-	}
-	probe, parts := filepath.Join(folder, "probe"), filepath.Join(folder, "parts")
+	beside := filepath.Dir(staged.Resolve(path))
+	sweep(beside)
+	folder := partsFolderAt(filepath.Join(beside, "."+r.newView()), n.Object)
 	r.folders = append(r.folders, folder)
-	if err := errors.Join(os.Mkdir(folder, mode), os.WriteFile(probe, []byte("\n"), 0o666)); err != nil {
-		return "", nil, fmt.Errorf("cannot write in %s: %w", filepath.Dir(folder), err)
+	if err := folder.make(path); err != nil {
+		return "", nil, fmt.Errorf("cannot write in %s: %w", beside, err)
 	}
-	if _, err = r.list(r.ctx, addressOf(probe)); errors.Is(err, fs.ErrNotExist) {
-		return "", nil, unseen(filepath.Dir(folder), r.Address)
+	if _, err = r.list(r.ctx, addressOf(folder.probe())); errors.Is(err, fs.ErrNotExist) {
+		return "", nil, unseen(beside, r.Address)
 	} else if err == nil {
-		observed, err = r.save(r.ctx, out, addressOf(parts), addToFolder, observations...)
+		observed, err = r.save(r.ctx, out, addressOf(folder.parts()), addToFolder, observations...)
 	}
-	return parts, observed, err
+	return folder.parts(), observed, err
 }
 
 // joined is a target that is given no records, and ends with the parts that Spark wrote.

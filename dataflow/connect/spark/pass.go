@@ -5,6 +5,7 @@ package spark
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	"sluice/dataflow/column"
@@ -107,8 +108,8 @@ func (p *pass) lookUp(n *plan.Node, op plan.Join, left sqlgen.Relation) (*sqlgen
 
 func (p *pass) aggregate(n *plan.Node, op plan.Aggregate, in sqlgen.Relation) (passed bool, err error) {
 	groups, view := sqlgen.Aggregate(op, in, p.shape(n.Port(0))), p.newView()
-	if p.cache(p.ctx, view, sqlRelation(groups.Query, p.observations...)) != nil {
-		return false, p.ctx.Err()
+	if err := p.cache(p.ctx, view, sqlRelation(groups.Query, p.observations...)); err != nil {
+		return false, p.incurable(n, err)
 	}
 	groups.Query = "SELECT * FROM " + view
 	t, err := p.query(p.ctx, sqlRelation(groups.Count()))
@@ -117,7 +118,7 @@ func (p *pass) aggregate(n *plan.Node, op plan.Aggregate, in sqlgen.Relation) (p
 		rows, err = t.integers()
 	}
 	if err != nil || !p.accept(t.observed) {
-		return false, p.ctx.Err()
+		return false, p.incurable(n, err)
 	}
 	p.done[n] = true
 	p.finishHere(n.Port(0), rows[0][0])
@@ -134,10 +135,19 @@ func (p *pass) write(n *plan.Node, op plan.Write, s *segment) (passed bool, err 
 	p.add(s, view)
 	parts, observed, err := p.writeParts(n, out, p.observations...)
 	if err != nil || !p.accept(observed) {
-		return false, p.ctx.Err()
+		return false, p.incurable(n, err)
 	}
 	p.written[n] = parts
 	return true, nil
+}
+
+// incurable returns the error of a pass, unless the careful way may do better: after a doubt, which a failed write may hide,
+// or with a query that was too much for Spark.
+func (p *pass) incurable(n *plan.Node, err error) error {
+	if errors.As(err, new(raisedError)) || sparkSays(err, "TASK_WRITE_FAILED", "StackOverflowError", "CompileException", "INTERNAL_ERROR", "UNSUPPORTED") {
+		err = nil
+	}
+	return p.blame(n, err)
 }
 
 // accept makes the metrics the run's counts, if Spark went through each piece just once. It counts twice what a lost executor had done.

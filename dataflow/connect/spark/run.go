@@ -13,13 +13,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/engine"
+	"sluice/dataflow/format"
 	"sluice/dataflow/plan"
 	"sluice/dataflow/sqlgen"
 )
@@ -52,10 +52,10 @@ type run struct {
 	failure error
 	// written has the hidden folder of each file whose parts Spark has written.
 	written map[*plan.Node]string
-	folders []string // of parts, to remove
-	phase   int      // among the result's
-	named   int      // views
-	sent    int      // bytes
+	folders []partsFolder
+	phase   int // among the result's
+	named   int // views
+	sent    int // bytes
 }
 
 type records struct {
@@ -78,7 +78,9 @@ func (c Cluster) Run(ctx context.Context, ends []*plan.Node, options engine.Opti
 	}
 	err := r.phases(c.Address)
 	for _, folder := range r.folders { // only now has Spark stopped writing
-		os.RemoveAll(folder)
+		if err := folder.remove(); err != nil {
+			r.note(column.Message{Severity: column.Warning, Object: folder.object, Cause: fmt.Sprintf("the folder %s is left, and is not needed: %v", folder.path, err)})
+		}
 	}
 	if err != nil && ctx.Err() != nil {
 		err = ctx.Err()
@@ -95,7 +97,7 @@ func (r *run) phases(a Address) (err error) {
 		return column.Message{Cause: err.Error()}
 	}
 	defer r.close(r.ctx)
-	if err := r.vetFolders(); err != nil {
+	if err := r.vet(); err != nil {
 		return err
 	}
 	r.advance = r.tell
@@ -111,6 +113,21 @@ func (r *run) phases(a Address) (err error) {
 		if phase.Ended, phase.Succeeded, phase.Elapsed = true, err == nil, time.Since(phase.Started); err != nil {
 			r.result.Complete = false
 			return err
+		}
+	}
+	return nil
+}
+
+// vet spares a run that could not read its sources, or place its results.
+func (r *run) vet() (err error) {
+	for _, n := range r.nodes {
+		if scan, is := n.Op.(plan.Scan); is {
+			err = r.vetFiles(scan)
+		} else if write, _ := n.Op.(plan.Write); format.IsOnCluster(write.Path) {
+			err = r.folderAt(write.Path).vet(r.ctx)
+		}
+		if err != nil {
+			return r.blame(n, err)
 		}
 	}
 	return nil
@@ -168,7 +185,7 @@ func (r *run) visit(n *plan.Node) error {
 		}
 		in = append(in, r.ports[input])
 	}
-	if r.done[n] || slices.Contains(in, nil) || r.failure != nil && !goesOn(n, in) {
+	if r.done[n] || r.here[n] || slices.Contains(in, nil) || r.failure != nil && !goesOn(n, in) {
 		return nil
 	}
 	err := r.operate(n, in)
@@ -212,7 +229,7 @@ func (r *run) operate(n *plan.Node, in []*records) error {
 	case plan.Scan:
 		return r.scan(n, op)
 	case plan.Values:
-		return r.readHere(n)
+		return r.readHere(n, nil)
 	case plan.Series:
 		return r.settle(main, records{Relation: sqlgen.Series(op, out)}, int64(op.Count))
 	case plan.Sort:

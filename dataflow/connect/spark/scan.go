@@ -1,10 +1,15 @@
 package spark
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -18,15 +23,41 @@ import (
 // mostFiles is how many files of one source Spark reads. Each is a query of its own.
 const mostFiles = 500
 
-// errUnshared says that a source must be read here after all.
-var errUnshared = errors.New("the files cannot be read by Spark")
+// An unshared says why a source must be read here after all.
+type unshared struct{ file, reason string }
+
+func (u *unshared) Error() string {
+	return fmt.Sprintf("Spark cannot read %s by itself, as %s", cmp.Or(u.file, "this source"), u.reason)
+}
+
+func tooMany(files int) *unshared {
+	return &unshared{reason: fmt.Sprintf("it has %d files, and Spark reads up to %d for one source", files, mostFiles)}
+}
+
+// vetFiles refuses a source that is too large to be sent, and has too many files.
+func (r *run) vetFiles(op plan.Scan) error {
+	if op.Files == nil || op.Size <= mostSent {
+		return nil
+	} else if sources, _ := op.Files(r.ctx); len(sources) > mostFiles {
+		return fmt.Errorf("%w; give them to several sources with a union, or make fewer", tooMany(len(sources)))
+	}
+	return nil
+}
 
 func (r *run) scan(n *plan.Node, op plan.Scan) error {
-	var sources []format.Source
+	var sources, empty []format.Source
 	if op.Files != nil {
 		sources, _ = op.Files(r.ctx) // reading them here words any error
 	}
-	err := errUnshared
+	if len(sources) > mostFiles {
+		return r.readHere(n, tooMany(len(sources)))
+	}
+	for i := len(sources) - 1; i >= 0 && len(sources) > 1; i-- {
+		if hasNoRecords(r.ctx, sources[i]) {
+			empty, sources = slices.Insert(empty, 0, sources[i]), slices.Delete(sources, i, i+1)
+		}
+	}
+	var err error = &unshared{reason: "it reads only delimited, JSON Lines and Parquet files with the same fields, and neither archives them nor adds their names or lines"}
 	if texts, ok := allOf[delimited.Source](sources); ok {
 		err = r.readLines(n, func() (lineSource, error) { return r.shareDelimited(texts) })
 	} else if objects, ok := allOf[json.Source](sources); ok {
@@ -34,10 +65,37 @@ func (r *run) scan(n *plan.Node, op plan.Scan) error {
 	} else if tables, ok := allOf[parquet.Source](sources); ok {
 		err = r.readParquet(n, tables)
 	}
-	if errors.Is(err, errUnshared) {
-		return r.readHere(n)
+	if why, is := errors.AsType[*unshared](err); is {
+		return r.readHere(n, why)
+	} else if err != nil || empty == nil {
+		return err
 	}
+	l := r.local() // for their warnings and blank lines
+	for _, source := range empty {
+		l.ends = append(l.ends, scanOf(n.Port(0), source).Node)
+	}
+	_, _, err = l.judge()
 	return err
+}
+
+// hasNoRecords reports whether a source is a small file that has at most a header.
+func hasNoRecords(ctx context.Context, source format.Source) bool {
+	if file, is := source.(interface{ IsSmall() bool }); !is || !file.IsSmall() {
+		return false
+	}
+	reader, err := source.Open(ctx, format.BlockSize)
+	if err != nil {
+		return false
+	}
+	defer reader.Close()
+	for {
+		block, err := reader.Next(new(column.Arena))
+		if err != nil {
+			return errors.Is(err, io.EOF)
+		} else if records, err := block(); err != nil || records.Batch.Len > 0 {
+			return false
+		}
+	}
 }
 
 func allOf[S format.Source](sources []format.Source) (all []S, ok bool) {
@@ -46,7 +104,7 @@ func allOf[S format.Source](sources []format.Source) (all []S, ok bool) {
 			all = append(all, one)
 		}
 	}
-	return all, len(all) == len(sources) && len(all) > 0 && len(all) <= mostFiles
+	return all, len(all) == len(sources) && len(all) > 0
 }
 
 func asAddress(path string) string {
@@ -64,18 +122,20 @@ func addressOf(path string) string {
 	return ""
 }
 
-// share makes sure that Spark can name some files, that they are large or the cluster's, and that it sees just those.
-func (r *run) share(files []format.File) error {
+// share makes sure that Spark can name a scan's files, that they stay, that they are large or the cluster's, and that it sees just those.
+func (r *run) share(n *plan.Node, files []format.File) error {
 	var size int64
 	for _, file := range files {
 		if size += file.Size; addressOf(file.Path) == "" || file.Size == 0 {
-			return errUnshared
+			return &unshared{file.Label(), `it is empty, or its name is hidden or has one of * ? [ ] { } \ : %`}
+		} else if other := r.replacer(n, file.Path); other != nil { // Spark reads it again for what a lost executor held
+			return &unshared{file.Label(), other.Object + " replaces it while a later phase still needs its records"}
 		}
 	}
 	if format.IsOnCluster(files[0].Path) {
 		return nil
 	} else if size < r.cluster.Large {
-		return errUnshared
+		return &unshared{reason: "it is small"}
 	}
 	for _, file := range files {
 		switch seen, err := r.list(r.ctx, addressOf(file.Path)); {
@@ -96,7 +156,7 @@ func (r *run) readParquet(n *plan.Node, sources []parquet.Source) error {
 	for _, source := range sources {
 		files = append(files, source.File)
 	}
-	if err := r.share(files); err != nil {
+	if err := r.share(n, files); err != nil {
 		return err
 	}
 	var tables []sqlgen.Parquet
@@ -104,11 +164,11 @@ func (r *run) readParquet(n *plan.Node, sources []parquet.Source) error {
 	for i, source := range sources {
 		columns, more := source.Share()
 		if columns == nil {
-			return errUnshared
+			return &unshared{source.Label(), fmt.Sprintf("a column has a rare type, or another than its field; a decimal needs its scale in the layout, which is %d for one written without", parquet.AnyScalePlaces)}
 		}
 		tables, warnings = append(tables, sqlgen.Parquet{Location: addressOf(source.Path), Number: len(r.result.Files) + i, Columns: columns}), append(warnings, more...)
 		if rare, err := r.count(r.ctx, tables[i].Survey(n.Outputs[0])); rare > 0 || sparkSays(err, "PARQUET_TYPE", "DATATYPE_MISMATCH") {
-			return errUnshared
+			return &unshared{source.Label(), "it has a rare type, a value that is an error, or a date before 1900"}
 		} else if err != nil {
 			return err
 		}
@@ -124,11 +184,20 @@ func (r *run) readParquet(n *plan.Node, sources []parquet.Source) error {
 	return r.settle(n.Port(0), records{Relation: sqlgen.ParquetRecords(tables, r.shape(n.Port(0)))}, uncounted)
 }
 
-// readHere has the engine read a source, and sends its records.
-func (r *run) readHere(n *plan.Node) error {
+// readHere has the engine read a source, and sends its records. If they are too many for that, the error says why Spark did not read them.
+func (r *run) readHere(n *plan.Node, why *unshared) error {
 	l := r.local()
 	l.copy(n)
-	return l.sendAll(n.Port(0))
+	err := l.sendAll(n.Port(0))
+	switch {
+	case why != nil && r.sent > mostSent:
+		r.failure = nil
+		return fmt.Errorf("%w; and %w", why, errTooMuch)
+	case why != nil && r.failure != nil && strings.Contains(r.failure.Error(), errLarge.Error()):
+		r.failure = nil
+		return fmt.Errorf("%w; and a file of more than %d MiB is not fetched from the cluster", why, mostFetched>>20)
+	}
+	return err
 }
 
 func unseen(path string, a Address) error {

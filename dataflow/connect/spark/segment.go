@@ -171,7 +171,7 @@ func (s *segment) judge(doubtful []format.Records, spots []spot, judged map[plan
 	s.result.Counts[s.base], s.result.Bytes[s.base] = result.Counts[l.given[s.base]], result.Bytes[l.given[s.base]]
 	reached := s.follow(spots, choices)
 	for port, batches := range kept {
-		sending, at := s.send(s.exits[port]), reached[port]
+		sending, at := s.sendPort(port), reached[port]
 		for _, b := range batches {
 			if err := sending.add(b, func(i int) spot { return at[i] }); err != nil {
 				return nil, err

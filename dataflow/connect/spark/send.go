@@ -14,6 +14,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"sluice/dataflow/column"
+	"sluice/dataflow/plan"
 	"sluice/dataflow/sqlgen"
 )
 
@@ -23,16 +24,20 @@ const (
 	mostSent  = 256 << 20
 )
 
+var errTooMuch = fmt.Errorf("a run sends at most %d MiB to Spark, and this one needs more", mostSent>>20)
+
 // A sending is records on their way to Spark.
 type sending struct {
 	*run
 	sqlgen.Shape
+	// port is whose records they are, if they may have decimals.
+	port    plan.Port
 	builder *array.RecordBuilder
 	views   []string
 	size    int // of the piece
 	marked  bool
-	// unfit is about the first value that Spark cannot hold.
-	unfit error
+	// unfit is the first value that Spark cannot hold.
+	unfit string
 }
 
 func (r *run) send(shape sqlgen.Shape) *sending {
@@ -41,6 +46,31 @@ func (r *run) send(shape sqlgen.Shape) *sending {
 		fields = append(fields, carrier(fmt.Sprint("c", c), shape.Types[c]))
 	}
 	return &sending{run: r, Shape: shape, builder: array.NewRecordBuilder(memory.DefaultAllocator, arrow.NewSchema(fields, nil))}
+}
+
+func (r *run) sendPort(port plan.Port) *sending {
+	s := r.send(r.shape(port))
+	s.port = port
+	return s
+}
+
+// fieldOf names a column of a port as the step that made it did. It is empty where that gave no name.
+func fieldOf(port plan.Port, c int) string {
+	n := port.Node
+	switch op := n.Op.(type) {
+	case plan.Scan:
+		return op.Layout[c].Name
+	case plan.Aggregate:
+		return op.Measures[c].Field
+	case plan.Compute:
+		if own := c - len(n.Inputs[0].Types()); own >= 0 {
+			return op.Formulas[own].Field
+		}
+	}
+	if sqlgen.IsRecordwise(n.Op) && c < len(n.Inputs[0].Types()) {
+		return fieldOf(n.Inputs[0], c)
+	}
+	return ""
 }
 
 func carrier(name string, t column.Type) arrow.Field {
@@ -79,12 +109,12 @@ func (s *sending) add(b *column.Batch, at func(row int) spot) error {
 			s.marked, s.size = true, s.size+len(b.Marks.Text(i))
 			marks.Append(b.Marks.Text(i))
 		}
-		for _, put := range puts {
-			put(i)
+		for c, put := range puts {
+			if put(i); s.unfit != "" {
+				return column.Message{Field: fieldOf(s.port, s.Columns[c]), Cause: sqlgen.TooWide(s.unfit)}
+			}
 		}
-		if s.unfit != nil {
-			return s.unfit
-		} else if s.size >= pieceSize {
+		if s.size >= pieceSize {
 			if err := s.flush(); err != nil {
 				return err
 			}
@@ -108,7 +138,7 @@ func (s *sending) putter(to array.Builder, v *column.Vector) func(i int) {
 		}
 		put = func(i int) {
 			if !sqlgen.Holds(v, i) {
-				s.unfit = cmp.Or(s.unfit, errors.New(sqlgen.TooWide(v.String(i))))
+				s.unfit = cmp.Or(s.unfit, v.String(i))
 			}
 			s.size += len(texts.Text(i))
 			to.Append(texts.Text(i))
@@ -145,7 +175,7 @@ func (s *sending) putter(to array.Builder, v *column.Vector) func(i int) {
 
 func (s *sending) flush() error {
 	if s.sent += s.size; s.sent > mostSent {
-		return fmt.Errorf("a run sends at most %d MiB to Spark, and this one needs more; Spark reads by itself only Parquet files of plain types, and JSON Lines and delimited files that are UTF-8, not packed, and have no line end in a value", mostSent>>20)
+		return errTooMuch
 	}
 	var data bytes.Buffer
 	writer := ipc.NewWriter(&data, ipc.WithSchema(s.builder.Schema()))

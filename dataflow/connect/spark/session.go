@@ -37,7 +37,7 @@ func open(ctx context.Context, a Address) (*session, error) {
 	} else if s.client.CloseIdleConnections(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if failure, ok := errors.AsType[*serverError](err); ok {
-		err = errors.New(failure.cause)
+		err = errors.New(a.mask(failure.cause))
 	} else if broken, ok := errors.AsType[*lostError](err); ok {
 		err = broken.cause
 	}

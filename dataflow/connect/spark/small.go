@@ -13,6 +13,7 @@ import (
 )
 
 // sendTable reads a join's right records here, if they come from a small source by steps that serve nothing else.
+// Its size is that of before the run, so it holds only in the first phase.
 func (r *run) sendTable(n *plan.Node, op plan.Join) error {
 	port := n.Inputs[1]
 	branch := plan.Order(port.Node)
@@ -26,7 +27,7 @@ func (r *run) sendTable(n *plan.Node, op plan.Join) error {
 		}
 		return !r.done[step] && r.phaseOf(step) == r.phaseOf(n) && (step == branch[0] || sqlgen.IsRecordwise(step.Op))
 	}
-	if r.failure != nil || scan.Size == 0 || scan.Size >= r.cluster.Large || format.IsOnCluster(scan.Path) || !all(branch, isOwn) {
+	if r.failure != nil || r.phase > 0 || scan.Size == 0 || scan.Size >= r.cluster.Large || format.IsOnCluster(scan.Path) || !all(branch, isOwn) {
 		return nil
 	}
 	l, repeats := r.local(), false

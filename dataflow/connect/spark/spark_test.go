@@ -71,13 +71,17 @@ type outcome struct {
 // weighing marks a context in which runs count bytes, as the window's do.
 type weighing struct{}
 
-func runFlow(ctx context.Context, t *testing.T, path string, c *spark.Cluster) outcome {
+func reportOf(ctx context.Context, t *testing.T, path string, c *spark.Cluster) *job.Report {
 	t.Helper()
 	flow, err := dataflow.Load(path)
 	must(t, err)
-	folder := filepath.Dir(path)
-	report, _ := job.Check(ctx, flow, job.Options{Folder: folder, Engine: c}).Run(ctx, job.RunOptions{Weigh: ctx.Value(weighing{}) != nil})
-	o := outcome{Files: map[string][]string{}, Report: report}
+	report, _ := job.Check(ctx, flow, job.Options{Folder: filepath.Dir(path), Engine: c}).Run(ctx, job.RunOptions{Weigh: ctx.Value(weighing{}) != nil})
+	return report
+}
+
+func runFlow(ctx context.Context, t *testing.T, path string, c *spark.Cluster) outcome {
+	t.Helper()
+	o, folder := outcome{Files: map[string][]string{}, Report: reportOf(ctx, t, path, c)}, filepath.Dir(path)
 	must(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		if data, _ := os.ReadFile(path); err == nil {
 			o.Files[strings.TrimPrefix(path, folder)] = strings.Split(string(data), "\n")
@@ -100,7 +104,7 @@ func requireSameRunIn(ctx context.Context, t *testing.T, c *spark.Cluster, fill 
 	must(t, os.RemoveAll(folder))
 	there := runFlow(ctx, t, fill(folder), c)
 	if strings.Contains(there.Report.Error, "cannot run on Spark") {
-		return there
+		t.Fatal(there.Report.Error)
 	}
 	ignored := []string{"Started", "Finished", "Seconds", "CheckSeconds", "Progress", "Phases"}
 	if here.Report.Status != job.Succeeded { // how far the other records came is a matter of timing
@@ -130,5 +134,13 @@ func files(t *testing.T, flow string, pairs ...string) func(string) string {
 			must(t, os.WriteFile(filepath.Join(folder, pair[0]), []byte(pair[1]), 0o666))
 		}
 		return filepath.Join(folder, "a.flow")
+	}
+}
+
+// slow leaves a test out of the quick part.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is not in the quick part")
 	}
 }

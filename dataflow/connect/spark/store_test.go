@@ -95,7 +95,8 @@ func TestSparkReplacesAResultWholeOrNotAtAll(t *testing.T) {
 	b.request(http.MethodPut, "mine/notes.txt", "keep")
 	b.run(strings.Replace(copying, "@out", "@mine", 1), "which would replace "+b.address+"mine/notes.txt")
 	b.run(strings.Replace(copying, "@out", "@in.csv", 1), "which would replace "+b.address+"in.csv")
-	b.run(strings.Replace(copying, "@in.csv", "@out/*", 1), "replacing a folder from which In reads")
+	b.run(strings.Replace(copying, "@in.csv", "@out/*", 1), "but for those that the flow writes")
+	b.run("- {name: In, kind: delimited-source, path: '@mine/notes.txt'}\n"+strings.Replace(toFolder, "@out", "@mine", 1), "replacing a folder from which In reads")
 	b.run(strings.Replace(copying, "@in.csv", "@none.csv", 1), "there is no such file")
 	if got := b.contents(""); len(got) != 3 || got[1] != "keep" || got[2] != want {
 		t.Errorf("the bucket has %.40q", got)
@@ -105,9 +106,7 @@ func TestSparkReplacesAResultWholeOrNotAtAll(t *testing.T) {
 // Each file is too large to be fetched.
 func TestSparkReadsAndWritesLargeFilesInAStore(t *testing.T) {
 	b := newBucket(t)
-	if testing.Short() {
-		t.Skip("it is not in the quick part")
-	}
+	slow(t)
 	var data strings.Builder
 	data.WriteString("id,name,day,price,customer\n")
 	for i := range uint64(200_000) { // two pieces
@@ -134,9 +133,7 @@ func TestSparkReadsAndWritesLargeFilesInAStore(t *testing.T) {
 // The file is too large to be fetched, so nothing but Spark can have read it.
 func TestSparkReadsNestedParquetInAStore(t *testing.T) {
 	b := newBucket(t)
-	if testing.Short() {
-		t.Skip("it is not in the quick part")
-	}
+	slow(t)
 	var data strings.Builder
 	for i := range uint64(30_000) {
 		fmt.Fprintf(&data, `{"who":{"since":"2024-02-%02d","note":"%0300x"},"lines":[{"price":%d.50},{"price":null}],"tags":["a",null]}`+"\n", 1+i%29, i*0x9E3779B97F4A7C15, i)
@@ -155,15 +152,46 @@ func TestSparkWritesParquet(t *testing.T) {
 	c, folder := cluster(t), t.TempDir()
 	const records = `{"id":1,"f":0.25,"t":"0001-01-01 08:00:00.5","i":"2024-01-31T08:00:00Z","who":{"since":"1582-10-10","ok":true},"lines":[{"price":1.50}],"tags":["a"],"third":0.333333333333}` + "\n" +
 		`{"id":2,"f":null,"t":null,"i":null,"who":null,"lines":[],"tags":null,"third":0.666666666667}` + "\n"
-	flow := "- {name: In, kind: json-source, path: in.jsonl}\n- {name: E, kind: expression, from: In, fields: [{name: f, expression: ToFloat(f)}, {name: third, expression: id / 3}]}\n" +
+	flow := "- {name: In, kind: json-source, path: in.jsonl}\n- {name: E, kind: expression, from: In, fields: [{name: f, expression: ToFloat(f)}, {name: third, expression: 'Round(id / 3, 12)'}]}\n" +
 		"- {name: Out, kind: parquet-destination, from: E, path: 'file://" + folder + "/table'}\n"
 	if o := runFlow(t.Context(), t, files(t, flow, "in.jsonl", records)(folder), c); o.Report.Status != job.Succeeded {
 		t.Fatal(o.Report.Error)
 	}
 	o := runFlow(t.Context(), t, files(t, "- {name: In, kind: parquet-source, path: table/*.parquet}\n- {name: Out, kind: json-destination, from: In, path: out.jsonl}\n")(folder), nil)
-	if got, want := strings.Join(o.Files["/out.jsonl"], "\n"), strings.NewReplacer(`3}`, `3000000}`, `7}`, `7000000}`).Replace(records); got != want {
-		t.Errorf("got\n%swant\n%s%s", got, want, o.Report.Error)
+	if got := strings.Join(o.Files["/out.jsonl"], "\n"); got != records {
+		t.Errorf("got\n%swant\n%s%s", got, records, o.Report.Error)
 	}
+	o = runFlow(t.Context(), t, files(t, strings.Replace(flow, "Round(id / 3, 12)", "id / 3", 1))(folder), c)
+	if !strings.Contains(o.Report.Error, "a decimal that has no scale") {
+		t.Errorf("the run ended with %q", o.Report.Error)
+	}
+}
+
+// Spark does not show the note that tells such a column from one of 18 places.
+func TestSparkAsksForTheScaleOfALargeFile(t *testing.T) {
+	b := newBucket(t)
+	slow(t)
+	var data strings.Builder
+	data.WriteString("n,note\n")
+	for i := range 9000 {
+		fmt.Fprintf(&data, "7,x%01000d\n", i)
+	}
+	flow := "- {name: In, kind: delimited-source, path: in.csv}\n- {name: E, kind: expression, from: In, fields: [{name: n, expression: n / 2}]}\n" +
+		"- {name: Out, kind: parquet-destination, from: E, path: in.parquet, compression: none}\n"
+	b.request(http.MethodPut, "in.parquet", strings.Join(runFlow(t.Context(), t, files(t, flow, "in.csv", data.String())(t.TempDir()), nil).Files["/in.parquet"], "\n"))
+	b.run("- {name: In, kind: parquet-source, path: '@in.parquet'}\n"+to("In"), "a decimal needs its scale in the layout")
+	o := b.run("- {name: In, kind: parquet-source, path: '@in.parquet', layout: [{name: n, type: decimal, scale: 18}]}\n"+to("In"), "")
+	if got := o.Files["/out0.csv"][1]; got != "3.500000000000000000" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestSparkNamesWhatItCannotRead(t *testing.T) {
+	b := newBucket(t)
+	slow(t)
+	rows := strings.Repeat("1,"+strings.Repeat("x", 1000)+",2024-01-01,1,1\n", 4500)
+	b.request(http.MethodPut, "in.csv", "id,name,day,price,customer\n"+rows+"2,\"two\nlines\",2024-01-01,1,1\n"+rows)
+	b.run(fromStore+to("In"), "Spark cannot read in.csv by itself, as line 4502 is no whole record")
 }
 
 func TestOnlySparkTakesItsAddresses(t *testing.T) {

@@ -2,6 +2,9 @@ package spark
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/engine"
@@ -26,7 +29,7 @@ func (r *run) finish(phase *engine.Phase) error {
 		}
 		for _, input := range n.Inputs {
 			if _, given := l.given[input]; !given && !r.here[input.Node] {
-				l.give(input, r.stream(r.ports[input].Relation))
+				l.give(input, r.stream(r.ports[input].Relation, r.result.Counts[input]))
 			}
 		}
 		l.copy(n)
@@ -63,16 +66,20 @@ func (r *run) writeThere(n *plan.Node) (standIn *plan.Node, err error) {
 	return plan.New(write, scanOf(in, sourceOf(nil))), nil
 }
 
-// stream is a source that fetches records as they are read.
-func (r *run) stream(relation sqlgen.Relation) format.SourceFunc {
+// stream is a source that fetches records as they are read. Spark works out again what a lost executor held, so they may not be those that it counted.
+func (r *run) stream(relation sqlgen.Relation, count int64) format.SourceFunc {
 	files := r.files()
 	return func(ctx context.Context, _ int) (format.Reader, error) {
 		f, err := r.fetch(ctx, relation)
 		if err != nil {
 			return nil, err
 		}
+		var fetched int64
 		return feed{close: f.Close, next: func(a *column.Arena) (format.Records, error) {
 			b, err := f.next(a)
+			if fetched += int64(b.Len); errors.Is(err, io.EOF) && count != uncounted && fetched != count {
+				err = &serverError{r.Address, fmt.Sprintf("it gave %d records where it had counted %d; a source may have changed during the run", fetched, count)}
+			}
 			return format.Records{Batch: b.Batch, Files: files}, err
 		}}, nil
 	}

@@ -21,7 +21,7 @@ func (s Source) Share() (columns []string, warnings []column.Message) {
 		return nil, nil
 	}
 	for i, n := range r.nodes {
-		if n.Type != s.Layout[i].Type || n.isRare() {
+		if n.storedType() != s.Layout[i].Type || n.isRare() {
 			return nil, nil
 		}
 		for n.leaf == nil {
@@ -32,8 +32,27 @@ func (s Source) Share() (columns []string, warnings []column.Message) {
 	return columns, r.warnings
 }
 
+// storedType is the node's type for a reader that knows nothing of notes, and so gives each decimal a scale.
+func (n *node) storedType() column.Type {
+	switch n.Type.Kind {
+	case column.Collection:
+		return n.children[0].storedType().Collection()
+	case column.Member:
+		fields := slices.Clone(n.Type.Fields())
+		for i, child := range n.children {
+			fields[i].Type = child.storedType()
+		}
+		return column.MemberType(fields)
+	case column.Decimal:
+		if stored, is := logicalType(n.leaf.source).(*schemas.DecimalType); is {
+			return column.DecimalType(int(stored.Scale))
+		}
+	}
+	return n.Type
+}
+
 func (n *node) isRare() bool {
-	return n.Type.Scale == column.AnyScale || n.leaf != nil && !isCommon(n.leaf.source) || slices.ContainsFunc(n.children, (*node).isRare)
+	return n.leaf != nil && !isCommon(n.leaf.source) || slices.ContainsFunc(n.children, (*node).isRare)
 }
 
 func isCommon(c *parquet.Column) bool {
