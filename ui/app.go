@@ -32,8 +32,8 @@ func launch(files []string) *designer {
 	d := newDesigner(application)
 	application.Lifecycle().SetOnStarted(func() {
 		d.open(files...)
-		if cache, err := os.UserCacheDir(); err == nil {
-			d.keepDrafts(filepath.Join(cache, "sluice", "recovery"))
+		if settings, err := os.UserConfigDir(); err == nil { // and not the cache, which cleaners empty
+			d.keepDrafts(filepath.Join(settings, "sluice", "recovery"))
 		}
 	})
 	return d

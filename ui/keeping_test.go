@@ -101,7 +101,7 @@ func TestADraftHasWhatAnOpenDialogOrNoteHolds(t *testing.T) {
 
 func TestWorkIsOfferedBackAfterTwoWindowsAreKilled(t *testing.T) {
 	d := newDesk(t)
-	folder, path := filepath.Join(d.home, "sluice", "recovery"), filepath.Join(d.folder, "test.flow")
+	folder, path := filepath.Join(d.home, ".config", "sluice", "recovery"), filepath.Join(d.folder, "test.flow")
 	d.must(os.WriteFile(path, []byte(peopleFlow), 0o666))
 	add := func(kind string, drafts int) *os.Process {
 		d.typeText(kind[:1])

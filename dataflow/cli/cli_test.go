@@ -16,9 +16,10 @@ import (
 	"sluice/dataflow/connect/servertest"
 )
 
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"sluice": func() { os.Exit(cli.Main(withEngine(os.Args[1:]), nil)) }})
-}
+// programs are on the tests' path.
+var programs = map[string]func(){"sluice": func() { os.Exit(cli.Main(withEngine(os.Args[1:]), nil)) }}
+
+func TestMain(m *testing.M) { testscript.Main(m, programs) }
 
 func TestAcceptance(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata/accept", Setup: func(env *testscript.Env) error {

@@ -21,12 +21,12 @@ const mostNotices = 5
 type proposeFunc = func(context.Context, format.File, format.Extent) (format.Proposal, error)
 
 // proposeLayout returns a layout that holds all the files, and each one's own, by its label.
-func (b *Builder) proposeLayout(files []format.File, settings definition, propose proposeFunc) (all column.Layout, own map[string]format.Proposal, err error) {
+func (b *Builder) proposeLayout(files []format.File, settings definition, propose proposeFunc) (all column.Layout, own map[string]fileProposal, err error) {
 	proposals, err := b.proposeEach(files, settings, propose)
 	if err != nil {
 		return nil, nil, err
 	}
-	own = map[string]format.Proposal{}
+	own = map[string]fileProposal{}
 	doubted, sampled := map[[2]string]bool{}, false
 	for i, file := range files {
 		if proposals[i] == nil {
@@ -43,7 +43,7 @@ func (b *Builder) proposeLayout(files []format.File, settings definition, propos
 				b.Notice("", "%s", doubt.Detail())
 			}
 		}
-		all, own[file.Label()], sampled = format.Merge(all, proposal.Layout), proposal, sampled || proposal.Sampled
+		all, own[file.Label()], sampled = format.Merge(all, proposal.Layout), fileProposal{file, proposal}, sampled || proposal.Sampled
 	}
 	b.noticeDifferences(files, own, all)
 	b.Propose("layout", LayoutValue(all))
@@ -86,7 +86,7 @@ func (b *Builder) proposeEach(files []format.File, settings definition, propose 
 }
 
 // noticeDifferences tells of the files that lack a field, or whose types gave way to text.
-func (b *Builder) noticeDifferences(files []format.File, own map[string]format.Proposal, all column.Layout) {
+func (b *Builder) noticeDifferences(files []format.File, own map[string]fileProposal, all column.Layout) {
 	var causes []string
 	retyped := map[string]bool{}
 	for _, file := range files {
@@ -117,17 +117,20 @@ func (b *Builder) noticeDifferences(files []format.File, own map[string]format.P
 // editing a flow does not read them again, and for a while what servers answer. It is safe for concurrent use.
 type Proposals struct{ remembered, answers sync.Map }
 
-type rememberedProposal struct {
+// A fileProposal has the file as it was when it was proposed.
+type fileProposal struct {
 	file format.File
 	format.Proposal
 }
 
+func (p fileProposal) holdsFor(file format.File) bool { return p.file.IsAs(file.Size, file.Changed) }
+
 func (p *Proposals) recall(key [4]string, file format.File, sample bool) (format.Proposal, bool) {
 	found, _ := p.remembered.Load(key)
-	old, known := found.(rememberedProposal)
-	return old.Proposal, known && old.file.Size == file.Size && old.file.Changed.Equal(file.Changed) && (sample || !old.Sampled)
+	old, known := found.(fileProposal)
+	return old.Proposal, known && old.holdsFor(file) && (sample || !old.Sampled)
 }
 
 func (p *Proposals) remember(key [4]string, file format.File, proposal format.Proposal) {
-	p.remembered.Store(key, rememberedProposal{file, proposal})
+	p.remembered.Store(key, fileProposal{file, proposal})
 }

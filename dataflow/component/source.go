@@ -135,7 +135,7 @@ type fileSet struct {
 	b   *Builder
 	all column.Layout
 	// own has what was proposed for each file, by its label.
-	own map[string]format.Proposal
+	own map[string]fileProposal
 	// sampled says that all is the proposal for a sample, and records name the files.
 	sampled bool
 	size    int64
@@ -227,7 +227,7 @@ func (f *fileSet) proposedFor(file format.File) (format.Source, column.Layout) {
 // sourceOf reads one file, with the fields of tagged.
 func (f *fileSet) sourceOf(file format.File) format.Source {
 	source, own := f.proposedFor(file)
-	if f.sampled {
+	if f.sampled || f.isUnforeseen(file) {
 		source = f.likeSample(file)
 	} else if _, proposed := f.own[file.Label()]; proposed {
 		source = format.Widened(source, own, f.all)
@@ -245,6 +245,12 @@ func (f *fileSet) sourceOf(file format.File) format.Source {
 	}}
 }
 
+// isUnforeseen reports whether a file has come or changed since the layout was proposed from the files.
+func (f *fileSet) isUnforeseen(file format.File) bool {
+	proposal, proposed := f.own[file.Label()]
+	return proposed && !proposal.holdsFor(file) || !proposed && f.own != nil && !f.b.env.Sample
+}
+
 // likeSample reads a file with the sample's types, and its own spellings.
 func (f *fileSet) likeSample(file format.File) format.SourceFunc {
 	return func(ctx context.Context, blockSize int) (format.Reader, error) {
@@ -253,7 +259,9 @@ func (f *fileSet) likeSample(file format.File) format.SourceFunc {
 			return nil, err
 		}
 		layout, err := format.Respell(f.all, file, own)
-		if err != nil {
+		if err != nil && !f.sampled {
+			return nil, file.Errorf(0, "the file has come or changed since the layout was proposed, and does not fit it; run again")
+		} else if err != nil {
 			return nil, err
 		}
 		return f.source(file, layout).Open(ctx, blockSize)
@@ -281,7 +289,7 @@ func (f *fileSet) bare(path string) func(context.Context) ([]format.Source, erro
 		files, err := f.list(ctx, format.Selection{Path: path}, "", func(string) {})
 		for _, file := range files {
 			source, layout := f.proposedFor(file)
-			if !slices.EqualFunc(layout, f.all, func(a, b column.Field) bool { return a.Name == b.Name && a.Type == b.Type }) {
+			if f.isUnforeseen(file) || !slices.EqualFunc(layout, f.all, func(a, b column.Field) bool { return a.Name == b.Name && a.Type == b.Type }) {
 				return nil, nil
 			}
 			sources = append(sources, source)

@@ -51,7 +51,7 @@ func (t templateDestination) lower(b *Builder) {
 	b.Propose("escape", dataflow.Text(string(usual)))
 	target := template.Target{
 		Layout: in.Layout(), Header: t.Header, Record: t.Record, Footer: t.Footer, Separator: t.Separator,
-		Escape: cmp.Or(template.Escape(t.Escape), usual), Encoding: string(t.Encoding), LineEnd: t.LineEnd.characters(),
+		Escape: cmp.Or(template.Escape(t.Escape), usual), Guessed: t.Escape == "", Encoding: string(t.Encoding), LineEnd: t.LineEnd.characters(),
 	}
 	if err := target.Check(); err != nil {
 		b.Problem(err.Setting, "%v", err)

@@ -45,9 +45,14 @@ func OpenBook(folder string) (Book, error) {
 	} else if err != nil {
 		return book, err
 	}
+	return book.holding(data)
+}
+
+func (b Book) holding(data []byte) (Book, error) {
+	book := Book{Path: b.Path}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
-	if err = decoder.Decode(&book); book.Version > bookVersion {
+	if err := decoder.Decode(&book); book.Version > bookVersion {
 		return book, fmt.Errorf("%s is of format version %d, and needs a newer Sluice", book.Path, book.Version)
 	} else if err != nil && !errors.Is(err, io.EOF) { // the library's words may quote a password
 		return book, fmt.Errorf(`%s cannot be read; it has the line "sluice: 1", then "connections:", and below that "  NAME: ADDRESS" for each`, book.Path)
@@ -90,10 +95,18 @@ func (b Book) Put(name string, c Connection) error {
 func (b Book) Set(name, address string) error {
 	if _, err := Parse(address); address != "" && cmp.Or(CheckName(name), err) != nil {
 		return cmp.Or(CheckName(name), err)
-	} else if _, err := OpenBook(filepath.Dir(b.Path)); err != nil { // it may have changed since
+	} else if err := os.MkdirAll(filepath.Dir(b.Path), 0o700); err != nil {
 		return err
 	}
-	data, _ := os.ReadFile(b.Path)
+	return staged.Update(b.Path, func(old []byte) ([]byte, error) {
+		if _, err := b.holding(old); err != nil { // it may have changed since
+			return nil, err
+		}
+		return withAddress(old, name, address)
+	})
+}
+
+func withAddress(data []byte, name, address string) ([]byte, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(data, &document); err != nil || len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
 		var comments []byte // are all that OpenBook has let pass
@@ -115,10 +128,8 @@ func (b Book) Set(name, address string) error {
 	var out bytes.Buffer
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(&document), encoder.Close(), os.MkdirAll(filepath.Dir(b.Path), 0o700)); err != nil {
-		return err
-	}
-	return staged.WriteFile(b.Path, out.Bytes())
+	err := errors.Join(encoder.Encode(&document), encoder.Close())
+	return out.Bytes(), err
 }
 
 // entry returns the value of a key in a mapping, and adds it if it is missing.

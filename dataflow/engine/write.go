@@ -71,13 +71,23 @@ func (x *write) open(earlier outputs) (err error) {
 	case isPart && first >= 0:
 		file.Writer, err = part.CreateBeside(earlier[first].files[0].Writer)
 	default:
-		_, err = x.create(x.op.Path)
+		if file, err = x.create(x.op.Path); err == nil && file.Staged != nil && x.run.reads(x.op.Path) {
+			file.Staged.Guard()
+		}
 		return err
 	}
 	if err == nil {
 		x.files = append(x.files, file)
 	}
 	return x.failed(x.op.Path, err)
+}
+
+// reads reports whether a source of this phase names a file.
+func (r *run) reads(path string) bool {
+	return slices.ContainsFunc(r.steps, func(s *step) bool {
+		scan, isScan := s.Op.(plan.Scan)
+		return isScan && s.Phase == r.phase && scan.Path != "" && staged.Resolve(scan.Path) == staged.Resolve(path)
+	})
 }
 
 // outputs are writes, which succeed or fail together.

@@ -33,6 +33,7 @@ type File struct {
 	Size    int64
 	Changed time.Time
 
+	listed  bool    // List saw an ordinary file on this machine
 	server  Server  // nil for this machine
 	folder  *folder // shared by the files in it, if it is set
 	archive *archive
@@ -61,6 +62,15 @@ func (f File) IsSmall() bool {
 	return f.Size <= small
 }
 
+// IsAs reports whether the file had that size and time of change.
+func (f File) IsAs(size int64, changed time.Time) bool {
+	return f.Size == size && f.Changed.Equal(changed)
+}
+
+func (f File) changed() error {
+	return f.Errorf(0, "the file changed while it was being read; run again when it is complete")
+}
+
 // Errorf makes a message about the file, at a line unless that is zero.
 func (f File) Errorf(line int64, format string, args ...any) column.Message {
 	return column.Message{File: f.Label(), Line: line, Cause: fmt.Sprintf(format, args...)}
@@ -81,6 +91,16 @@ func (f File) ReadError(err error) error {
 		err = ofPath.Err
 	}
 	return f.Errorf(0, "the file cannot be read: %v", err)
+}
+
+// Failed returns the first error of some reads that is more than the end of the file.
+func Failed(errs ...error) error {
+	for _, err := range errs {
+		if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a damaged file
+			return err
+		}
+	}
+	return nil
 }
 
 // Extension is that of the file as it is once unpacked, in lower case.

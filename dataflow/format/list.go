@@ -111,7 +111,7 @@ func (s Selection) onDisk(pattern string) ([]File, error) {
 	if s.Literal || !HasWildcard(pattern) {
 		file := File{Path: pattern, server: s.Server}
 		if info, err := serverOr(s.Server).Stat(pattern); err == nil {
-			file.Size, file.Changed = info.Size(), info.ModTime()
+			file.Size, file.Changed, file.listed = info.Size(), info.ModTime(), s.Server == nil && info.Mode().IsRegular()
 		} else if s.Server != nil { // to ask again may mean to wait again
 			return nil, file.Unfit(nil, err)
 		}
@@ -181,7 +181,7 @@ func walk(server Server, top, pattern string) (files []File, err error) {
 				case fits && broken != nil: // reading it will say why
 					files = append(files, File{Path: path, Name: name, server: server})
 				case fits && info.Mode().IsRegular():
-					files = append(files, File{Path: path, Name: name, Size: info.Size(), Changed: info.ModTime(), server: server, folder: in})
+					files = append(files, File{Path: path, Name: name, Size: info.Size(), Changed: info.ModTime(), listed: server == nil, server: server, folder: in})
 				case !fits && broken == nil && info.IsDir():
 					err = visit(name+"/", depth+1)
 				}

@@ -2,7 +2,6 @@ package format
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -52,7 +51,7 @@ func (m *Mover) Take() []File {
 // Move moves a file and its companions, under a name that nothing has. It leaves
 // a file that has changed since it was noted, and then returns "".
 func (m *Mover) Move(file File) (to string, err error) {
-	if now, err := os.Stat(file.Path); err != nil || now.Size() != file.Size || !now.ModTime().Equal(file.Changed) {
+	if now, err := os.Stat(file.Path); err != nil || !file.IsAs(now.Size(), now.ModTime()) {
 		return "", err
 	}
 	if err := os.MkdirAll(m.Folder, 0o777); err != nil {
@@ -94,23 +93,14 @@ func move(from, to string) error {
 	if os.Rename(from, to) == nil {
 		return nil
 	}
-	old, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer old.Close()
-	copied, err := staged.Create(to)
+	copied, err := staged.Copy(from, to)
 	if err != nil {
 		return err
 	}
 	defer copied.Discard()
-	if _, err := io.Copy(copied, old); err != nil {
-		return err
-	}
 	if err := staged.Commit(copied); err != nil {
 		return err
 	}
-	old.Close()
 	if err = os.Remove(from); err != nil {
 		os.Remove(to)
 	}

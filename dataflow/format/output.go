@@ -34,16 +34,18 @@ func Create(target Target, path string, discard bool) (o *Output, err error) {
 	}
 	o = &Output{Path: path}
 	old, to := io.NewSectionReader(nil, 0, 0), io.Discard
-	if _, err := os.Stat(path); keeps(target) && !errors.Is(err, fs.ErrNotExist) {
-		previous, err := File{Path: path}.OpenSection()
-		if err != nil {
-			return nil, err
-		}
-		old, o.old = previous.SectionReader, previous
-	}
 	if !discard {
-		o.Staged, err = staged.Create(path)
-		to = o.Staged
+		if o.Staged, err = staged.Create(path); err != nil {
+			return nil, err
+		} else if to = o.Staged; keeps(target) {
+			o.Staged.Guard()
+		}
+	}
+	if _, missing := os.Stat(path); keeps(target) && !errors.Is(missing, fs.ErrNotExist) {
+		var previous Section
+		if previous, err = (File{Path: path}).OpenSection(); err == nil {
+			old, o.old = previous.SectionReader, previous
+		}
 	}
 	if err == nil && strings.HasSuffix(strings.ToLower(path), ".gz") {
 		packer := gzip.NewWriter(to)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"sluice/dataflow/lazy"
@@ -40,16 +41,42 @@ type thisMachine struct{}
 func (thisMachine) Stat(path string) (fs.FileInfo, error)      { return os.Stat(path) }
 func (thisMachine) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
 
-func (m thisMachine) Open(f File) (Section, error) {
-	info, err := os.Stat(f.Path)
-	if err = f.Unfit(info, err); err != nil {
-		return Section{}, err
+func (thisMachine) Open(f File) (Section, error) {
+	if !f.listed { // to open a pipe would wait for its writer
+		if err := f.Unfit(os.Stat(f.Path)); err != nil {
+			return Section{}, err
+		}
 	}
 	file, err := os.Open(f.Path)
 	if err != nil {
+		return Section{}, f.Unfit(nil, err)
+	}
+	info, err := file.Stat()
+	if err == nil && f.listed && runtime.GOOS != "windows" && !f.IsAs(info.Size(), info.ModTime()) { // there a folder's list may lag
+		err = f.changed()
+	}
+	if err != nil {
+		file.Close()
 		return Section{}, err
 	}
-	return Section{io.NewSectionReader(file, 0, info.Size()), file}, nil
+	f.Size, f.Changed = info.Size(), info.ModTime()
+	return Section{io.NewSectionReader(steadyFile{f, file}, 0, f.Size), file}, nil
+}
+
+// A steadyFile gives only bytes of the file as it was when it was opened, and never a mix of two states.
+type steadyFile struct {
+	File
+	open *os.File
+}
+
+func (s steadyFile) ReadAt(data []byte, at int64) (int, error) {
+	n, err := s.open.ReadAt(data, at)
+	if now, failed := s.open.Stat(); failed != nil {
+		return 0, failed
+	} else if !s.IsAs(now.Size(), now.ModTime()) {
+		return 0, s.changed()
+	}
+	return n, err
 }
 
 const clusterSchemes = `s3a?|gs|abfss?|wasbs?|hdfs|file`

@@ -19,6 +19,14 @@ import (
 // Most is how many runs of one flow are kept.
 const Most = 100
 
+const version = 1
+
+// A stored run has the version of its format. One of a newer version is neither read nor removed.
+type stored struct {
+	Version int `json:"sluice"`
+	Run
+}
+
 // A Run is what is kept of a report. It has no value of any record.
 type Run struct {
 	Started    time.Time         `json:"started"`
@@ -66,9 +74,17 @@ func filesOf(flow string) (folder string, paths []string) {
 	return folder, paths
 }
 
-func read(path string) (run Run, ok bool) {
+func load(path string) (s stored, err error) {
 	data, err := os.ReadFile(path)
-	return run, err == nil && json.Unmarshal(data, &run) == nil
+	if err == nil {
+		err = json.Unmarshal(data, &s)
+	}
+	return s, err
+}
+
+func read(path string) (Run, bool) {
+	s, err := load(path)
+	return s.Run, err == nil && s.Version <= version
 }
 
 // List returns the runs of a flow's file, the newest first.
@@ -89,11 +105,13 @@ func Add(flow string, report *job.Report) (last Run, found bool) {
 	if report.DryRun || len(report.Phases) == 0 || flow == "" || folder == "" || os.MkdirAll(folder, 0o700) != nil {
 		return Run{}, false
 	}
-	data, _ := json.Marshal(Of(report))
+	data, _ := json.Marshal(stored{version, Of(report)})
 	_ = os.WriteFile(filepath.Join(folder, fmt.Sprintf("%020d-%d.json", report.Started.UnixNano(), os.Getpid())), data, 0o600)
 	for i, path := range paths {
 		if i >= Most-1 {
-			os.Remove(path)
+			if old, _ := load(path); old.Version <= version {
+				os.Remove(path)
+			}
 		} else if !found && report.Status == job.Succeeded {
 			last, found = read(path)
 			found = found && last.Status == job.Succeeded

@@ -13,9 +13,13 @@ import (
 	"sluice/dataflow/component"
 	"sluice/dataflow/connect"
 	"sluice/dataflow/engine"
+	"sluice/dataflow/lazy"
 	"sluice/dataflow/plan"
 	"sluice/dataflow/staged"
 )
+
+// secretName fits the parameters whose values stay out of reports, and so out of the history.
+var secretName = lazy.Regexp(`(?i)(pass(word|wd|phrase)|pwd|secret|token|(api|access|secret|private).?key)$`)
 
 // A Status is how a run stands.
 type Status string
@@ -205,7 +209,9 @@ func (r reporter) report(result *engine.Result) *Report {
 		report.Version = r.options.Version.Number
 	}
 	for name, value := range r.env.Parameters {
-		if value != nil {
+		if value != nil && secretName().MatchString(name) {
+			report.Parameters[name] = "***"
+		} else if value != nil {
 			report.Parameters[name] = connect.Hide(value.String(0))
 		}
 	}

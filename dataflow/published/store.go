@@ -2,7 +2,6 @@ package published
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -86,15 +85,12 @@ func (v *Version) write(folder string) error {
 	head := bytes.NewBufferString("# A published version. Sluice refuses it if any file here is changed.\n")
 	encoder := yaml.NewEncoder(head)
 	encoder.SetIndent(2)
-	beside := filepath.Join(filepath.Dir(folder), ".sluice-"+rand.Text()+".tmp")
-	if err := errors.Join(encoder.Encode(v), encoder.Close(), os.MkdirAll(beside, 0o777)); err != nil {
+	if err := errors.Join(encoder.Encode(v), encoder.Close(), os.MkdirAll(filepath.Dir(folder), 0o777)); err != nil {
 		return err
 	}
-	defer os.RemoveAll(beside)
-	for _, f := range append(slices.Clip(v.Files), File{Copy: headName, data: head.Bytes()}) {
-		if err := staged.WriteFile(filepath.Join(beside, f.Copy), f.data); err != nil {
-			return err
-		}
+	files := map[string][]byte{headName: head.Bytes()}
+	for _, f := range v.Files {
+		files[f.Copy] = f.data
 	}
-	return os.Rename(beside, folder)
+	return staged.WriteFolder(folder, files)
 }

@@ -1,9 +1,9 @@
-// Package staged writes files all or nothing: beside their target, and then
-// renamed over it once they are whole and on disk. It also lends temporary files.
+// Package staged writes files all or nothing: in a hidden folder beside their target, and
+// then renamed over it once they are whole and on disk. It also lends temporary files.
 package staged
 
 import (
-	"crypto/rand"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,26 +13,33 @@ import (
 
 // A File is the next content of a target. Until Commit the target is untouched.
 type File struct {
-	target  string // with links followed, so that a link stays a link
+	target  string      // with links followed, so that a link stays a link
+	old     fs.FileInfo // nil if the target was not there
+	guarded bool
+	stage   *stage
 	file    *os.File
 	written int64
 	flushed int64
 	sealed  bool
+	err     error // the first of writing or sealing, after which the content is not whole
 }
+
+var errFolder = errors.New("it is a folder")
 
 // Probe says why path cannot be written, as far as that shows without trying.
 func Probe(path string) error {
-	if folder, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the folder %s does not exist", filepath.Dir(path))
+	parent := filepath.Dir(followDangling(path))
+	if folder, err := os.Stat(parent); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the folder %s does not exist", parent)
 	} else if err == nil && !folder.IsDir() {
-		return fmt.Errorf("%s is not a folder", filepath.Dir(path))
+		return fmt.Errorf("%s is not a folder", parent)
 	}
 	switch old, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return cause(err)
 	case old.IsDir():
-		return errors.New("it is a folder")
+		return errFolder
 	case !old.Mode().IsRegular():
 		return errors.New("it is not an ordinary file")
 	case old.Mode().Perm()&0o222 == 0:
@@ -41,32 +48,56 @@ func Probe(path string) error {
 	return nil
 }
 
-// Create starts the next content of path. It keeps an old file's permissions.
+// Create starts the next content of path, to be discarded in the end. It keeps an old file's owner and permissions.
 func Create(path string) (*File, error) {
 	if err := Probe(path); err != nil {
 		return nil, err
 	}
-	target, mode := Resolve(path), fs.FileMode(0o666)
-	old, missing := os.Stat(target)
-	if missing == nil {
-		mode = old.Mode().Perm()
-	}
-	file, err := os.OpenFile(beside(target), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
+	target := Resolve(path)
+	old, err := os.Stat(target)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, cause(err)
 	}
-	if missing == nil {
-		_ = file.Chmod(mode) // past the umask; some file systems have no permissions
+	f, err := createLike(target, target, old)
+	if err == nil {
+		f.old = old
 	}
-	return &File{target: target, file: file}, nil
+	return f, err
 }
 
-// Resolve returns the file that writing to path would replace.
+// createLike gives the file the access that a model has, unless its info is nil.
+func createLike(target, model string, info fs.FileInfo) (*File, error) {
+	s, err := stageIn(filepath.Dir(target))
+	if err != nil {
+		return nil, err
+	}
+	mode := fs.FileMode(0o666)
+	if info != nil {
+		mode = info.Mode().Perm()
+	}
+	file, err := os.OpenFile(s.newPath(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		s.release()
+		return nil, cause(err)
+	}
+	if info != nil {
+		if copyAccessList(file, model); !copyOwner(file, info) {
+			mode &= 0o707 | mode&0o007<<3 // another group gets no more than everybody had
+		}
+		_ = file.Chmod(mode) // past the umask; some file systems have no permissions
+	}
+	return &File{target: target, stage: s, file: file}, nil
+}
+
+// Guard says that the content is made from the target's. It is then not put in place if that has changed since Create.
+func (f *File) Guard() { f.guarded = true }
+
+// Resolve returns the file that writing to path would replace or make.
 func Resolve(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
-	} else if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		path = filepath.Join(folder, filepath.Base(path))
+	} else {
+		path = inRealFolder(followDangling(path))
 	}
 	if absolute, err := filepath.Abs(path); err == nil {
 		return absolute
@@ -74,8 +105,27 @@ func Resolve(path string) string {
 	return path
 }
 
-func beside(target string) string {
-	return filepath.Join(filepath.Dir(target), ".sluice-"+rand.Text()+".tmp")
+func inRealFolder(path string) string {
+	parent, name := filepath.Split(path)
+	if folder, err := filepath.EvalSymlinks(parent); err == nil {
+		return filepath.Join(folder, name)
+	}
+	return path
+}
+
+// followDangling returns where a link leads, even if nothing is there. Any other path stays as it is.
+func followDangling(path string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		} else if parent, _ := filepath.Split(path); !filepath.IsAbs(next) {
+			next = parent + next
+		}
+		path = inRealFolder(next)
+	}
+	return path
 }
 
 // cause drops the temporary file's name, which means nothing to the user.
@@ -94,81 +144,24 @@ func (f *File) Write(data []byte) (int, error) {
 		startFlush(f.file, f.flushed, f.written-f.flushed)
 		f.flushed = f.written
 	}
+	f.err = cmp.Or(f.err, cause(err))
 	return n, cause(err)
 }
 
 // Seal ends the content, and sees it onto the disk. It may be called again.
 func (f *File) Seal() error {
-	if f.sealed {
-		return nil
+	if !f.sealed {
+		f.sealed, f.err = true, cmp.Or(f.err, cause(f.file.Sync()), cause(f.file.Close()))
 	}
-	f.sealed = true
-	return errors.Join(cause(f.file.Sync()), cause(f.file.Close()))
+	return f.err
 }
 
-// Discard drops the content. After Commit it does nothing.
+// Discard drops the content, unless it is in place. It may be called again.
 func (f *File) Discard() {
-	f.file.Close()
-	os.Remove(f.file.Name())
-}
-
-// An Error tells which of the files given to Commit could not be put in place.
-type Error struct {
-	Index int
-	Err   error
-}
-
-func (e *Error) Error() string { return e.Err.Error() }
-func (e *Error) Unwrap() error { return e.Err }
-
-// Commit puts all the files in place or, with an *Error, leaves every target as it was.
-func Commit(files ...*File) error {
-	for i, f := range files {
-		if err := f.Seal(); err != nil {
-			return &Error{i, err}
-		}
+	if f.stage != nil {
+		f.file.Close()
+		os.Remove(f.file.Name())
+		f.stage.release()
+		f.stage = nil
 	}
-	return replace(files, 0)
-}
-
-// replace renames the files from i on. Each old content is kept under another
-// name until all the later ones are in place.
-func replace(files []*File, i int) error {
-	if i == len(files) {
-		return nil
-	}
-	f, kept := files[i], ""
-	if _, err := os.Stat(f.target); err == nil && i < len(files)-1 {
-		kept = beside(f.target)
-		if os.Link(f.target, kept) != nil { // not every file system has links
-			if err := os.Rename(f.target, kept); err != nil {
-				return &Error{i, cause(err)}
-			}
-		}
-	}
-	var err error
-	if failed := os.Rename(f.file.Name(), f.target); failed != nil {
-		err = &Error{i, cause(failed)}
-	} else if err = replace(files, i+1); err != nil && kept == "" {
-		os.Remove(f.target)
-	}
-	if kept != "" && (err == nil || os.Rename(kept, f.target) == nil) {
-		os.Remove(kept)
-	}
-	return err
-}
-
-// WriteFile replaces the content of path, all or nothing.
-func WriteFile(path string, data []byte) error {
-	f, err := Create(path)
-	if err == nil {
-		defer f.Discard()
-		if _, err = f.Write(data); err == nil {
-			err = Commit(f)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
 }

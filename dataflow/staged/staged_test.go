@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"sluice/dataflow/staged"
@@ -52,5 +53,52 @@ func TestOneFailureKeepsAllTargets(t *testing.T) {
 	}
 	if left := must(filepath.Glob("*")); len(left) != 2 {
 		t.Errorf("the folder holds %v, want blocked and old", left)
+	}
+}
+
+func TestALinkToNothingStaysALink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.MkdirAll("a/b", 0o777), os.Symlink("a/b", "short"), os.Symlink("../second", "a/b/link"), os.Symlink("real", "a/second"),
+		os.Symlink("no/where", "astray"), os.Symlink("loop", "loop"), staged.WriteFile("short/link", []byte("new"))); err != nil {
+		t.Fatal(err)
+	}
+	if got := string(must(os.ReadFile("a/real"))); got != "new" || must(os.Readlink("a/b/link")) != "../second" {
+		t.Errorf("the file holds %q", got)
+	}
+	for _, link := range []string{"astray", "loop"} {
+		if staged.WriteFile(link, nil) == nil || must(os.Readlink(link)) == "" {
+			t.Errorf("%s is written", link)
+		}
+	}
+}
+
+func TestOnlyWhatAKilledProgramLeftIsSwept(t *testing.T) {
+	t.Chdir(t.TempDir())
+	live := must(staged.Create("live"))
+	// A copy is what a killed program leaves: all the files, and no lock.
+	if err := errors.Join(live.Seal(), os.CopyFS(".sluice-left.tmp", os.DirFS(must(filepath.Glob(".sluice-*"))[0])), os.Mkdir(".sluice-begun.tmp", 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	staged.Sweep()
+	if err := errors.Join(staged.WriteFile("other", nil), staged.Commit(live)); err != nil {
+		t.Fatal(err)
+	}
+	if live.Discard(); len(must(filepath.Glob("*"))) != 2 {
+		t.Errorf("the folder holds %v, want live and other", must(filepath.Glob("*")))
+	}
+}
+
+func TestUpdatesAtOnceLoseNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "tally")
+	var writers sync.WaitGroup
+	for range 10 {
+		writers.Go(func() {
+			if err := staged.Update(path, func(old []byte) ([]byte, error) { return append(old, '|'), nil }); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	if writers.Wait(); len(must(os.ReadFile(path))) != 10 {
+		t.Errorf("the file holds %s", must(os.ReadFile(path)))
 	}
 }

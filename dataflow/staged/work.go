@@ -155,13 +155,17 @@ func (w *Work) Commit(ctx context.Context, files ...*File) error {
 			return &ChangeError{h.Claim, err}
 		}
 	}
-	if err := ctx.Err(); err != nil {
+	placing := placing{files: files}
+	defer placing.end()
+	if err := placing.prepare(ctx); err != nil {
+		return err
+	} else if err := ctx.Err(); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx) // to stop now would leave half
 	if err := w.commit(ctx, Transactions); err != nil {
 		return err
-	} else if err := Commit(files...); err != nil {
+	} else if err := placing.place(); err != nil {
 		return err
 	}
 	w.note(func(o *Outcome) { o.Placed = true })

@@ -33,14 +33,20 @@ func read() (l ledger, path string, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return ledger{}, path, nil
 	} else if err == nil {
-		err = json.Unmarshal(data, &l)
+		l, err = parse(path, data)
 	}
-	if l.Version > version {
-		return ledger{}, path, fmt.Errorf("%s is of format version %d, and needs a newer Sluice", path, l.Version)
+	return l, path, err
+}
+
+func parse(path string, data []byte) (l ledger, err error) {
+	if data == nil {
+		return ledger{}, nil
+	} else if err = json.Unmarshal(data, &l); l.Version > version {
+		return ledger{}, fmt.Errorf("%s is of format version %d, and needs a newer Sluice", path, l.Version)
 	} else if err != nil {
-		return ledger{}, path, fmt.Errorf("%s cannot be read (%w); delete it to start afresh", path, err)
+		return ledger{}, fmt.Errorf("%s cannot be read (%w); delete it to start afresh", path, err)
 	}
-	return l, path, nil
+	return l, nil
 }
 
 // Grants are what one flow may do. They are safe for concurrent use. Grant and Revoke never wait for a file.
@@ -103,22 +109,26 @@ func (g *Grants) Keep(flow string) error {
 	defer keeping.Unlock()
 	acts, key := slices.DeleteFunc(g.Acts(), func(act string) bool { return connect.Hide(act) != act }), staged.Resolve(flow)
 	l, path, err := read()
-	switch {
-	case slices.Equal(acts, l.Flows[key]):
+	if slices.Equal(acts, l.Flows[key]) {
 		return nil
-	case err != nil:
+	} else if err != nil {
 		return err
-	case l.Flows == nil:
-		l.Flows = map[string][]string{}
-	}
-	if l.Version, l.Flows[key] = version, acts; len(acts) == 0 {
-		delete(l.Flows, key)
-	}
-	data, _ := json.MarshalIndent(l, "", "  ") // it is only texts
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	} else if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return staged.WriteFile(path, append(data, '\n'))
+	return staged.Update(path, func(old []byte) ([]byte, error) { // another window may be at it too
+		l, err := parse(path, old)
+		if err != nil {
+			return nil, err
+		} else if l.Flows == nil {
+			l.Flows = map[string][]string{}
+		}
+		if l.Version, l.Flows[key] = version, acts; len(acts) == 0 {
+			delete(l.Flows, key)
+		}
+		data, err := json.MarshalIndent(l, "", "  ")
+		return append(data, '\n'), err
+	})
 }
 
 // Nothing is job.Options.Trusts for a flow that has no business outside.

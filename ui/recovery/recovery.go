@@ -20,13 +20,20 @@ import (
 
 // A Draft is an unsaved flow.
 type Draft struct {
-	Path  string // empty if it never had a file
-	Text  string
-	Saved string // what its file held
-	Time  time.Time
+	Path  string    `json:"path"` // empty if it never had a file
+	Text  string    `json:"text"`
+	Saved string    `json:"saved"` // what its file held
+	Time  time.Time `json:"time"`
+}
+
+// A stored draft has the version of its format. One of a newer version is neither offered nor removed.
+type stored struct {
+	Version int `json:"sluice"`
+	Draft
 }
 
 const (
+	version  = 1
 	lockName = "lock"
 	// pause is the least time between two rounds of writing.
 	pause = 500 * time.Millisecond
@@ -138,7 +145,7 @@ func (s *Store) writeOne(name string, draft func() Draft) error {
 	if err := s.claim(); err != nil {
 		return err
 	}
-	data, err := json.Marshal(draft())
+	data, err := json.Marshal(stored{version, draft()})
 	if err != nil {
 		return err
 	}
@@ -152,7 +159,7 @@ func (s *Store) writeOne(name string, draft func() Draft) error {
 // claim makes the store's folder, which only the user can enter, unless it is there.
 func (s *Store) claim() error {
 	if s.own != nil {
-		if _, err := os.Stat(s.own.folder); err == nil { // a cache may be cleared at any time
+		if _, err := os.Stat(s.own.folder); err == nil { // it may be deleted at any time
 			return nil
 		}
 	}
@@ -174,6 +181,7 @@ func (s *Store) claim() error {
 // Remains are the drafts that one program left behind. No other is offered them until Leave.
 type Remains struct {
 	Drafts []Draft
+	paths  []string // of the drafts
 	folder string
 	lock   *flock.Flock
 }
@@ -203,9 +211,9 @@ func Find(root string) (all []*Remains) {
 			continue
 		}
 		for _, path := range left.files() {
-			var draft Draft
-			if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &draft) == nil {
-				left.Drafts = append(left.Drafts, draft)
+			var draft stored
+			if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &draft) == nil && draft.Version <= version {
+				left.Drafts, left.paths = append(left.Drafts, draft.Draft), append(left.paths, path)
 			}
 		}
 		if len(left.Drafts) == 0 {
@@ -226,7 +234,7 @@ func (r *Remains) Leave() {
 
 // Discard removes the drafts. Any that it cannot remove are only offered again.
 func (r *Remains) Discard() {
-	for _, path := range r.files() {
+	for _, path := range r.paths {
 		_ = os.Remove(path)
 	}
 	r.Leave()

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"sluice/dataflow/column"
@@ -31,12 +32,20 @@ type Cache struct {
 const (
 	cacheTable = "cache"
 	// cacheMark starts the file's one view, whose name tells what was copied. The number is the format's version.
-	cacheMark = "sluice cache 1 "
+	cacheMark    = anyCacheMark + "1 "
+	anyCacheMark = "sluice cache "
 )
 
+// mark is spelled as part of the format, or else a new build would take every file for that of another query.
 func (c Cache) mark() string {
 	sum := sha256.New()
-	fmt.Fprintln(sum, c.System(), c.Table, c.Order, c.Layout, c.Keys, c.Unique)
+	fmt.Fprintln(sum, c.System(), c.Table, c.Keys, c.Unique)
+	for _, by := range c.Order {
+		fmt.Fprintf(sum, "by %q %t\n", by.Column, by.Descending)
+	}
+	for _, field := range c.Layout {
+		fmt.Fprintf(sum, "field %q %v %q\n", field.Name, field.Type, field.Format)
+	}
 	for _, sql := range []SQL{c.Where, c.Statement} {
 		fmt.Fprintf(sum, "%q", sql.text)
 		for _, a := range sql.args {
@@ -55,8 +64,10 @@ func (c Cache) Made(ctx context.Context) (made time.Time, err error) {
 		return made, nil //nolint:nilerr // a run makes it
 	}
 	names, _ := cacheAt(c.File).Tables(ctx)
-	if len(names) != 2 || names[0] != cacheTable || len(names[1]) != len(c.mark()) {
+	if len(names) != 2 || names[0] != cacheTable || !strings.HasPrefix(names[1], anyCacheMark) {
 		return made, fmt.Errorf("%s is no lookup cache, so it is not replaced; choose another file", filepath.Base(c.File))
+	} else if !strings.HasPrefix(names[1], cacheMark) {
+		return made, fmt.Errorf("%s is a lookup cache of a newer Sluice, so it is not replaced; delete it, or choose another file", filepath.Base(c.File))
 	} else if names[1] == c.mark() && !c.Rebuild {
 		made = info.ModTime()
 	}

@@ -49,7 +49,9 @@ func (s Source) namedCharset(h *header) (c format.Charset, found bool, err error
 			return c, true, err
 		}
 		defer content.Close()
-		if name, _ := content.Peek(100); len(bytes.TrimSpace(name)) > 0 {
+		if name, err := content.Peek(100); format.Failed(err) != nil {
+			return c, true, err
+		} else if len(bytes.TrimSpace(name)) > 0 {
 			if c, err = CharsetNamed(string(name)); err != nil {
 				err = file.Errorf(0, "%v; set encoding", err)
 			}

@@ -37,7 +37,10 @@ func openMemos(table format.File, h *header) (*memoFile, error) {
 		}
 		m := &memoFile{Section: section, name: file.Title(), isFox: extension == ".fpt", blockSize: 512}
 		var start [22]byte
-		_, _ = m.ReadAt(start[:], 0) // a file that short has no values, and each that is asked for says so
+		if _, err := m.ReadAt(start[:], 0); format.Failed(err) != nil { // too short a file has no values, and each that is asked for says so
+			m.Close()
+			return nil, file.ReadError(err)
+		}
 		if size := little.Uint16(start[20:]); m.isFox {
 			m.blockSize = int64(binary.BigEndian.Uint16(start[6:]))
 		} else if h.version != 0x83 && size != 0 {
@@ -70,9 +73,11 @@ func (m *memoFile) read(raw, buffer []byte) ([]byte, error) {
 	}
 	var start [8]byte
 	at := block * m.blockSize
-	n, _ := m.ReadAt(start[:], at)
+	n, err := m.ReadAt(start[:], at)
 	size := int64(binary.BigEndian.Uint32(start[4:]))
 	switch {
+	case format.Failed(err) != nil:
+		return nil, err
 	case n == 0 || at == 0:
 		return nil, m.lacks()
 	case m.isFox:

@@ -160,8 +160,8 @@ func (w *writer) mendLastLine(old *io.SectionReader) error {
 	for _, end := range []string{"\n", "\r"} {
 		want, _ := w.charset.Encode([]byte(end))
 		last := make([]byte, len(want))
-		if _, err := old.ReadAt(last, old.Size()-int64(len(last))); err == nil && bytes.Equal(last, want) {
-			return nil
+		if _, err := old.ReadAt(last, old.Size()-int64(len(last))); format.Failed(err) != nil || bytes.Equal(last, want) {
+			return format.Failed(err)
 		}
 	}
 	end, _ := w.charset.Encode([]byte(cmp.Or(w.LineEnd, "\n")))

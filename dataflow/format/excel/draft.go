@@ -49,7 +49,9 @@ func openDraft(template string, old *io.SectionReader) (*draft, error) {
 	}
 	start := make([]byte, 16)
 	if old != nil {
-		_, _ = old.ReadAt(start, 0) // a shorter file is no workbook
+		if _, err := old.ReadAt(start, 0); format.Failed(err) != nil { // a shorter file is no workbook
+			return nil, err
+		}
 	}
 	if !biff.Starts(start) && !bytes.HasPrefix(start, []byte("PK\x03\x04")) {
 		return &draft{workbook: &workbook{main: "xl/workbook.xml"}}, nil

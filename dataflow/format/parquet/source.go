@@ -81,9 +81,11 @@ const encrypted = "the file is encrypted; save it without encryption"
 
 func (r *reader) checkEnds() error {
 	start, end := make([]byte, 16), make([]byte, 4)
-	_, _ = r.section.ReadAt(start, 0) // too short a file has neither
-	_, _ = r.section.ReadAt(end, r.section.Size()-int64(len(end)))
+	_, atStart := r.section.ReadAt(start, 0)
+	_, atEnd := r.section.ReadAt(end, r.section.Size()-int64(len(end)))
 	switch what := format.Recognize(start); {
+	case format.Failed(atStart, atEnd) != nil: // too short a file only has neither
+		return r.ReadError(format.Failed(atStart, atEnd))
 	case string(end) == "PARE":
 		return r.Errorf(0, encrypted)
 	case !bytes.HasPrefix(start, []byte(magic)) && what != "":

@@ -19,8 +19,10 @@ type Target struct {
 	// Separator ends every record but the last, before its line end.
 	Separator string
 	Escape    Escape
-	Encoding  string
-	LineEnd   string
+	// Guessed says that only the file's name gives the Escape.
+	Guessed  bool
+	Encoding string
+	LineEnd  string
 }
 
 // A SettingError is a fault in the template of that name.
@@ -89,6 +91,8 @@ func (t Target) CheckOf(field int) format.Check {
 		}
 		if _, err := w.charset.Encode(text); err != nil {
 			return err.Error()
+		} else if t.Guessed && t.Escape == SQL && slices.Contains(text, '\\') {
+			return column.Quote(string(text)) + " has a backslash, which MySQL and MariaDB would take for code; set escape to mysql for those, or to sql for any other database"
 		}
 		return t.Escape.refuse(text)
 	}

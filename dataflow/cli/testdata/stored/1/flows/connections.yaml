@@ -1,0 +1,3 @@
+sluice: 1
+connections:
+  shop: sqlite:shop.db

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package staged
+
+import "os"
+
+func copyAccessList(*os.File, string) {}
