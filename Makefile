@@ -8,9 +8,9 @@ NFPM := $(TOOLS)/nfpm-$(NFPM_VERSION)/nfpm
 EXAMPLE := build/examples/regional-summary
 
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev fonts-wqy-microhei
-TEST_PACKAGES := libreoffice-calc-nogui xvfb xdotool imagemagick openbox x11-utils zip libxml2-utils
+TEST_PACKAGES := libreoffice-calc-nogui xvfb xdotool imagemagick openbox x11-utils zip libxml2-utils strace util-linux
 
-.PHONY: run test test-services test-spark test-opinion test-endurance test-race fuzz bench-spark build headless lint bench bench-kinds bench-memory bench-database reference python window-packages
+.PHONY: run test test-services test-spark test-opinion test-endurance test-faults test-race fuzz bench-spark build headless lint bench bench-kinds bench-memory bench-database reference python window-packages
 
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
 run: build
@@ -51,6 +51,11 @@ fuzz:
 test-endurance: window-packages
 	@.ci/packages $(TEST_PACKAGES)
 	go test ./ui -count 1 -timeout 2h -v -run 'TestRandomGestures|TestPreviewsLeakNothing' -gestures 10000 -previews 1h
+
+# 1,000 kills of a run and of a save, and every kind of call on files failed in turn.
+test-faults:
+	@.ci/packages strace util-linux
+	CGO_ENABLED=0 go test -count 1 -timeout 60m -v ./dataflow/cli -run 'TestKills|TestFaults' -long
 
 test-race: window-packages
 	go test -race -short -timeout 20m ./dataflow/engine ./dataflow/job ./dataflow/staged ./dataflow/keyed ./dataflow/format/... ./preview
