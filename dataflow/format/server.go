@@ -42,28 +42,24 @@ func (thisMachine) Stat(path string) (fs.FileInfo, error)      { return os.Stat(
 func (thisMachine) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
 
 func (thisMachine) Open(f File) (Section, error) {
-	if !f.listed { // to open a pipe would wait for its writer
-		if err := f.Unfit(os.Stat(f.Path)); err != nil {
+	// The file is held to what List saw, unless that may lag, as on Windows, or leaves nothing to read.
+	if !f.listed || f.Size == 0 || runtime.GOOS == "windows" {
+		info, err := os.Stat(f.Path)
+		if err = f.Unfit(info, err); err != nil {
 			return Section{}, err
+		} else if f.listed && runtime.GOOS != "windows" && info.Size() > 0 {
+			return Section{}, f.changed()
 		}
+		f.Size, f.Changed = info.Size(), info.ModTime()
 	}
 	file, err := os.Open(f.Path)
 	if err != nil {
 		return Section{}, f.Unfit(nil, err)
 	}
-	info, err := file.Stat()
-	if err == nil && f.listed && runtime.GOOS != "windows" && !f.IsAs(info.Size(), info.ModTime()) { // there a folder's list may lag
-		err = f.changed()
-	}
-	if err != nil {
-		file.Close()
-		return Section{}, err
-	}
-	f.Size, f.Changed = info.Size(), info.ModTime()
 	return Section{io.NewSectionReader(steadyFile{f, file}, 0, f.Size), file}, nil
 }
 
-// A steadyFile gives only bytes of the file as it was when it was opened, and never a mix of two states.
+// A steadyFile gives only bytes of the file with that size and time, and never a mix of two states.
 type steadyFile struct {
 	File
 	open *os.File

@@ -39,8 +39,12 @@ func TestAFileIsReadInOneStateOrNotAtAll(t *testing.T) {
 		if name == "replaced" && (err != nil || string(read) != first) || name != "replaced" && (err == nil || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%s: %d bytes are read, and then %v", name, len(read), err)
 		}
-		if _, err := files[0].Open(); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: to open it as it was listed gives %v", name, err)
+		if content, err = files[0].Open(); err == nil {
+			_, err = io.ReadAll(content)
+			content.Close()
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: to read it as it was listed gives %v", name, err)
 		}
 	}
 }

@@ -127,7 +127,7 @@ func (f *File) keepOld(alone bool) (kept string, err error) {
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return "", cause(err)
-	case f.guarded && (now != nil || f.old != nil) && !(os.SameFile(now, f.old) && now.Size() == f.old.Size() && now.ModTime().Equal(f.old.ModTime())):
+	case f.guarded && !isAsItWas(now, f.old):
 		return "", ErrChanged
 	case now == nil:
 		return "", nil
@@ -145,6 +145,11 @@ func (f *File) keepOld(alone bool) (kept string, err error) {
 	}
 	defer copied.Discard()
 	return kept, cause(os.Rename(copied.file.Name(), kept))
+}
+
+// isAsItWas takes nil for a file that is not there.
+func isAsItWas(now, old fs.FileInfo) bool {
+	return now == nil && old == nil || os.SameFile(now, old) && now.Size() == old.Size() && now.ModTime().Equal(old.ModTime())
 }
 
 // Copy starts the next content of a path as that of a file, with the file's time and permissions.

@@ -64,11 +64,12 @@ func (c Cache) Made(ctx context.Context) (made time.Time, err error) {
 		return made, nil //nolint:nilerr // a run makes it
 	}
 	names, _ := cacheAt(c.File).Tables(ctx)
-	if len(names) != 2 || names[0] != cacheTable || !strings.HasPrefix(names[1], anyCacheMark) {
+	switch {
+	case len(names) != 2 || names[0] != cacheTable || !strings.HasPrefix(names[1], anyCacheMark):
 		return made, fmt.Errorf("%s is no lookup cache, so it is not replaced; choose another file", filepath.Base(c.File))
-	} else if !strings.HasPrefix(names[1], cacheMark) {
+	case !strings.HasPrefix(names[1], cacheMark):
 		return made, fmt.Errorf("%s is a lookup cache of a newer Sluice, so it is not replaced; delete it, or choose another file", filepath.Base(c.File))
-	} else if names[1] == c.mark() && !c.Rebuild {
+	case names[1] == c.mark() && !c.Rebuild:
 		made = info.ModTime()
 	}
 	return made, nil
