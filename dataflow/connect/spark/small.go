@@ -27,7 +27,8 @@ func (r *run) sendTable(n *plan.Node, op plan.Join) error {
 		}
 		return !r.done[step] && r.phaseOf(step) == r.phaseOf(n) && (step == branch[0] || sqlgen.IsRecordwise(step.Op))
 	}
-	if r.failure != nil || r.phase > 0 || scan.Size == 0 || scan.Size >= r.cluster.Large || format.IsOnCluster(scan.Path) || !all(branch, isOwn) {
+	isSmall := r.phase == 0 && scan.Size > 0 && scan.Size < r.cluster.Large && !format.IsOnCluster(scan.Path)
+	if sends := r.failure == nil && isSmall && all(branch, isOwn); !sends {
 		return nil
 	}
 	l, repeats := r.local(), false
