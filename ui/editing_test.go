@@ -7,9 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"sluice/assets"
 	"sluice/canvas"
-	"sluice/dataflow/component"
 )
 
 const peopleFlow = `sluice: 1
