@@ -44,10 +44,10 @@ func (s *session) footer(ctx context.Context, address string) (*io.SectionReader
 	if err != nil {
 		return nil, err
 	}
-	const magic, end = 4, 8 // the bytes before the records, and behind the footer
+	const head, end = 16, 8 // the bytes that tell a format, which end within the header of the first page, and those behind the footer
 	data := file.Bytes()
 	start := int64(len(data)-end) - int64(binary.LittleEndian.Uint32(data[len(data)-end:]))
-	return io.NewSectionReader(excerpt{data, magic, start}, 0, int64(len(data))), nil
+	return io.NewSectionReader(excerpt{data, head, start}, 0, int64(len(data))), nil
 }
 
 func layoutOf(fields []arrow.Field) (layout column.Layout, _ error) {
