@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -58,7 +57,7 @@ func (c console) catalogueCommand(use, what, short string, entries func() []entr
 	}
 	return &cobra.Command{Use: use, Short: short, Args: cobra.MaximumNArgs(1), ValidArgsFunction: complete, RunE: func(_ *cobra.Command, args []string) error {
 		if len(args) == 0 {
-			table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+			table := aligned(c.out)
 			for _, e := range entries() {
 				fmt.Fprintf(table, "%s\t%s\n", e.name, reference.FirstSentence(e.about))
 			}

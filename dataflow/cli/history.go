@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -23,7 +22,7 @@ func (c console) historyCommand() *cobra.Command {
 				c.tell("%s has not been run by this user on this machine.", args[0])
 				return
 			}
-			table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+			table := aligned(c.out)
 			defer table.Flush()
 			fmt.Fprintln(table, "Started\tStatus\tInputs\tParameters")
 			for _, run := range runs {
@@ -39,7 +38,11 @@ func (c console) historyCommand() *cobra.Command {
 			if before, ok := history.Before(runs, 0); ok {
 				fmt.Fprintln(table, "\nPort\tLast run\tRun before\tChange")
 				for _, change := range history.Compare(before, runs[0]) {
-					fmt.Fprintf(table, "%s\t%s\t%s\t%v%s\n", change.Port, humanize.Comma(change.Now), humanize.Comma(change.Was), change, map[bool]string{true: " !"}[change.StandsOut()])
+					mark := ""
+					if change.StandsOut() {
+						mark = " !"
+					}
+					fmt.Fprintf(table, "%s\t%s\t%s\t%v%s\n", change.Port, humanize.Comma(change.Now), humanize.Comma(change.Was), change, mark)
 				}
 			}
 		},

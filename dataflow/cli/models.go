@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"text/tabwriter"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -18,7 +17,7 @@ import (
 func (c console) modelCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "model", Short: "List the models for AI Match, the default first", Args: cobra.NoArgs}
 	cmd.RunE = func(*cobra.Command, []string) error {
-		table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+		table := aligned(c.out)
 		for _, model := range meaning.Models() {
 			where := "not downloaded"
 			if model.Present() {
@@ -59,13 +58,11 @@ func (c console) download(model meaning.Model) error {
 		progressbar.OptionShowBytes(true), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	err := model.Download(ctx, func(done int64) { _ = bar.Set64(done) }) // a terminal that is gone stops no download
 	_ = bar.Clear()
-	switch {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
 		c.tell("The download was stopped.")
 		return exit(interrupted)
-	case err != nil:
-		c.tell("error: %v", err)
-		return exit(failed)
+	} else if err != nil {
+		return c.fail(ctx, "", err)
 	}
 	c.tell("The model is in %s", model.Folder())
 	return nil

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -74,7 +73,7 @@ func (c console) versionsCommand() *cobra.Command {
 				c.tell("%s has not been published.", args[0])
 				return nil
 			}
-			table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+			table := aligned(c.out)
 			defer table.Flush()
 			fmt.Fprintln(table, "Version\tPublished\tNote")
 			for _, v := range versions {
@@ -85,22 +84,5 @@ func (c console) versionsCommand() *cobra.Command {
 			}
 			return status
 		},
-	}
-}
-
-// listEffects says which version ran, and what a successful run did besides writing its outputs.
-func (c console) listEffects(path string, report *job.Report) {
-	const most = 20
-	if report.Version > 0 {
-		c.tell("This is version %d of %s.", report.Version, path)
-	}
-	if report.Status != job.Succeeded { // its last line tells of them
-		return
-	}
-	for _, effect := range report.Effects[:min(len(report.Effects), most)] {
-		c.tell("%s.", effect)
-	}
-	if len(report.Effects) > most {
-		c.tell("… and %d more, which --report lists", len(report.Effects)-most)
 	}
 }

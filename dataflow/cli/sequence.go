@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -71,7 +70,7 @@ func (c console) listSequences(ctx context.Context, db database.DB, counters []d
 		c.tell("%v has no sequences.", db)
 		return nil
 	}
-	table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+	table := aligned(c.out)
 	for _, counter := range counters {
 		fmt.Fprintf(table, "%s\tnext %d\tstep %d\n", counter.Name, counter.Next, counter.Step)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 	"unicode"
 
 	"github.com/mattn/go-runewidth"
@@ -15,6 +16,9 @@ import (
 )
 
 const widestCell = 40
+
+// aligned lines up cells between tabs, once it is flushed.
+func aligned(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
 
 // writeTable shows rows under their names and types. A ! marks a record with an error.
 func (d display) writeTable(w io.Writer, rows job.Rows, more bool) {

@@ -3,33 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
-	"math"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"sluice/dataflow"
-	"sluice/dataflow/column"
 	"sluice/dataflow/job"
 )
-
-// portCommand makes a command that asks something of one port. whole says whether that needs the objects after it.
-func (c console) portCommand(cmd *cobra.Command, whole *bool, ask func(context.Context, *job.Job, dataflow.Port) error) *cobra.Command {
-	options := flowOptions(cmd)
-	if cmd.Name() == "preview" {
-		engineOption(cmd, &options.Options)
-	}
-	cmd.Args, cmd.RunE = cobra.ExactArgs(2), func(_ *cobra.Command, args []string) error {
-		ctx, stop := interruptible()
-		defer stop()
-		j, port, err := loadPort(ctx, args[0], args[1], *options, whole != nil && *whole)
-		if err == nil {
-			err = ask(ctx, j, port)
-		}
-		return c.fail(ctx, args[0], err)
-	}
-	return cmd
-}
 
 func (c console) traceCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "trace FLOW OBJECT[/PORT] --row N", Short: "Show the source rows behind a row, or where it went. Writes nothing"}
@@ -57,25 +37,6 @@ func (c console) traceCommand() *cobra.Command {
 		}
 		return c.list(ctx, trace.Sources, *d)
 	})
-}
-
-// whole is for an answer that a table shows uncut.
-func (d display) whole() display {
-	if d.uncut = true; d.limit == 0 && d.format == "table" {
-		d.limit = math.MaxInt
-	}
-	return d
-}
-
-// layoutOf makes text fields, and an integer of each whose name starts with #.
-func layoutOf(names ...string) column.Layout {
-	layout := make(column.Layout, len(names))
-	for i, name := range names {
-		if layout[i] = (column.Field{Name: name, Type: column.Text.Type()}); name[0] == '#' {
-			layout[i] = column.Field{Name: name[1:], Type: column.Integer.Type()}
-		}
-	}
-	return layout
 }
 
 func stepTable(steps []job.Step) *job.Table {

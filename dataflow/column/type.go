@@ -136,6 +136,24 @@ func (l Layout) Index(name string) int {
 	return slices.IndexFunc(l, func(f Field) bool { return f.Name == name })
 }
 
+// Types lists the fields' types.
+func (l Layout) Types() []Type {
+	types := make([]Type, len(l))
+	for i, field := range l {
+		types[i] = field.Type
+	}
+	return types
+}
+
+// Unnamed is the layout of fields that have only these types.
+func Unnamed(types []Type) Layout {
+	l := make(Layout, len(types))
+	for i, t := range types {
+		l[i].Type = t
+	}
+	return l
+}
+
 // Names lists the fields' names.
 func (l Layout) Names() []string {
 	names := make([]string, len(l))

@@ -3,7 +3,48 @@ package engine
 import (
 	"sluice/dataflow/column"
 	"sluice/dataflow/keyed"
+	"sluice/dataflow/plan"
 )
+
+// An accumulator computes one measure for every group.
+type accumulator interface {
+	// add takes values, which are nil for a count of records, into the groups
+	// with those numbers. There are that many groups so far.
+	add(a *column.Arena, values *column.Vector, ids []int32, groups int)
+	// result sets out to the measures of the groups from first on. Workers call it at once.
+	result(out *column.Vector, first int, fail column.Fail)
+	// size is about how many bytes it holds, besides its state.
+	size() int
+}
+
+func newAccumulator(s *states, measure plan.Measure, t column.Type, byCodePoint bool) accumulator {
+	switch f := measure.Function; f {
+	case plan.Count:
+		return counter{s.reserve(1)}
+	case plan.CountDistinct:
+		return &distinctCounter{counter: counter{s.reserve(1)}}
+	case plan.Min, plan.Max:
+		c := chooser{better: 2*int(column.Bool(f == plan.Max)) - 1, t: t, order: column.Order{ByCodePoint: byCodePoint}}
+		if t.Kind.HasBytes() || t.Kind == column.Float || t.Scale == column.AnyScale {
+			return &c
+		}
+		return &smallChooser{s.reserve(2), c}
+	case plan.Concatenate:
+		if t.Kind == column.Collection {
+			measure.Separator = ""
+		}
+		if measure.Order > 0 {
+			return &sortingConcatenator{separator: measure.Separator}
+		}
+		return &concatenator{separator: measure.Separator}
+	case plan.Median:
+		return &median{t: t}
+	}
+	if t.Kind == column.Float {
+		return &floatMoments{function: measure.Function}
+	}
+	return &exactMoments{function: measure.Function, t: t, state: s.reserve(2)}
+}
 
 // A counter counts the values that are not null.
 type counter struct{ state }
@@ -138,44 +179,6 @@ func (c *smallChooser) result(out *column.Vector, first int, fail column.Fail) {
 		if !others.IsNull(i) && (out.IsNull(i) || others.Dec(i).Cmp(out.Dec(i)) == c.wide.better) {
 			out.EditNulls()[i] = false
 			out.Set(i, others, i)
-		}
-	}
-}
-
-type concatenator struct {
-	groupSizes
-	separator string
-	texts     [][]byte // nil while a group has no value
-}
-
-// partsOf returns values as they are concatenated: as text, or the bytes of collections.
-func partsOf(a *column.Arena, values *column.Vector) *column.Vector {
-	if values.Type.Kind == column.Collection {
-		return values
-	}
-	return column.Spelling{}.Write(a, values)
-}
-
-func (c *concatenator) add(a *column.Arena, values *column.Vector, ids []int32, groups int) {
-	c.texts, c.bytes = extended(c.texts, groups), extended(c.bytes, groups)
-	texts := partsOf(a, values)
-	for row, id := range ids {
-		switch {
-		case values.IsNull(row) || !c.fits(id, len(texts.Text(row))+len(c.separator)):
-		case c.texts[id] == nil:
-			c.texts[id] = append([]byte{}, texts.Text(row)...)
-		default:
-			c.texts[id] = append(append(c.texts[id], c.separator...), texts.Text(row)...)
-		}
-	}
-}
-
-func (c *concatenator) size() int { return 32*cap(c.texts) + c.total*3/2 }
-
-func (c *concatenator) result(out *column.Vector, first int, _ column.Fail) {
-	for i := range out.Values {
-		if out.SetText(i, c.texts[first+i]); c.texts[first+i] == nil {
-			out.SetNull(i)
 		}
 	}
 }

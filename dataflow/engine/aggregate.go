@@ -1,14 +1,9 @@
 package engine
 
 import (
-	"io"
 	"sync/atomic"
 
-	"github.com/dustin/go-humanize/english"
-
 	"sluice/dataflow/column"
-	"sluice/dataflow/format"
-	"sluice/dataflow/keyed"
 	"sluice/dataflow/plan"
 )
 
@@ -31,17 +26,6 @@ type aggregate struct {
 	copies   *holder
 	outgrown atomic.Bool
 	oneKey   bool
-}
-
-// An accumulator computes one measure for every group.
-type accumulator interface {
-	// add takes values, which are nil for a count of records, into the groups
-	// with those numbers. There are that many groups so far.
-	add(a *column.Arena, values *column.Vector, ids []int32, groups int)
-	// result sets out to the measures of the groups from first on. Workers call it at once.
-	result(out *column.Vector, first int, fail column.Fail)
-	// size is about how many bytes it holds, besides its state.
-	size() int
 }
 
 func newAggregate(s *step, op aggregatePart) *aggregate {
@@ -93,35 +77,6 @@ func (g *aggregate) reset() {
 		g.pickers = append(g.pickers, newPicker(&g.states[i%len(g.stages)], l, types, g.op.Measures, led[l]))
 	}
 	clear(g.sizes)
-}
-
-func newAccumulator(s *states, measure plan.Measure, t column.Type, byCodePoint bool) accumulator {
-	switch f := measure.Function; f {
-	case plan.Count:
-		return counter{s.reserve(1)}
-	case plan.CountDistinct:
-		return &distinctCounter{counter: counter{s.reserve(1)}}
-	case plan.Min, plan.Max:
-		c := chooser{better: 2*int(column.Bool(f == plan.Max)) - 1, t: t, order: column.Order{ByCodePoint: byCodePoint}}
-		if t.Kind.HasBytes() || t.Kind == column.Float || t.Scale == column.AnyScale {
-			return &c
-		}
-		return &smallChooser{s.reserve(2), c}
-	case plan.Concatenate:
-		if t.Kind == column.Collection {
-			measure.Separator = ""
-		}
-		if measure.Order > 0 {
-			return &sortingConcatenator{separator: measure.Separator}
-		}
-		return &concatenator{separator: measure.Separator}
-	case plan.Median:
-		return &median{t: t}
-	}
-	if t.Kind == column.Float {
-		return &floatMoments{function: measure.Function}
-	}
-	return &exactMoments{function: measure.Function, t: t, state: s.reserve(2)}
 }
 
 func (g *aggregate) absorbs(int) bool { return !g.clustered }
@@ -280,101 +235,4 @@ func rowsByValue(a *column.Arena, values []int64, largest int) [][]int32 {
 		lists[at] = append(lists[at], int32(row))
 	}
 	return lists
-}
-
-// settle returns the number of groups, after which no record may be added.
-func (g *aggregate) settle(w *worker) (groups int, err error) {
-	if groups = g.table.Len(); len(g.op.Keys) == 0 {
-		groups = 1
-	}
-	// Adding no records makes sure that every accumulator knows of every group.
-	none := g.prepare(w, chunk{Batch: w.empty(g.inputs[0].types(), 0)})
-	none.groups = groups
-	for stage := 0; stage < len(g.stages) && err == nil; stage++ {
-		err = g.add(&w.arena, none, stage)
-	}
-	for _, p := range g.pickers {
-		p.leader = nil
-	}
-	g.table = keyed.Table{}
-	return groups, err
-}
-
-// emitAll emits the groups so far, as part of a block.
-func (g *aggregate) emitAll(w *worker) error {
-	groups, err := g.settle(w)
-	for from, to := 0, 0; from < groups && err == nil; from = to {
-		level := w.arena.Level()
-		to = g.blockEnd(from, groups)
-		err = g.emit(w, from, to, false)
-		w.arena.Release(level)
-	}
-	return err
-}
-
-func (g *aggregate) produce() (feed, error) {
-	if g.outgrown.Load() {
-		return g.startAgain()
-	} else if g.copies != nil {
-		g.copies.spool.free()
-		g.copies = nil
-	}
-	groups, err := g.settle(g.run.workers[0])
-	at := 0
-	f := feed{next: func(w *worker) (func() error, error) {
-		if at == groups {
-			return nil, io.EOF
-		}
-		from, to := at, g.blockEnd(at, groups)
-		at = to
-		return func() error { return g.emit(w, from, to, true) }, nil
-	}}
-	if parts := g.parts.Load(); parts != nil { // whose groups all appeared later
-		f.then = func() (feed, error) { return g.fromParts(parts) }
-	}
-	return f, err
-}
-
-func (g *aggregate) emit(w *worker, from, to int, last bool) error {
-	c := chunk{Batch: column.Batch{Len: to - from, Columns: make([]*column.Vector, len(g.op.Measures))}, last: last}
-	var faults, warnings []format.Fault
-	for _, p := range g.pickers {
-		p.result(&w.arena, c.Columns, from, to)
-	}
-	for i, accumulator := range g.accumulators {
-		if accumulator != nil {
-			c.Columns[i] = w.arena.Vector(g.Outputs[0][i], c.Len)
-			clear(c.Columns[i].Values)
-			accumulator.result(c.Columns[i], from, collect(&faults, g.op.Measures[i].Field))
-		}
-	}
-	for id := from; id < min(to, len(g.marked)); id++ {
-		if n := g.marked[id]; n > 0 {
-			warnings = append(warnings, format.Fault{Row: id - from, Cause: g.describeGroup(c, id-from) + " holds " + english.Plural(int(n), "marked record", "")})
-		}
-	}
-	if warnings != nil {
-		c = w.mark(g.step, c, column.Warning, warnings)
-	}
-	for i := range faults {
-		faults[i].Cause += " in " + g.describeGroup(c, faults[i].Row)
-	}
-	return w.emitWithFaults(g.step, c, faults)
-}
-
-// describeGroup names a group by those of its keys that are among the measures.
-func (g *aggregate) describeGroup(c chunk, row int) string {
-	var keys []int
-	for _, key := range g.op.Keys {
-		for i, measure := range g.op.Measures {
-			if measure.Function == plan.First && measure.Column == key && measure.Where.Is == 0 {
-				keys = append(keys, i)
-				break
-			}
-		}
-	}
-	if keys == nil {
-		return "the group"
-	}
-	return "the group " + describe(&c.Batch, keys, row)
 }

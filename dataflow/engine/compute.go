@@ -64,9 +64,3 @@ func (w *worker) allowsMemo() bool {
 	w.memos++
 	return w.memos <= min(int(w.run.budget.limit/expr.MemoBytes)/8/len(w.run.workers), 24)
 }
-
-func collect(faults *[]format.Fault, field string) column.Fail {
-	return func(row int, text, cause string) {
-		*faults = append(*faults, format.Fault{Row: row, Field: field, Text: text, Cause: cause})
-	}
-}

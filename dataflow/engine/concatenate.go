@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sluice/dataflow/column"
 )
@@ -44,22 +46,93 @@ func (g *aggregate) checkSize(b *grouped, i int) error {
 		"%s comes to more than %d MiB, which is the most that one value may have; group by more keys, or filter its records", group, maxGroupBytes>>20)})
 }
 
-// blockEnd is the end of the block of groups that starts at one. It has fewer where they are large.
-func (g *aggregate) blockEnd(at, groups int) int {
-	var sized []*groupSizes
-	for _, accumulator := range g.accumulators {
-		if c, concatenates := accumulator.(concatenation); concatenates {
-			sized = append(sized, c.sizes())
+type concatenator struct {
+	groupSizes
+	separator string
+	texts     [][]byte // nil while a group has no value
+}
+
+// partsOf returns values as they are concatenated: as text, or the bytes of collections.
+func partsOf(a *column.Arena, values *column.Vector) *column.Vector {
+	if values.Type.Kind == column.Collection {
+		return values
+	}
+	return column.Spelling{}.Write(a, values)
+}
+
+func (c *concatenator) add(a *column.Arena, values *column.Vector, ids []int32, groups int) {
+	c.texts, c.bytes = extended(c.texts, groups), extended(c.bytes, groups)
+	texts := partsOf(a, values)
+	for row, id := range ids {
+		switch {
+		case values.IsNull(row) || !c.fits(id, len(texts.Text(row))+len(c.separator)):
+		case c.texts[id] == nil:
+			c.texts[id] = append([]byte{}, texts.Text(row)...)
+		default:
+			c.texts[id] = append(append(c.texts[id], c.separator...), texts.Text(row)...)
 		}
 	}
-	end := min(at+g.run.rowsPerBlock(), groups)
-	for _, p := range g.pickers {
-		end = min(end, at+p.rows.rowsIn(8*g.run.BlockSize))
-	}
-	for bytes := 0; at < end && bytes < 8*g.run.BlockSize; at++ {
-		for _, s := range sized {
-			bytes += s.bytes[at]
+}
+
+func (c *concatenator) size() int { return 32*cap(c.texts) + c.total*3/2 }
+
+func (c *concatenator) result(out *column.Vector, first int, _ column.Fail) {
+	for i := range out.Values {
+		if out.SetText(i, c.texts[first+i]); c.texts[first+i] == nil {
+			out.SetNull(i)
 		}
 	}
-	return at
+}
+
+// behindKeys returns each value as text behind its sort key, and behind that the key's length.
+func behindKeys(a *column.Arena, values, keys *column.Vector) *column.Vector {
+	texts, out := partsOf(a, values), a.Vector(column.Binary.Type(), values.Len())
+	for i := range out.Values {
+		key := keys.Text(i)
+		out.SetAppended(i, binary.LittleEndian.AppendUint32(append(append(out.Bytes, key...), texts.Text(i)...), uint32(len(key))))
+	}
+	out.SetNullsOf(values)
+	return out
+}
+
+// A sortingConcatenator takes the values of behindKeys.
+type sortingConcatenator struct {
+	groupSizes
+	separator string
+	parts     [][]keyedText
+}
+
+type keyedText struct {
+	both string
+	cut  uint32
+}
+
+func (c *sortingConcatenator) add(_ *column.Arena, values *column.Vector, ids []int32, groups int) {
+	c.parts, c.bytes = extended(c.parts, groups), extended(c.bytes, groups)
+	for row, id := range ids {
+		if value := values.Text(row); !values.IsNull(row) {
+			end := len(value) - 4
+			if cut := binary.LittleEndian.Uint32(value[end:]); c.fits(id, end-int(cut)+len(c.separator)) {
+				c.parts[id] = append(c.parts[id], keyedText{string(value[:end]), cut})
+			}
+		}
+	}
+}
+
+func (c *sortingConcatenator) size() int { return 32*cap(c.parts) + c.total + 64*c.groupSizes.parts }
+
+func (c *sortingConcatenator) result(out *column.Vector, first int, _ column.Fail) {
+	for i := range out.Values {
+		parts, text := c.parts[first+i], out.Bytes
+		slices.SortStableFunc(parts, func(a, b keyedText) int { return strings.Compare(a.both[:a.cut], b.both[:b.cut]) })
+		for j, part := range parts {
+			if j > 0 {
+				text = append(text, c.separator...)
+			}
+			text = append(text, part.both[part.cut:]...)
+		}
+		if out.SetAppended(i, text); parts == nil {
+			out.SetNull(i)
+		}
+	}
 }

@@ -86,26 +86,3 @@ func (g *grouping) inClusters(w *worker, c chunk, take func(chunk) error, forget
 	}
 	return take(c)
 }
-
-// eachPart works through the parts that have records.
-func (s *scatter) eachPart(work func(part plan.Port, isOneKey bool) error) error {
-	err := s.end()
-	for i := 0; i < len(s.spools) && err == nil; i++ {
-		if s.spools[i].rows > 0 {
-			err = work(unspool(&s.spools[i], s.like), i == 0)
-		}
-	}
-	return err
-}
-
-// averageSize is the bytes of text that one of a vector's values has.
-func averageSize(v *column.Vector) (size int) {
-	if v == nil || !v.HasSpans() || v.Len() == 0 {
-		return 0
-	}
-	const sample = 16
-	for i := range sample {
-		size += len(v.Text(i * v.Len() / sample))
-	}
-	return size / sample
-}

@@ -5,7 +5,6 @@ package engine
 
 import (
 	"encoding/binary"
-	"errors"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -20,11 +19,7 @@ type unspooled struct {
 }
 
 func unspool(from *spool, like *store) plan.Port {
-	layout := make(column.Layout, len(like.types))
-	for i, t := range like.types {
-		layout[i].Type = t
-	}
-	return plan.New(unspooled{plan.Scan{Layout: layout}, from, like}).Port(0)
+	return plan.New(unspooled{plan.Scan{Layout: column.Unnamed(like.types)}, from, like}).Port(0)
 }
 
 type unspooler struct {
@@ -136,9 +131,6 @@ func (w *worker) emitTold(s *step, c chunk, told column.Batch) error {
 	return w.emitWithFaults(s, c, faults[column.Error])
 }
 
-// errTooLarge is for what cannot be cut into parts.
-var errTooLarge = errors.New("the memory budget is too small")
-
 // inOrder does some things one after the other, up to the first that fails.
 func inOrder(steps ...func() error) error {
 	for _, step := range steps {
@@ -147,11 +139,4 @@ func inOrder(steps ...func() error) error {
 		}
 	}
 	return nil
-}
-
-func columnsFrom(from, to int) (columns []int) {
-	for c := from; c < to; c++ {
-		columns = append(columns, c)
-	}
-	return columns
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -192,3 +193,6 @@ func (s *spilledJoin) emitFound(w *worker, left chunk, found column.Batch) error
 	pairs.Columns, pairs.Marks = slices.Concat(left.Columns, found.Columns[s.pairs.number+1:len(found.Columns)-1]), joinMarks(&w.arena, left.Marks, found.Marks)
 	return earlier(w.emitRows(s.outputs[0], pairs, matched), w.emitRows(s.outputs[plan.UnmatchedLeft], left, unmatched))
 }
+
+// errTooLarge is for what cannot be cut into parts.
+var errTooLarge = errors.New("the memory budget is too small")

@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"bytes"
+	"math/bits"
+
 	"sluice/dataflow/column"
 	"sluice/dataflow/keyed"
 	"sluice/dataflow/plan"
@@ -127,4 +130,41 @@ func (p *picker) tidy() {
 		}
 	}
 	p.replaced, p.tidySize = false, p.rows.size+p.groups
+}
+
+// A leader keeps the sort key of each group's leading record.
+type leader struct {
+	last bool
+	// The words are the first 15 bytes of the key, and its length up to 16. No key is empty.
+	state
+	// rests has what follows the start of longer keys.
+	rests map[int32][]byte
+}
+
+func (l *leader) size() int {
+	if l == nil {
+		return 0
+	}
+	return 96 * len(l.rests)
+}
+
+// advance returns those of some rows that take the lead in their group, in order.
+func (l *leader) advance(a *column.Arena, keys *column.Vector, rows, ids []int32) []int32 {
+	leading, n := a.Rows(len(rows)), 0
+	for _, row := range rows {
+		id, key := ids[row], keys.Text(int(row))
+		low, high := column.Word(key), column.Word(key[min(len(key), 8):min(len(key), 15)])
+		first, second, best := bits.ReverseBytes64(low), bits.ReverseBytes64(high)|uint64(min(len(key), 16)), l.of(id)[:2]
+		_, borrow := bits.Sub64(second, uint64(best[1]), 0)
+		_, before := bits.Sub64(first, uint64(best[0]), borrow)
+		if len(key) > 15 && int64(first) == best[0] && int64(second) == best[1] {
+			before = uint64(column.Bool(bytes.Compare(key[15:], l.rests[id]) < 0))
+		}
+		leads := (int64(before) ^ column.Bool(l.last)) | column.Bool(best[1] == 0) // no branch, as that comes at random
+		best[0], best[1] = best[0]^(best[0]^int64(first))&-leads, best[1]^(best[1]^int64(second))&-leads
+		if leading[n], n = row, n+int(leads); len(key) > 15 && leads == 1 {
+			l.rests[id] = append(l.rests[id][:0], key[15:]...)
+		}
+	}
+	return leading[:n]
 }

@@ -83,3 +83,15 @@ func (r *running) produce() (feed, error) {
 		return w.emitTold(r.step, c, found)
 	})
 }
+
+// averageSize is the bytes of text that one of a vector's values has.
+func averageSize(v *column.Vector) (size int) {
+	if v == nil || !v.HasSpans() || v.Len() == 0 {
+		return 0
+	}
+	const sample = 16
+	for i := range sample {
+		size += len(v.Text(i * v.Len() / sample))
+	}
+	return size / sample
+}

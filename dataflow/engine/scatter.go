@@ -9,6 +9,7 @@ import (
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/keyed"
+	"sluice/dataflow/plan"
 )
 
 // A dealer says which part a key belongs to. The first key that it meets has the first part to itself. So every
@@ -92,4 +93,15 @@ func (s *scatter) end() error {
 		}
 	}
 	return nil
+}
+
+// eachPart works through the parts that have records.
+func (s *scatter) eachPart(work func(part plan.Port, isOneKey bool) error) error {
+	err := s.end()
+	for i := 0; i < len(s.spools) && err == nil; i++ {
+		if s.spools[i].rows > 0 {
+			err = work(unspool(&s.spools[i], s.like), i == 0)
+		}
+	}
+	return err
 }

@@ -1,47 +1,11 @@
 package engine
 
 import (
-	"errors"
 	"io"
 	"math"
-	"slices"
 	"sync"
 	"sync/atomic"
 )
-
-// A feed hands out a task's blocks. Workers call next in turn, and then do the
-// work that it returns at once. It ends with io.EOF.
-type feed struct {
-	next  func(w *worker) (work func() error, err error)
-	close func() error // may be nil
-	// then, if set, gives the feed that follows once all the work of this one is done.
-	then func() (feed, error)
-}
-
-// followedBy returns the feed with another after all that it has.
-func (f feed) followedBy(last func() (feed, error)) feed {
-	then := f.then
-	if f.then = last; then != nil {
-		f.then = func() (feed, error) {
-			next, err := then()
-			return next.followedBy(last), err
-		}
-	}
-	return f
-}
-
-// ranges is a feed of the numbers up to count, a few at a time.
-func ranges(count, size int, work func(w *worker, from, to int) error) feed {
-	at := 0
-	return feed{next: func(w *worker) (func() error, error) {
-		if at == count {
-			return nil, io.EOF
-		}
-		from, to := at, min(at+size, count)
-		at = to
-		return func() error { return work(w, from, to) }, nil
-	}}
-}
 
 // A task emits what a step produces, or else replays what a link held.
 type task struct {
@@ -61,43 +25,6 @@ type task struct {
 	err     error
 	// stopAt is the earliest block that failed. Earlier ones go on, as they may fail too.
 	stopAt atomic.Int64
-}
-
-// nextTask takes the first task that can stream all the way, so that a join's right input is read
-// before its left. If there is none, some link must hold, or else an entrance. It returns nil at the end of a phase.
-func (r *run) nextTask() *task {
-	for _, p := range r.stretches {
-		r.tasks = append(r.tasks, p.start()...)
-	}
-	const streams, holds, runsAhead = 0, 1, 2
-	best, least := -1, runsAhead+1
-	for i, t := range r.tasks {
-		if t.link != nil && !t.link.open() || t.link == nil && !t.step.due() {
-			continue
-		}
-		cost := streams
-		t.reach(func(s *step) {
-			if g, ok := s.operator.(*entrance); ok && !g.wants() {
-				cost = runsAhead
-			}
-		}, func(l *link) {
-			if l.held == nil {
-				cost = max(cost, holds)
-			}
-		})
-		if cost < least {
-			best, least = i, cost
-		}
-		if cost == streams {
-			break
-		}
-	}
-	if best < 0 {
-		return nil
-	}
-	t := r.tasks[best]
-	r.tasks = slices.Delete(r.tasks, best, best+1)
-	return t
 }
 
 // reach visits the steps that a task's blocks get to, and the links at which they must wait.
@@ -190,59 +117,6 @@ func (r *run) perform(t *task) error {
 		r.end(t.link)
 	}
 	return nil
-}
-
-func (r *run) performAll() error {
-	defer func() {
-		for _, t := range r.tasks {
-			t.closeFeed()
-		}
-	}()
-	for t := r.nextTask(); t != nil; t = r.nextTask() {
-		if err := r.perform(t); err != nil {
-			return err
-		}
-	}
-	for _, s := range r.steps {
-		if s.operator != nil && s.due() { // so that no fault in the order of work can pass for a success
-			return s.fail(errors.New("internal error: its turn never came"))
-		}
-	}
-	return nil
-}
-
-// finish notes that a step has emitted all its records, or those of a stretch, and lets go of its memory.
-func (r *run) finish(s *step) {
-	s.account.hold(0)
-	if s.stretches.goesOn() {
-		s.operator, s.stretches.busy = s.renewed(), s.stretches.busy-1
-	} else if s.operator = nil; s.file != r.file {
-		s.file.close()
-	}
-	for _, out := range s.outputs {
-		for _, l := range out.links {
-			switch {
-			case s.stretches.goesOn() && l.to.stretches != s.stretches:
-			case l.held != nil:
-				r.tasks = append(r.tasks, &task{link: l})
-			default:
-				r.end(l)
-			}
-		}
-	}
-}
-
-func (r *run) end(l *link) {
-	l.ended = true
-	if _, ok := l.to.operator.(*entrance); ok || slices.ContainsFunc(l.to.inputs, func(l *link) bool { return !l.ended }) {
-		return
-	}
-	streamer, streams := l.to.operator.(streamer)
-	if _, produces := l.to.operator.(producer); produces && (!streams || streamer.holdsBack()) {
-		r.tasks = append(r.tasks, &task{step: l.to})
-	} else {
-		r.finish(l.to)
-	}
 }
 
 // drive has the workers empty a task's feed, or take a slice of it.

@@ -1,15 +1,11 @@
 package engine
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
-	"slices"
 
 	"sluice/dataflow/column"
-	"sluice/dataflow/format"
 )
 
 // A worker takes one block at a time through a task.
@@ -138,118 +134,19 @@ func rowsFrom(a *column.Arena, from, to int) []int32 {
 	return rows
 }
 
-// A failure is an error that stops a run, at a record if it has an origin.
-type failure struct {
-	column.Message
-	origin column.Origin
-}
-
-// fail returns an error of a step as a whole.
-func (s *step) fail(err error) error {
-	var message column.Message
-	if !errors.As(err, &message) {
-		message.Cause = err.Error()
-	}
-	message.Object = s.Object
-	return &failure{Message: message}
-}
-
-// failed is fail for an error from outside, which may be nil, or may only be the echo of a stopped run.
-func (s *step) failed(err error) error {
-	if err == nil {
-		return nil
-	}
-	return cmp.Or(s.run.ctx.Err(), s.fail(err))
-}
-
-// earlier picks between the errors of two branches that got the same records.
-func earlier(a, b error) error {
-	if a == nil || b == nil {
-		return cmp.Or(a, b)
-	}
-	var x, y *failure
-	if errors.As(a, &x) && errors.As(b, &y) && y.origin != 0 && y.origin < x.origin {
-		return b
-	}
-	return a
-}
-
-func (w *worker) message(s *step, c chunk, fault format.Fault) column.Message {
-	origin := c.Origin(fault.Row)
-	file, line := "", origin.Line()
-	if traced := s.outputs[0].traced; traced != nil && traced.isRead() { // its records have no places yet
-		file = w.run.tally.file(origin)
-	} else {
-		file, line = w.run.place(origin)
-	}
-	return column.Message{
-		Object: s.Object, Field: fault.Field, Text: fault.Text, Cause: fault.Cause,
-		File: file, Line: line, InTable: w.run.tally.isTable(file),
-	}
-}
-
-// emitWithFaults emits a step's main output under the rule for errors.
-func (w *worker) emitWithFaults(s *step, c chunk, faults []format.Fault) error {
-	if len(faults) == 0 {
-		return w.emit(s.outputs[0], c)
-	}
-	slices.SortStableFunc(faults, byRow)
-	if !s.KeepErrors && !w.run.Preview {
-		return w.stopAt(s, c, faults[0])
-	} else if !s.KeepErrors && w.run.Trace {
-		w.run.trace.noteStops(s, faults)
-	}
-	return w.emit(s.outputs[0], w.mark(s, c, column.Error, faults))
-}
-
-func byRow(a, b format.Fault) int { return a.Row - b.Row }
-
-// stopAt fails at a record. Those before it still go on, because an error that
-// one of them meets later is the earlier error.
-func (w *worker) stopAt(s *step, c chunk, fault format.Fault) error {
-	rows := rowsFrom(&w.arena, 0, fault.Row)
-	c.last = false // no later block gets a turn
-	return cmp.Or(w.emitRows(s.outputs[0], c, rows), w.failure(s, c, fault))
-}
-
-func (w *worker) failure(s *step, c chunk, fault format.Fault) error {
-	return &failure{w.message(s, c, fault), c.Origin(fault.Row)}
-}
-
-// mark adds messages, which are in order of their rows, to a chunk's records.
-func (w *worker) mark(s *step, c chunk, severity column.Severity, faults []format.Fault) chunk {
-	marks := w.arena.Vector(column.Binary.Type(), c.Len)
-	w.noted = 0 // as these may be at earlier lines than those of the steps before
-	for row := range c.Len {
-		data := marks.Bytes
-		if c.Marks != nil {
-			data = append(data, c.Marks.Text(row)...)
-		}
-		for ; len(faults) > 0 && faults[0].Row == row; faults = faults[1:] {
-			message := w.message(s, c, faults[0])
-			message.Severity = severity
-			w.note(s, message)
-			data = message.Append(data)
-		}
-		marks.SetAppended(row, data)
-	}
-	c.Marks = marks
-	return c
-}
-
-// note counts a message for the run's summary.
-func (w *worker) note(s *step, message column.Message) {
-	if s.Quiet {
-		return
-	}
-	w.noted++
-	w.run.tally.note(w.block, message, w.noted <= MaxMessages)
-}
-
 // stopped says why a block that multiplies its records should not go on.
 func (w *worker) stopped() error {
 	if w.block > w.task.stopAt.Load() {
 		return errOvertaken
 	}
 	return w.run.ctx.Err()
+}
+
+// empty returns n records of nulls.
+func (w *worker) empty(types []column.Type, n int) column.Batch {
+	b := column.Batch{Len: n, Columns: make([]*column.Vector, len(types))}
+	for i, t := range types {
+		b.Columns[i] = w.arena.Nulls(t, n)
+	}
+	return b
 }

@@ -180,11 +180,3 @@ func (a *accountant) bookJoin(n *plan.Node, op plan.Join, pairs int64) {
 	}
 	a.Multiplied += pairs - (a.counts[n.Inputs[0]] - a.counts[left])
 }
-
-// Account returns that of an object, by its whole path, if all its records went through.
-func (r *Report) Account(object string) (Account, bool) {
-	if i := slices.IndexFunc(r.Accounts, func(a Account) bool { return a.Object == object }); i >= 0 {
-		return r.Accounts[i], true
-	}
-	return Account{}, false
-}

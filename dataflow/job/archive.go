@@ -17,14 +17,16 @@ type Move struct {
 
 // forgetReads makes sure that only what the next run reads is archived.
 func (j *Job) forgetReads() {
-	j.each(func(_ *Job, o *Object) { o.lowerings[0].Archive.Take() })
+	for o := range j.all() {
+		o.own().Archive.Take()
+	}
 }
 
 // archive moves the files that a successful run has read, for the sources that ask for that.
 func (j *Job) archive(report *Report) (failed error) {
 	moved := map[string]bool{}
-	j.each(func(owner *Job, o *Object) {
-		object, mover := owner.env.Prefix+o.Name, o.lowerings[0].Archive
+	for o := range j.all() {
+		object, mover := o.path, o.own().Archive
 		for _, file := range mover.Take() {
 			resolved := staged.Resolve(file.Path)
 			if moved[resolved] {
@@ -42,6 +44,6 @@ func (j *Job) archive(report *Report) (failed error) {
 				moved[resolved], report.Archived = true, append(report.Archived, Move{object, file.Path, to})
 			}
 		}
-	})
+	}
 	return failed
 }

@@ -1,17 +1,13 @@
 package job
 
 import (
-	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
-	"sluice/dataflow/format"
-	"sluice/dataflow/plan"
 	"sluice/dataflow/staged"
 )
 
@@ -93,11 +89,12 @@ func (c *checker) object(name string) *Object {
 	}
 	written := c.written[name]
 	o := &Object{Name: name, Kind: component.Find(written.Kind), Phase: c.phases[name], inputs: map[string]component.Stream{}}
+	o.job, o.written, o.path = c.Job, written, c.env.Prefix+name
 	if c.objects[name] = o; o.Kind == nil {
 		return o
 	}
 	o.Summary, o.Ports = o.Kind.Summary(written.Settings), o.Kind.Ports(c.env, written)
-	c.checkInputNames(o, written)
+	o.checkInputNames()
 	for i, input := range o.Ports.Inputs {
 		c.feed(o, input, i == 0)
 	}
@@ -118,13 +115,6 @@ func (c *checker) object(name string) *Object {
 	return o
 }
 
-func (o *Object) mainInput() component.Stream {
-	if len(o.Ports.Inputs) == 0 {
-		return component.Stream{}
-	}
-	return o.inputs[o.Ports.Inputs[0]]
-}
-
 // lower lowers an object with some records at its first input, unless that was
 // done already. isCopy says that its first lowering runs too, and counts the messages.
 func (c *checker) lower(o *Object, main component.Stream, isCopy bool, others ...string) *component.Lowered {
@@ -138,22 +128,13 @@ func (c *checker) lower(o *Object, main component.Stream, isCopy bool, others ..
 		inputs[o.Ports.Inputs[0]] = main
 	}
 	lowered := o.Kind.Lower(c.env, component.Request{
-		Object: c.written[o.Name], Ports: o.Ports, Inputs: inputs, ErrorsLinked: c.diverted[o.Name], Phase: o.Phase, Copy: isCopy, Others: others,
+		Object: o.written, Ports: o.Ports, Inputs: inputs, ErrorsLinked: c.diverted[o.Name], Phase: o.Phase, Copy: isCopy, Others: others,
 	})
 	o.lowerings = append(o.lowerings, lowering{main.Port, lowered})
 	return lowered
 }
 
-func fieldsOf(name string, s component.Stream) Fields { return Fields{name, s.Layout(), s.Known()} }
-
-func (o *Object) problem(setting string, line int, cause string, args ...any) {
-	p := Problem{Level: component.Invalid, Object: o.Name, Setting: setting, Line: line, Cause: fmt.Sprintf(cause, args...)}
-	if !slices.Contains(o.Problems, p) {
-		o.Problems = append(o.Problems, p)
-	}
-}
-
-func (c *checker) checkInputNames(o *Object, written *dataflow.Object) {
+func (o *Object) checkInputNames() {
 	check := func(setting, input string, line int) {
 		switch inputs, groups := o.Ports.Inputs, o.Ports.Groups; {
 		case slices.Contains(inputs, input), setting == "map" && slices.Contains(groups, input):
@@ -171,10 +152,10 @@ func (c *checker) checkInputNames(o *Object, written *dataflow.Object) {
 			o.problem(setting, line, "%s", component.Unknown("input", input, inputs))
 		}
 	}
-	for _, link := range written.From {
+	for _, link := range o.written.From {
 		check("from", link.Input, link.Line)
 	}
-	for _, mapping := range written.Map {
+	for _, mapping := range o.written.Map {
 		check("map", mapping.Input, mapping.Line)
 	}
 }
@@ -186,9 +167,9 @@ func (c *checker) source(reader *Object, port dataflow.Port, setting string, lin
 		return nil
 	}
 	switch o := c.object(port.Object); {
-	case o.Kind == nil || len(o.lowerings) == 0:
+	case o.Kind == nil || !o.isLowered():
 	case !slices.Contains(o.OutputNames(), port.Output):
-		if !o.lowerings[0].Failed() || o.Kind.MorePorts == "" && o.Outputs[0].Known { // or its own problem may hide the output
+		if !o.own().Failed() || o.Kind.MorePorts == "" && o.Outputs[0].Known { // or its own problem may hide the output
 			reader.problem(setting, line, "%s", o.lacks(port.Output))
 		}
 	case o.Phase > reader.Phase:
@@ -201,85 +182,14 @@ func (c *checker) source(reader *Object, port dataflow.Port, setting string, lin
 	return nil
 }
 
-// lacks words an output that the object does not have.
-func (o *Object) lacks(output string) string {
-	named := slices.DeleteFunc(o.OutputNames(), func(name string) bool { return name == "" })
-	if output == "" {
-		return fmt.Sprintf("%s has no main output; name one, as in %[1]s/%s", o.Name, named[0])
-	}
-	return o.Name + ": " + component.Unknown("output", output, named)
-}
-
-func (c *checker) checkBindings() []Problem {
-	var bindable []string
-	for _, object := range c.Flow.Objects {
-		if kind := component.Find(object.Kind); kind != nil && slices.ContainsFunc(kind.Settings, func(s component.Setting) bool { return s.Key == "path" }) {
-			bindable = append(bindable, object.Name)
-		}
-	}
-	var problems []Problem
-	for _, name := range slices.Sorted(maps.Keys(c.options.Bindings)) {
-		outer, _, _ := strings.Cut(name, component.PathSeparator)
-		if inSubflow := c.written[outer] != nil && c.written[outer].Kind == "subflow"; !inSubflow && !slices.Contains(bindable, name) {
-			problems = append(problems, Problem{Level: component.Invalid, Cause: "cannot bind a file: " + component.Unknown("source or destination", name, bindable)})
-		}
-	}
-	return problems
-}
-
-// checkTargets finds the files that cannot be written, or would be written twice in a phase.
-func (c *checker) checkTargets() {
-	type target struct {
-		path  string
-		phase int
-	}
-	type writer struct {
-		object string
-		target format.Target
-	}
-	writers := map[target][]writer{}
-	c.each(func(owner *Job, o *Object) {
-		path, writes := o.file()
-		if !writes || o.Kind.Group != component.Destinations {
-			return
-		}
-		p := Problem{Level: component.Unwritable, Object: o.Name, Setting: "path", Line: owner.Flow.Object(o.Name).Settings.Get("path").Line}
-		here := target{staged.Resolve(path), o.lowerings[0].File.Phase}
-		own := o.lowerings[0].File.Op.(plan.Write)
-		rival := slices.IndexFunc(writers[here], func(w writer) bool { return own.Split != nil || !format.CanShare(w.target, own.Target) })
-		_, isSubflow := c.shared.loaded[here.path]
-		switch err := staged.Probe(path); {
-		case err != nil && !format.IsOnCluster(path):
-			p.Cause = fmt.Sprintf("cannot write %s: %v", path, err)
-		case rival >= 0:
-			p.Level, p.Cause = component.Invalid, fmt.Sprintf("%s writes %s too, and one would replace the other; give one another file, sheet or phase", writers[here][rival].object, path)
-		case isSubflow || slices.Contains(c.calls, here.path) || slices.Contains(c.shared.published, here.path):
-			p.Level, p.Cause = component.Invalid, fmt.Sprintf("it would replace the flow %s", path)
-		}
-		if writers[here] = append(writers[here], writer{owner.env.Prefix + o.Name, own.Target}); p.Cause == "" {
-			return
-		}
-		c.report(owner, o, p)
-	})
-}
-
-// report adds a problem of an object, which may be inside a subflow.
-func (c *checker) report(owner *Job, o *Object, p Problem) {
-	p.Object = o.Name
-	if outer, inside, nested := strings.Cut(owner.env.Prefix+o.Name, component.PathSeparator); nested {
-		p.Object, p.Inside, p.Line = outer, inside, c.written[outer].Line
-	}
-	c.objects[p.Object].Problems = append(c.objects[p.Object].Problems, p)
-}
-
 // requireRecords makes sure that no object is left without its records while no problem says why.
 func (c *checker) requireRecords() {
 	if c.Err() != nil {
 		return
 	}
-	c.each(func(owner *Job, o *Object) {
+	for o := range c.all() {
 		if slices.ContainsFunc(o.Inputs, func(f Fields) bool { return !f.Known }) {
-			c.Problems = append(c.Problems, Problem{Level: component.Invalid, Object: owner.env.Prefix + o.Name, Cause: "no records can arrive at it"})
+			c.Problems = append(c.Problems, Problem{Level: component.Invalid, Object: o.path, Cause: "no records can arrive at it"})
 		}
-	})
+	}
 }

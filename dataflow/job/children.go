@@ -125,40 +125,14 @@ func (c children) Run(ctx context.Context, child component.Child) component.Outc
 	return outcome
 }
 
-// lasting says how a run ended and what lasts of it, in words that follow "which".
-func (r *Report) lasting() string {
-	var deeds, doubtful []string
-	add := func(verb string, things []string) {
-		if len(things) > 0 {
-			deeds = append(deeds, verb+strings.Join(things, " and "))
-		}
-	}
-	for _, output := range r.Outputs {
-		if output.InDoubt {
-			doubtful = append(doubtful, output.Path)
-		}
-	}
-	add("wrote ", r.Written())
-	add("may have written ", doubtful)
-	for _, move := range r.Archived {
-		add("moved ", []string{move.From + " to " + move.To})
-	}
-	if len(r.Effects) > 0 {
-		add("did this: ", []string{"(" + strings.Join(r.Effects, "; ") + ")"})
-	} else if deeds == nil {
-		add("wrote ", []string{"nothing"})
-	}
-	return map[Status]string{Failed: "failed and ", Cancelled: "was stopped and "}[r.Status] + strings.Join(deeds, " and ")
-}
-
 // failedSteps is the error of a run that went on after some of its flows had failed.
 func (j *Job) failedSteps(report *Report) (err error) {
-	j.each(func(owner *Job, o *Object) {
-		object := owner.env.Prefix + o.Name
-		if failures, _ := report.Count(dataflow.Port{Object: object, Output: component.FailureOutput}); failures > 0 && o.lowerings[0].FailsRun && err == nil {
+	for o := range j.all() {
+		object := o.path
+		if failures, _ := report.Count(dataflow.Port{Object: object, Output: component.FailureOutput}); failures > 0 && o.own().FailsRun && err == nil {
 			message := column.Message{Object: object, Cause: fmt.Sprintf("%d of its runs failed; the rest of the workflow has run, and to count that as success set tolerate_failure", failures)}
 			report.Errors, report.Messages, err = report.Errors+1, append(report.Messages, message), message
 		}
-	})
+	}
 	return err
 }

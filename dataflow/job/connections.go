@@ -14,7 +14,9 @@ func (j *Job) VetConnections() error {
 		return nil
 	}
 	known := connect.Shelf{Folders: j.env.Connections.Folders}.Names("")
-	j.each(func(_ *Job, o *Object) { known = append(known, o.lowerings[0].Connections...) })
+	for o := range j.all() {
+		known = append(known, o.own().Connections...)
+	}
 	known = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(known))), func(name string) bool { return name == "" })
 	for _, name := range slices.Sorted(maps.Keys(j.options.Connections)) {
 		if !slices.Contains(known, name) {

@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,52 +27,46 @@ func (j *Job) TraceForward(ctx context.Context, port dataflow.Port, row int) (*T
 	if p.isBeside() {
 		return nil, Problems{{Level: component.Invalid, Object: port.Object, Cause: "it stands beside a link, and has no rows of its own to follow; trace a row of that link"}}
 	}
-	var exits []exit
+	var exits []*Object
 	if p.Job == j { // and not a check of its own, for errors that have no link
 		exits = j.options.Caller.exits(ctx, map[string]loadedFlow{staged.Resolve(j.options.Path): {flow: j.Flow}}, j.Flow)
 	}
 	if exits != nil {
-		p.Job = exits[0].object.called
-		p.Stream = p.objects[port.Object].lowerings[0].Outputs[port.Output]
+		p.Job = exits[0].called
+		p.Stream = p.objects[port.Object].own().Outputs[port.Output]
 	}
 	first := p.objects[port.Object]
-	ports := first.ports()
-	for _, from := range append([]exit{{p.Job, first}}, exits...) {
-		ports = append(ports, from.object.ports()...)
-		from.eachLater(func(_ *Job, o *Object) { ports = append(ports, o.ports()...) })
+	var ports []plan.Port
+	for _, from := range append([]*Object{first}, exits...) {
+		ports = append(ports, from.ports()...)
+		from.eachLater(func(o *Object) { ports = append(ports, o.ports()...) })
 	}
 	traced, err := p.traced(ctx, row, ports)
 	if err != nil {
 		return nil, err
 	}
-	start := dataflow.Port{Object: p.env.Prefix + port.Object, Output: port.Output}
+	start := dataflow.Port{Object: first.path, Output: port.Output}
 	f := &tracker{path: traced.Forward(p.Port, row), steps: []Step{{Port: start, Rows: 1, First: row, Outcome: Passed}}}
-	f.steps = append(f.steps, slices.DeleteFunc(first.steps(p.Job, f.path), func(s Step) bool { return !first.IsAbove(port.Output, s.Output) })...)
+	f.steps = append(f.steps, slices.DeleteFunc(first.steps(f.path), func(s Step) bool { return !first.IsAbove(port.Output, s.Output) })...)
 	f.stopsIn(plan.Order(p.Port.Node))
-	exit{p.Job, first}.eachLater(f.visit)
+	first.eachLater(f.visit)
 	for _, from := range exits {
-		f.pass(from.owner, from.object, 1)
+		f.pass(from, 1)
 		from.eachLater(f.visit)
 	}
 	_, err = engine.Run(ctx, f.questions, engine.Options{Preview: true, Threads: 1})
 	for i, step := range f.steps {
 		name, isOwn := strings.CutPrefix(step.Object, p.env.Prefix)
 		if f.steps[i].Object = name; !isOwn {
-			f.steps[i].Object = filepath.Base(cmp.Or(exits[len(exits)-1].owner.options.Path, "caller")) + component.PathSeparator + name
+			f.steps[i].Object = filepath.Base(cmp.Or(exits[len(exits)-1].job.options.Path, "caller")) + component.PathSeparator + name
 		}
 	}
 	return &Trace{Steps: f.steps}, err
 }
 
-// An exit is an object that a row leaves: the one where it starts, or a call of the subflow that it is in.
-type exit struct {
-	owner  *Job
-	object *Object
-}
-
 // exits lists the calls that lead out of a subflow, from the inside, in one check of the outermost flow.
 // The flows on the way stand in for their files, which may lack their last edits. There are none without a caller.
-func (caller *Caller) exits(ctx context.Context, edited map[string]loadedFlow, called *dataflow.Flow) []exit {
+func (caller *Caller) exits(ctx context.Context, edited map[string]loadedFlow, called *dataflow.Flow) []*Object {
 	if caller == nil {
 		return nil
 	}
@@ -82,7 +75,7 @@ func (caller *Caller) exits(ctx context.Context, edited map[string]loadedFlow, c
 	outer, options := caller.Options.Caller.exits(ctx, edited, caller.Flow), caller.Options
 	switch options.Only, options.edited = "", edited; {
 	case outer != nil:
-		owner = outer[0].object.called
+		owner = outer[0].called
 	case options.Caller == nil:
 		owner = Check(ctx, caller.Flow, options).whole(ctx)
 	default:
@@ -92,16 +85,16 @@ func (caller *Caller) exits(ctx context.Context, edited map[string]loadedFlow, c
 	if o == nil || o.called == nil || !o.called.Flow.SameWork(called) || owner.blockingAmong(owner.Flow.Upstream(o.Name)) != nil {
 		return nil
 	}
-	return append([]exit{{owner, o}}, outer...)
+	return append([]*Object{o}, outer...)
 }
 
 // eachLater visits the objects after it that have no problem before them.
-func (e exit) eachLater(visit func(*Job, *Object)) {
-	later := e.owner.downstream(e.object.Name)
+func (o *Object) eachLater(visit func(*Object)) {
+	later := o.job.downstream(o.Name)
 	for name := range later {
-		later[name] = name != e.object.Name && e.owner.blockingAmong(e.owner.Flow.Upstream(name)) == nil
+		later[name] = name != o.Name && o.job.blockingAmong(o.job.Flow.Upstream(name)) == nil
 	}
-	e.owner.eachAmong(later, visit)
+	o.job.eachAmong(later, visit)
 }
 
 // isBeside reports whether the port's object has no link, and works on the records of others.
@@ -123,29 +116,29 @@ type tracker struct {
 	stopped   bool
 }
 
-func (f *tracker) visit(owner *Job, o *Object) {
-	if arriving := f.arriving(owner, o); arriving > 0 || o.Kind.Name == component.SubflowInput && o.steps(owner, f.path) != nil {
-		f.pass(owner, o, arriving)
+func (f *tracker) visit(o *Object) {
+	if arriving := f.arriving(o); arriving > 0 || o.Kind.Name == component.SubflowInput && o.steps(f.path) != nil {
+		f.pass(o, arriving)
 	}
 }
 
 // pass adds what an object does with some rows that have reached it.
-func (f *tracker) pass(owner *Job, o *Object, arriving int) {
+func (f *tracker) pass(o *Object, arriving int) {
 	if f.stopsIn(o.nodes()) {
 		return
 	}
-	steps, name := o.steps(owner, f.path), owner.env.Prefix+o.Name
+	steps, name := o.steps(f.path), o.path
 	var goingOn int
 	var unread []Step
 	for _, step := range steps {
-		if owner.leadsOn(o, step.Output) {
+		if o.leadsOn(step.Output) {
 			goingOn += step.Rows
 		} else {
 			unread = append(unread, step)
 		}
 	}
 	place, _ := o.file()
-	if node := o.lowerings[0].File; node != nil {
+	if node := o.own().File; node != nil {
 		place = cmp.Or(node.Use().Part, place)
 	}
 	ends := o.Kind.Group == component.Destinations && goingOn > 0 && steps[0].Output == ""
@@ -158,15 +151,15 @@ func (f *tracker) pass(owner *Job, o *Object, arriving int) {
 		f.steps = append(f.steps, Step{Port: dataflow.Port{Object: name}, Outcome: Dropped, Reason: "it is discarded"})
 	case goingOn == 0 && (o.called == nil || unread != nil), unread != nil && goingOn < arriving:
 		f.steps = append(f.steps, Step{Port: dataflow.Port{Object: name}, Outcome: Dropped})
-		f.explain(owner, o, unread)
+		f.explain(o, unread)
 	}
 }
 
 // arriving counts the rows that the steps so far lead into an object by its links, or else one if they reach it from beside.
-func (f *tracker) arriving(owner *Job, o *Object) (rows int) {
-	written := owner.Flow.Object(o.Name)
+func (f *tracker) arriving(o *Object) (rows int) {
+	written := o.written
 	at := func(from dataflow.Port) int {
-		from.Object = owner.env.Prefix + from.Object
+		from.Object = o.job.env.Prefix + from.Object
 		if i := slices.IndexFunc(f.steps, func(s Step) bool { return s.Port == from && s.Outcome == Passed }); i >= 0 {
 			return f.steps[i].Rows
 		}
@@ -219,38 +212,10 @@ func (o *Object) ports() (ports []plan.Port) {
 	return ports
 }
 
-// nodes lists the operations between the object's inputs and its outputs or other ends, in order.
-func (o *Object) nodes(ends ...*plan.Node) (nodes []*plan.Node) {
-	seen := map[*plan.Node]bool{}
-	for _, s := range o.inputs {
-		seen[s.Port.Node] = true
-	}
-	var visit func(*plan.Node)
-	visit = func(n *plan.Node) {
-		if n != nil && !seen[n] {
-			seen[n] = true
-			for _, input := range n.Inputs {
-				visit(input.Node)
-			}
-			nodes = append(nodes, n)
-		}
-	}
-	for _, lowered := range o.lowerings {
-		seen[lowered.input.Node] = true
-		for _, output := range o.OutputNames() {
-			visit(lowered.Outputs[output].Port.Node)
-		}
-	}
-	for _, end := range ends {
-		visit(end)
-	}
-	return nodes
-}
-
 // leadsOn reports whether an output is read or, where none but that of the errors is, whether it is one of the object's results.
-func (j *Job) leadsOn(o *Object, output string) bool {
+func (o *Object) leadsOn(output string) bool {
 	var read []string
-	for _, reader := range j.Flow.Objects {
+	for _, reader := range o.job.Flow.Objects {
 		for _, port := range reader.Sources() {
 			if port.Object == o.Name {
 				read = append(read, port.Output)
@@ -259,77 +224,4 @@ func (j *Job) leadsOn(o *Object, output string) bool {
 	}
 	ends := !slices.ContainsFunc(read, func(other string) bool { return other != component.ErrorsOutput })
 	return slices.Contains(read, output) || ends && (output == "" || o.Kind.NoMain && output != component.ErrorsOutput)
-}
-
-// explain finds the reason for the last step, a drop, from the unread outputs that its rows reach or else from the object's inputs.
-func (f *tracker) explain(owner *Job, o *Object, unread []Step) {
-	for _, n := range o.nodes() {
-		if _, screens := n.Op.(plan.Screen); screens && f.path.At(n.Port(plan.Rejected)) != nil {
-			f.ask(n.Port(plan.Rejected), f.path.At(n.Port(plan.Rejected)).First(), nil, func(b *column.Batch) string { return "it has an error: " + firstError(b) })
-			return
-		}
-	}
-	cause, s, inputs := "it is left out", o.mainInput(), o.Ports.Inputs[:min(1, len(o.Ports.Inputs))]
-	for i, input := range slices.Backward(o.Ports.Inputs) {
-		if f.path.At(o.inputs[input].Port) != nil {
-			if cause, s, inputs = "it is left out", o.inputs[input], o.Ports.Inputs[i:i+1]; i > 0 && o.Kind.RecordLevel {
-				cause = "no record takes it as its match"
-			}
-		}
-	}
-	if len(inputs) > 0 && inputs[0] == o.Ports.Inputs[0] {
-		inputs = []string{"", inputs[0]}
-	}
-	if unread != nil {
-		cause = causeAt(unread[0].Output)
-		if at := o.lowerings[0].Outputs[unread[0].Output]; f.path.At(at.Port) != nil {
-			s = at
-		}
-	}
-	if o.Summary != "" && !strings.HasPrefix(cause, "it goes") {
-		cause += " (" + o.Summary + ")"
-	}
-	f.steps[len(f.steps)-1].Reason = cause
-	names := o.Kind.FieldsNamed(owner.Flow.Object(o.Name).Settings, inputs...)
-	s.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(field component.Field) bool { return !slices.Contains(names, field.Name) })
-	if rows := f.path.At(s.Port); rows != nil && len(s.Fields) > 0 {
-		f.ask(s.Port, rows.First(), s.Columns(), func(b *column.Batch) string { return cause + ": " + valuesOf(s.Layout().Names(), b) })
-	}
-}
-
-func causeAt(output string) string {
-	switch output {
-	case "rejected":
-		return "it does not pass"
-	case "unmatched-left", "unmatched-right":
-		return "it has no match"
-	case "duplicates":
-		return "it is a duplicate"
-	}
-	return "it goes to " + cmp.Or(output, "the main output") + ", which nothing reads"
-}
-
-func firstError(b *column.Batch) string {
-	messages := b.Messages(0)
-	return messages[slices.IndexFunc(messages, func(m column.Message) bool { return m.Severity == column.Error })].Error()
-}
-
-// valuesOf words the first record of a batch.
-func valuesOf(names []string, b *column.Batch) string {
-	words := make([]string, len(names))
-	for i, name := range names {
-		words[i] = fmt.Sprintf("%s is %s", name, shown(b.Columns[i], 0))
-	}
-	return strings.Join(words, ", ")
-}
-
-// shown is a value in a sentence.
-func shown(v *column.Vector, row int) string {
-	switch {
-	case v.IsNull(row):
-		return "null"
-	case v.Type.Kind == column.Text:
-		return column.Quote(v.String(row))
-	}
-	return v.String(row)
 }

@@ -57,7 +57,7 @@ type KeyCount struct {
 
 // HasJoin reports whether CheckJoin has something to check. A Pivot, say, only has a join inside it.
 func (o *Object) HasJoin() bool {
-	return (len(o.Ports.Inputs) > 1 || o.Kind != nil && o.Kind.RecordLevel) && len(o.lowerings) > 0 && (o.lowerings[0].Partial || o.join() != nil)
+	return (len(o.Ports.Inputs) > 1 || o.Kind != nil && o.Kind.RecordLevel) && o.isLowered() && (o.own().Partial || o.join() != nil)
 }
 
 // join returns the operation that matches the object's first input with other records.
@@ -65,7 +65,7 @@ func (o *Object) join() *plan.Node {
 	first := o.mainInput().Port.Node
 	for _, n := range o.nodes() {
 		op, joins := n.Op.(plan.Join)
-		if joins && o.lowerings[0].Bound != nil {
+		if joins && o.own().Bound != nil {
 			return n
 		} else if len(op.LeftKeys)+len(op.Ranges) > 0 && !op.Informs && o.called == nil {
 			own := func(port plan.Port) bool { return slices.Contains(plan.Order(port.Node), first) }
@@ -95,7 +95,7 @@ func (j *Job) CheckJoin(ctx context.Context, object string) (*JoinCheck, error) 
 		op.RightKeys, op.Pick, n = keys, plan.FirstMatch, &plan.Node{Inputs: []plan.Port{n.Inputs[0], port}}
 	}
 	c := &joinChecker{keys: len(op.LeftKeys), named: len(op.LeftKeys), repeats: op.Pick == plan.EveryMatch}
-	bound := o.lowerings[0].Bound
+	bound := o.own().Bound
 	if c.Gathers = grouped; bound != nil {
 		c.named--
 	}

@@ -75,7 +75,7 @@ func (j *Job) describe(w io.Writer, o *Object) bool {
 		fmt.Fprintf(w, "%q %q %q %q %q", m.To, m.Field, m.From, m.Input, m.Carries)
 	}
 	describeValue(w, written.Settings.With("comments", dataflow.Value{}).With("expected", dataflow.Value{}))
-	settled := len(o.lowerings) > 0 && !o.lowerings[0].Clock
+	settled := o.isLowered() && !o.own().Clock
 	if o.called != nil {
 		for _, inner := range o.called.Flow.Objects {
 			settled = o.called.describe(w, o.called.objects[inner.Name]) && settled

@@ -38,7 +38,7 @@ func (j *Job) placedFields() (all []placedField) {
 	}
 	for _, written := range j.Flow.Objects {
 		o := j.objects[written.Name]
-		if o == nil || len(o.lowerings) == 0 {
+		if o == nil || !o.isLowered() {
 			continue
 		}
 		for _, input := range slices.Concat(o.Ports.Inputs, o.Ports.Groups) {

@@ -28,14 +28,14 @@ type trunk struct {
 
 // feed works out the records that arrive at an input and, with the first, at the mapping groups.
 func (c *checker) feed(o *Object, input string, first bool) {
-	written := c.written[o.Name]
+	written := o.written
 	t := trunk{checker: c, reader: o, views: map[dataflow.Port][]component.Field{{}: nil}}
 	switch link, linked := written.Link(input); {
 	case linked:
 		if from := c.source(o, link.From, "from", link.Line); from != nil {
-			s := from.lowerings[0].Outputs[link.From.Output]
+			s := from.own().Outputs[link.From.Output]
 			t.root, t.port, t.views[link.From] = link.From, s.Port, s.Fields
-			t.seeAncestors(from.lowerings[0].Collections)
+			t.seeAncestors(from.own().Collections)
 		}
 	case (o.Kind.RecordLevel || o.Kind.Alone) && first:
 		t.port = plan.New(plan.Series{Count: 1}).Port(0)
@@ -92,7 +92,7 @@ func (t *trunk) passAll(wanted func(dataflow.Mapping) bool) {
 			continue
 		}
 		if beside := t.source(t.reader, m.From, "map", m.Line); beside != nil {
-			turn := 2*column.Bool(beside.lowerings[0].Repeats) + column.Bool(!t.leadsToRoot(m.From))
+			turn := 2*column.Bool(beside.own().Repeats) + column.Bool(!t.leadsToRoot(m.From))
 			turns[beside.Name], mappings = [2]int{int(turn), slices.Index(t.Flow.Objects, t.written[beside.Name])}, append(mappings, m)
 		}
 	}
@@ -118,7 +118,7 @@ func (t *trunk) leadsToRoot(port dataflow.Port) bool {
 func (t *trunk) mapped(o *Object, input string, link dataflow.Port, unmapped []component.Field) component.Stream {
 	var fields []component.Field
 	mapped, known := false, true
-	for _, mapping := range t.written[o.Name].Map {
+	for _, mapping := range o.written.Map {
 		if mapping.Input != input {
 			continue
 		}
@@ -183,7 +183,7 @@ func (t *trunk) pass(port dataflow.Port, line int) bool {
 	}
 	// An object with records of its own may have to work again behind another one.
 	// Its first lowering then still counts its messages, and feeds its errors output.
-	original, hasRecords := beside.lowerings[0].Outputs[""], t.leadsToRoot(port)
+	original, hasRecords := beside.own().Outputs[""], t.leadsToRoot(port)
 	lowered := t.lower(beside, t.mapped(beside, input, link.From, t.views[link.From]), hasRecords, t.others(beside)...)
 	if hasRecords && original.Known() {
 		t.reader.originals = append(t.reader.originals, original.Port.Node)

@@ -55,8 +55,8 @@ func (c *checker) settlePhases() {
 func (c *checker) followInputs(o *Object) {
 	for _, input := range o.Ports.Inputs {
 		if s := o.inputs[input]; s.Known() && s.Port.Node.Phase > o.Phase {
-			if _, own := component.PhaseOf(c.env, c.written[o.Name]); own {
-				o.problem("phase", c.written[o.Name].Line, "it runs in phase %d, but its records come in phase %d", o.Phase, s.Port.Node.Phase)
+			if _, own := component.PhaseOf(c.env, o.written); own {
+				o.problem("phase", o.written.Line, "it runs in phase %d, but its records come in phase %d", o.Phase, s.Port.Node.Phase)
 			}
 			o.Phase = s.Port.Node.Phase
 		}
@@ -65,42 +65,42 @@ func (c *checker) followInputs(o *Object) {
 
 // missedAWrite reports whether some object was checked without knowing that an earlier phase writes its file.
 func (c *checker) missedAWrite() (missed bool) {
-	c.each(func(_ *Job, o *Object) {
-		if lowered := o.lowerings[0]; lowered.Reads != "" && !lowered.Awaits {
+	for o := range c.all() {
+		if lowered := o.own(); lowered.Reads != "" && !lowered.Awaits {
 			missed = missed || slices.ContainsFunc(c.env.WrittenTo(lowered.Reads), func(w component.Written) bool { return w.Phase < o.Phase })
 		}
-	})
+	}
 	return missed
 }
 
 // checkStaleReads finds the sources that read a file while another branch of their phase writes it.
 func (c *checker) checkStaleReads() {
 	writes := map[string][]*plan.Node{}
-	c.each(func(_ *Job, o *Object) {
+	for o := range c.all() {
 		if path, ok := o.file(); ok && o.Kind.Group == component.Destinations {
-			writes[staged.Resolve(path)] = append(writes[staged.Resolve(path)], o.lowerings[0].File)
+			writes[staged.Resolve(path)] = append(writes[staged.Resolve(path)], o.own().File)
 		}
-	})
-	c.each(func(owner *Job, o *Object) {
-		lowered := o.lowerings[0]
+	}
+	for o := range c.all() {
+		lowered := o.own()
 		if lowered.Reads == "" || lowered.File == nil || lowered.Awaits {
-			return
+			continue
 		}
 		for _, write := range writes[staged.Resolve(lowered.Reads)] {
 			if write.Phase != o.Phase || slices.Contains(plan.Order(write), lowered.File) {
 				continue
 			}
-			written := owner.Flow.Object(o.Name)
+			written := o.written
 			p := Problem{Level: component.Notice, Setting: "phase", Line: written.Line, Cause: fmt.Sprintf(
 				"%s writes %s in this phase, so it reads the content from before the run; for the new content give it phase: %d", write.Object, lowered.Reads, o.Phase+1)}
-			if _, own := component.PhaseOf(owner.env, written); own {
+			if _, own := component.PhaseOf(o.job.env, written); own {
 				continue // the flow says so
 			} else if c.feedsLaterPhase(lowered.File) {
 				p.Level, p.Cause = component.Invalid, fmt.Sprintf("%s, or for the old phase: %d", p.Cause, o.Phase)
 			}
-			c.report(owner, o, p)
+			c.report(o, p)
 		}
-	})
+	}
 }
 
 func (c *checker) feedsLaterPhase(scan *plan.Node) bool {

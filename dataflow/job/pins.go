@@ -32,8 +32,8 @@ type Pin struct {
 // Pins lists those of the objects that were checked.
 func (j *Job) Pins() (pins []Pin) {
 	for _, written := range j.Flow.Objects {
-		if o := j.objects[written.Name]; o != nil && len(o.lowerings) > 0 {
-			for _, pin := range o.lowerings[0].Pins {
+		if o := j.objects[written.Name]; o != nil && o.isLowered() {
+			for _, pin := range o.own().Pins {
 				pins = append(pins, Pin{dataflow.Port{Object: o.Name, Output: pin.Output}, string(pin.File)})
 			}
 		}
@@ -106,9 +106,9 @@ func (j *Job) pinned(ctx context.Context, port dataflow.Port) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.eachAmong(p.Flow.Upstream(port.Object), func(owner *Job, o *Object) {
-		if o.lowerings[0].Awaits {
-			err = fmt.Errorf("%s reads what an earlier phase writes, and a test writes nothing; pin the records that go into that file", owner.env.Prefix+o.Name)
+	p.eachAmong(p.Flow.Upstream(port.Object), func(o *Object) {
+		if o.own().Awaits {
+			err = fmt.Errorf("%s reads what an earlier phase writes, and a test writes nothing; pin the records that go into that file", o.path)
 		}
 	})
 	if err != nil {

@@ -61,7 +61,7 @@ func (j *Job) previewOf(ctx context.Context, port dataflow.Port) (preview, error
 	if err := j.previewable(port); err != nil {
 		return preview{}, err
 	}
-	if s, ok := j.objects[port.Object].lowerings[0].Outputs[port.Output]; ok {
+	if s, ok := j.objects[port.Object].own().Outputs[port.Output]; ok {
 		return preview{j, s, port}, nil
 	} else if port.Output != component.ErrorsOutput || j.diverts == port.Object {
 		return preview{}, Problems{{Level: component.Invalid, Object: port.Object, Cause: "it has no records to show at this output"}}
@@ -87,22 +87,22 @@ func (p preview) ends() []*plan.Node {
 // run previews the port, and executes some nodes that read it.
 func (p preview) run(ctx context.Context, from *recall, progress func(*Report), readers ...*plan.Node) (*Report, error) {
 	report, err := p.execute(ctx, append(p.ends(), readers...), p.onEngine(from.run), engine.Options{Preview: true}, progress)
-	p.each(func(owner *Job, o *Object) {
-		read := func(file File) bool { return file.Object == owner.env.Prefix+o.Name }
-		if o.lowerings[0].Awaits && slices.ContainsFunc(report.Inputs, read) {
-			report.warn(owner.env.Prefix+o.Name, "an earlier phase writes what it reads, and a preview shows it as the last run left it")
+	for o := range p.all() {
+		read := func(file File) bool { return file.Object == o.path }
+		if o.own().Awaits && slices.ContainsFunc(report.Inputs, read) {
+			report.warn(o.path, "an earlier phase writes what it reads, and a preview shows it as the last run left it")
 		}
-	})
+	}
 	return report, err
 }
 
 // checksOf lists the checks of some objects, and of the subflows that they call.
 func (j *Job) checksOf(objects map[string]bool) (checks []*plan.Node) {
-	j.each(func(owner *Job, o *Object) {
-		if outer, _, _ := strings.Cut(owner.env.Prefix+o.Name, component.PathSeparator); objects[outer] {
-			checks = slices.Concat(checks, o.lowerings[0].Checks, o.originals)
+	for o := range j.all() {
+		if outer, _, _ := strings.Cut(o.path, component.PathSeparator); objects[outer] {
+			checks = slices.Concat(checks, o.own().Checks, o.originals)
 		}
-	})
+	}
 	return checks
 }
 
@@ -128,64 +128,4 @@ func (j *Job) previewable(port dataflow.Port) error {
 		return refuse(o.lacks(port.Output))
 	}
 	return nil
-}
-
-func (j *Job) blockingAmong(objects map[string]bool) error {
-	return j.blocking(func(p Problem) bool {
-		return p.Level == component.Refused || p.Level != component.Unwritable && (p.Object == "" || objects[p.Object])
-	})
-}
-
-// A watcher is a target that writes nothing, and is shown each batch in order.
-type watcher func(*column.Arena, *column.Batch) error
-
-func (w watcher) Create(io.Writer, *io.SectionReader) (format.Writer, error) { return w, nil }
-func (w watcher) Finish() error                                              { return nil }
-func (w watcher) Close() error                                               { return nil }
-
-func (w watcher) Encode(a *column.Arena, b *column.Batch) func() error {
-	return func() error { return w(a, b) }
-}
-
-// limited passes the first records to a target, and then ends the run.
-type limited struct {
-	target format.Target
-	limit  int
-}
-
-type limitedWriter struct {
-	format.Writer
-	left int
-}
-
-func (l limited) Create(w io.Writer, old *io.SectionReader) (format.Writer, error) {
-	writer, err := l.target.Create(w, old)
-	if err != nil {
-		return nil, err
-	}
-	return &limitedWriter{writer, l.limit}, nil
-}
-
-func (l *limitedWriter) Encode(a *column.Arena, b *column.Batch) func() error {
-	return func() error {
-		if b.Len <= l.left {
-			l.left -= b.Len
-			return l.Writer.Encode(a, b)()
-		}
-		first := a.Rows(l.left)
-		for i := range first {
-			first[i] = int32(i)
-		}
-		head := column.Batch{Len: l.left, Marks: a.Gather(b.Marks, first)}
-		for _, v := range b.Columns {
-			head.Columns = append(head.Columns, a.Gather(v, first))
-		}
-		if err := l.Writer.Encode(a, &head)(); err != nil {
-			return err
-		}
-		if err := l.Finish(); err != nil {
-			return err
-		}
-		return engine.ErrEnough
-	}
 }

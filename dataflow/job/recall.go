@@ -68,20 +68,12 @@ func (r *recall) find(p preview) (recalled, bool) {
 
 // keep has a port's records written to a table, and kept if they are all there at the end.
 func (r *recall) keep(p preview, budget Budget) (*kept.Table, *plan.Node) {
-	table := kept.New(typesOf(p.Layout()), budget.Memory, budget.Disk)
+	table := kept.New(p.Layout().Types(), budget.Memory, budget.Disk)
 	if made, ok := r.blank(p); ok && r.keeps {
 		made.table = table
 		r.making = append(r.making, made)
 	}
 	return table, p.write(plan.Write{Target: table, Origins: true})
-}
-
-func typesOf(layout column.Layout) []column.Type {
-	types := make([]column.Type, len(layout))
-	for i, field := range layout {
-		types[i] = field.Type
-	}
-	return types
 }
 
 // look finds the kept results nearest to the port, and returns the ports on the way that are worth keeping.
@@ -90,11 +82,11 @@ func (r *recall) look(needs map[plan.Port][]int) (worth []preview) {
 	var visit func(dataflow.Port)
 	visit = func(port dataflow.Port) {
 		o := r.objects[port.Object]
-		if seen[port] || len(o.lowerings) == 0 {
+		if seen[port] || !o.isLowered() {
 			return
 		}
 		seen[port] = true
-		p := preview{r.Job, o.lowerings[0].Outputs[port.Output], port}
+		p := preview{r.Job, o.own().Outputs[port.Output], port}
 		needed, runs := needs[p.Port]
 		if runs && !slices.ContainsFunc(needed, func(c int) bool { return !slices.Contains(p.Columns(), c) }) {
 			if old, holds := r.find(p); holds {
@@ -192,12 +184,8 @@ func (r *recall) rewrite(ends []*plan.Node, copies map[*plan.Node]*plan.Node) (r
 
 // scanOf reads a table as some columns of a port.
 func scanOf(table *kept.Table, types []column.Type, places []int) plan.Port {
-	layout := make(column.Layout, len(types))
-	for i, t := range types {
-		layout[i].Type = t
-	}
 	state := table.State()
-	return plan.New(plan.Scan{Source: table.Source(len(types), places), Layout: layout, Size: state.Memory + state.Disk}).Port(0)
+	return plan.New(plan.Scan{Source: table.Source(len(types), places), Layout: column.Unnamed(types), Size: state.Memory + state.Disk}).Port(0)
 }
 
 // complete gives a result the counts of the nodes that were copied, and all that is known of those that were spared.

@@ -115,11 +115,11 @@ func (f *follower) renameMapped(object string) bool {
 // In the edited object they must also be the same columns, so that choosing another field is no renaming.
 func (f *follower) compare(now *Object, edited bool) renames {
 	all, was := renames{}, f.old.Object(now.Name)
-	if len(now.lowerings) == 0 || len(was.lowerings) == 0 || edited && now.lowerings[0].Reads != was.lowerings[0].Reads {
+	if !now.isLowered() || !was.isLowered() || edited && now.own().Reads != was.own().Reads {
 		return nil
 	}
 	for _, output := range was.OutputNames() {
-		x, y := was.lowerings[0].Outputs[output], now.lowerings[0].Outputs[output]
+		x, y := was.own().Outputs[output], now.own().Outputs[output]
 		names := renames{}
 		for i := 0; i < len(x.Fields) && len(x.Fields) == len(y.Fields); i++ {
 			old, is := x.Fields[i], y.Fields[i]

@@ -11,15 +11,7 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
-	"sluice/dataflow/connect"
-	"sluice/dataflow/engine"
-	"sluice/dataflow/lazy"
-	"sluice/dataflow/plan"
-	"sluice/dataflow/staged"
 )
-
-// secretName fits the parameters whose values stay out of reports, and so out of the history.
-var secretName = lazy.Regexp(`(?i)(pass(word|wd|phrase)|pwd|secret|token|(api|access|secret|private).?key)$`)
 
 // A Status is how a run stands.
 type Status string
@@ -188,89 +180,6 @@ func (r *Report) end(ctx context.Context, err error) {
 	}
 }
 
-// A reporter puts the engine's results in the flow's words.
-type reporter struct {
-	*Job
-	nodes  []*plan.Node
-	began  time.Time
-	dryRun bool
-}
-
-func (r reporter) report(result *engine.Result) *Report {
-	now := time.Now()
-	report := &Report{
-		Status: Running, DryRun: r.dryRun, Parameters: map[string]string{},
-		Inputs: []File{}, Outputs: []File{}, Ports: []Count{}, Accounts: []Account{}, Phases: []Phase{}, Messages: []column.Message{},
-		Errors: result.Errors, Warnings: result.Warnings, SkippedRecords: result.Skipped, BlankLines: result.Blank,
-		Started: r.started, Finished: now, CheckSeconds: r.checked.Seconds(), Seconds: (r.checked + now.Sub(r.began)).Seconds(),
-		Progress: result.Progress, Spilled: result.Spilled, Complete: result.Complete,
-	}
-	if r.options.Version != nil && !r.options.isDraft {
-		report.Version = r.options.Version.Number
-	}
-	for name, value := range r.env.Parameters {
-		if value != nil && secretName().MatchString(name) {
-			report.Parameters[name] = "***"
-		} else if value != nil {
-			report.Parameters[name] = connect.Hide(value.String(0))
-		}
-	}
-	ran := map[string]bool{}
-	for _, node := range r.nodes {
-		outer, _, _ := strings.Cut(node.Object, component.PathSeparator)
-		ran[outer], ran[node.Object] = true, true
-	}
-	for _, p := range r.Problems {
-		message := column.Message{Object: p.Object, Cause: p.Detail()}
-		if p.Inside != "" {
-			message.Object += component.PathSeparator + p.Inside
-			message.Cause = strings.TrimPrefix(message.Cause, p.Inside+": ")
-		}
-		switch {
-		case r.nodes != nil && (p.Level != component.Notice || !ran[p.Object]):
-			continue // it is not in the way of this preview
-		case p.Level == component.Notice:
-			message.Severity = column.Warning
-			report.Warnings++
-		default:
-			report.Errors++
-		}
-		report.Messages = append(report.Messages, message)
-	}
-	report.Messages = append(report.Messages, result.Messages...)
-	for _, phase := range result.Phases {
-		status := Waiting
-		switch {
-		case phase.Ended && phase.Succeeded:
-			status = Succeeded
-		case phase.Ended:
-			status = Failed
-		case !phase.Started.IsZero():
-			status = Running
-		}
-		report.Phases = append(report.Phases, Phase{phase.Number, status, phase.Elapsed.Seconds(), phase.Memory})
-		report.Effects = append(report.Effects, phase.Effects...)
-	}
-	r.each(func(owner *Job, o *Object) {
-		for _, count := range o.counts(result) {
-			if count.Object = owner.env.Prefix + o.Name; report.phase(count.Phase).Seconds > 0 {
-				seconds := report.phase(count.Phase).Seconds
-				count.RecordsPerSecond, count.BytesPerSecond = int64(float64(count.Records)/seconds), int64(float64(count.Bytes)/seconds)
-			}
-			report.Ports = append(report.Ports, count)
-		}
-		if result.Complete {
-			if account, ran := o.account(result.Counts); ran {
-				account.Object = owner.env.Prefix + o.Name
-				report.Accounts = append(report.Accounts, account)
-			}
-		}
-		r.listFile(report, result, o)
-		listJoined(report, result, o)
-	})
-	return report
-}
-
 func (r *Report) phase(number int) Phase {
 	if i := slices.IndexFunc(r.Phases, func(p Phase) bool { return p.Number == number }); i >= 0 {
 		return r.Phases[i]
@@ -278,93 +187,36 @@ func (r *Report) phase(number int) Phase {
 	return Phase{}
 }
 
-// listFile adds an object's file or table, if it was used or, where nothing ran, would have been.
-func (r reporter) listFile(report *Report, result *engine.Result, o *Object) {
-	node := o.lowerings[0].File
-	path, hasFile := o.file()
-	if node == nil || !hasFile && node.Use().Part == "" {
-		return
-	}
-	file, used := File{Object: node.Object, Path: cmp.Or(node.Use().Part, path), System: node.Use().System, Phase: node.Phase}, r.nodes == nil
-	for _, lowered := range o.lowerings {
-		if lowered.File == nil {
-			continue
-		} else if records, ran := result.Counts[lowered.File.Port(0)]; ran {
-			file.Records, used = records, true
+// lasting says how a run ended and what lasts of it, in words that follow "which".
+func (r *Report) lasting() string {
+	var deeds, doubtful []string
+	add := func(verb string, things []string) {
+		if len(things) > 0 {
+			deeds = append(deeds, verb+strings.Join(things, " and "))
 		}
 	}
-	if scan, isScan := node.Op.(plan.Scan); used && isScan {
-		file.Size = scan.Size
-		report.Inputs = append(report.Inputs, file)
-	} else if used {
-		report.Outputs = append(report.Outputs, r.outputs(file, result, o.lowerings[0])...)
+	for _, output := range r.Outputs {
+		if output.InDoubt {
+			doubtful = append(doubtful, output.Path)
+		}
 	}
+	add("wrote ", r.Written())
+	add("may have written ", doubtful)
+	for _, move := range r.Archived {
+		add("moved ", []string{move.From + " to " + move.To})
+	}
+	if len(r.Effects) > 0 {
+		add("did this: ", []string{"(" + strings.Join(r.Effects, "; ") + ")"})
+	} else if deeds == nil {
+		add("wrote ", []string{"nothing"})
+	}
+	return map[Status]string{Failed: "failed and ", Cancelled: "was stopped and "}[r.Status] + strings.Join(deeds, " and ")
 }
 
-// listJoined adds the tables that an object has had the database join, and the records that came of that.
-func listJoined(report *Report, result *engine.Result, o *Object) {
-	if o.lowerings[0].Spares == nil {
-		return
+// Account returns that of an object, by its whole path, if all its records went through.
+func (r *Report) Account(object string) (Account, bool) {
+	if i := slices.IndexFunc(r.Accounts, func(a Account) bool { return a.Object == object }); i >= 0 {
+		return r.Accounts[i], true
 	}
-	for _, join := range o.nodes() {
-		records, ran := result.Counts[join.Port(0)]
-		if join.Use().System == "" || !ran {
-			continue
-		}
-		for _, source := range o.lowerings[0].Spares {
-			_, wasRead := result.Counts[source.Port(0)]
-			if !wasRead && !slices.ContainsFunc(report.Inputs, func(f File) bool { return f.Object == source.Object }) {
-				report.Inputs = append(report.Inputs, File{Object: source.Object, Path: source.Use().Part, System: source.Use().System, Phase: join.Phase, JoinedBy: join.Object})
-			}
-		}
-		report.Inputs = append(report.Inputs, File{Object: join.Object, Path: join.Use().Part, System: join.Use().System, Phase: join.Phase, Records: records})
-	}
-}
-
-// outputs says what became of a destination's records.
-func (r reporter) outputs(file File, result *engine.Result, lowered lowering) (outputs []File) {
-	var phase engine.Phase
-	if i := slices.IndexFunc(result.Phases, func(p engine.Phase) bool { return p.Number == file.Phase }); i >= 0 && !r.dryRun {
-		phase = result.Phases[i]
-	}
-	if file.System != "" {
-		own := func(c staged.Claim) bool { return c.System == file.System && c.Turn != staged.Receipts }
-		if records, ran := result.Counts[lowered.Outputs[""].Port]; ran { // without those that it refused
-			file.Records = records
-		}
-		file.Written, file.InDoubt = new(phase.Succeeded || slices.ContainsFunc(phase.Committed, own)), slices.ContainsFunc(phase.InDoubt, own)
-		return []File{file}
-	}
-	file.Written = new(phase.Placed)
-	parts, split := result.Split[lowered.File]
-	if !split {
-		return []File{file}
-	}
-	for _, part := range parts {
-		file.Path, file.Records = part.Path, part.Records
-		outputs = append(outputs, file)
-	}
-	return outputs
-}
-
-func (o *Object) counts(result *engine.Result) []Count {
-	var counts []Count
-	for _, output := range o.OutputNames() {
-		for _, lowered := range o.lowerings {
-			ports := []plan.Port{lowered.Outputs[output].Port}
-			if output == component.ErrorsOutput {
-				ports = lowered.Caught
-			}
-			count, ran := Count{Output: output, Phase: o.Phase}, false
-			for _, port := range ports {
-				records, ok := result.Counts[port]
-				count.Records, count.Bytes, ran = count.Records+records, count.Bytes+result.Bytes[port], ran || ok
-			}
-			if ran {
-				counts = append(counts, count)
-				break
-			}
-		}
-	}
-	return counts
+	return Account{}, false
 }

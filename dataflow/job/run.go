@@ -55,48 +55,30 @@ func (j *Job) Run(ctx context.Context, options RunOptions) (*Report, error) {
 	return report, err
 }
 
-// spared lists the flows' own files, and those that settings name besides an object's path, such as templates.
-func (j *Job) spared() map[string]string {
-	files := map[string]string{j.options.Path: "the flow"}
-	for path := range j.shared.loaded {
-		files[path] = "the flow"
-	}
-	j.each(func(owner *Job, o *Object) {
-		for _, path := range slices.Concat(o.Kind.OtherFiles(owner.env, owner.Flow.Object(o.Name).Settings), o.lowerings[0].Databases) {
-			files[path] = owner.env.Prefix + o.Name
-		}
-	})
-	return files
-}
-
 // firstAwaited returns the first phase in which an object reads what an earlier one writes.
 func (j *Job) firstAwaited() (phase int, object string) {
-	j.each(func(owner *Job, o *Object) {
-		if o.lowerings[0].Awaits && (object == "" || o.Phase < phase) {
-			phase, object = o.Phase, owner.env.Prefix+o.Name
+	for o := range j.all() {
+		if o.own().Awaits && (object == "" || o.Phase < phase) {
+			phase, object = o.Phase, o.path
 		}
-	})
+	}
 	return phase, object
 }
 
 // ends lists what a run executes: every object. A record-level one that is read
 // runs as part of its readers, as it may stand beside their links.
 func (j *Job) ends() []*plan.Node {
-	type name struct {
-		*Job
-		object string
-	}
-	read := map[name]bool{}
+	read := map[*Object]bool{}
 	var spared []*plan.Node
-	j.each(func(owner *Job, o *Object) {
-		spared = append(spared, o.lowerings[0].Spares...)
-		for _, port := range owner.Flow.Object(o.Name).Sources() {
-			read[name{owner, port.Object}] = true
+	for o := range j.all() {
+		spared = append(spared, o.own().Spares...)
+		for _, port := range o.written.Sources() {
+			read[o.job.objects[port.Object]] = true
 		}
-	})
+	}
 	var ends []*plan.Node
-	j.each(func(owner *Job, o *Object) {
-		lowered := o.lowerings[0]
+	for o := range j.all() {
+		lowered := o.own()
 		if ends = append(append(ends, lowered.Checks...), o.originals...); lowered.File != nil && o.Kind.Group == component.Destinations {
 			ends = append(ends, lowered.File)
 		}
@@ -104,11 +86,11 @@ func (j *Job) ends() []*plan.Node {
 			s := lowered.Outputs[output]
 			if slices.Contains(spared, s.Port.Node) || output != "" && lowered.Spares != nil {
 				continue
-			} else if s.Known() && output != component.ErrorsOutput && (!o.Kind.RecordLevel || !read[name{owner, o.Name}]) {
+			} else if s.Known() && output != component.ErrorsOutput && (!o.Kind.RecordLevel || !read[o]) {
 				ends = append(ends, s.Port.Node)
 			}
 		}
-	})
+	}
 	return ends
 }
 

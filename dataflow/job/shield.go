@@ -12,12 +12,12 @@ import (
 
 // worksAs reports whether the object does to its records what another check of it does, whatever the fields are called.
 func (o *Object) worksAs(other *Object) bool {
-	if len(o.lowerings) == 0 || len(other.lowerings) == 0 || o.failed() || other.failed() {
+	if !o.isLowered() || !other.isLowered() || o.failed() || other.failed() {
 		return !o.failed() || other.failed()
 	}
 	columns := func(o *Object) (all [][]int) {
 		for _, output := range o.OutputNames() {
-			all = append(all, o.lowerings[0].Outputs[output].Columns())
+			all = append(all, o.own().Outputs[output].Columns())
 		}
 		return all
 	}
@@ -30,7 +30,7 @@ func (o *Object) failed() bool {
 
 // work is the object's nodes, with those that nothing reads.
 func (o *Object) work() []*plan.Node {
-	ends := slices.Concat(o.lowerings[0].Checks, []*plan.Node{o.lowerings[0].File})
+	ends := slices.Concat(o.own().Checks, []*plan.Node{o.own().File})
 	if o.called != nil {
 		ends = append(ends, o.called.ends()...)
 	}

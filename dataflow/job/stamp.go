@@ -27,26 +27,26 @@ func (j *Job) Stamp() string {
 	for _, path := range slices.Sorted(maps.Keys(j.shared.loaded)) {
 		addPath(path)
 	}
-	j.each(func(_ *Job, o *Object) {
-		for _, path := range o.lowerings[0].Databases {
+	for o := range j.all() {
+		for _, path := range o.own().Databases {
 			addPath(path)
 			addPath(path + "-wal")
 		}
 		if _, hasFile := o.file(); !hasFile {
-			return
+			continue
 		}
-		scan, reads := o.lowerings[0].File.Op.(plan.Scan)
+		scan, reads := o.own().File.Op.(plan.Scan)
 		if listing, lists := scan.Source.(format.Listing); lists {
 			add(format.Walk(listing.Folder, listing.Pattern))
 		} else if reads {
 			for _, file := range addPath(scan.Path) {
-				for _, extension := range o.lowerings[0].Companions {
+				for _, extension := range o.own().Companions {
 					if companion, found := file.Beside(extension); found {
 						addPath(companion.Path)
 					}
 				}
 			}
 		}
-	})
+	}
 	return stamp.String()
 }

@@ -2,7 +2,6 @@ package job
 
 import (
 	"context"
-	"io"
 	"math"
 	"slices"
 	"sync"
@@ -10,7 +9,6 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
-	"sluice/dataflow/format"
 	"sluice/dataflow/kept"
 	"sluice/dataflow/plan"
 	"sluice/dataflow/profile"
@@ -36,7 +34,7 @@ func newTable(layout column.Layout, records *kept.Table) *Table {
 // TableOf makes a table of a few records, whose values are given as they are plainly written. An empty text is null.
 func TableOf(layout column.Layout, records [][]string) *Table {
 	var a column.Arena
-	b, table := column.Batch{Len: len(records)}, kept.New(typesOf(layout), math.MaxInt64, 0)
+	b, table := column.Batch{Len: len(records)}, kept.New(layout.Types(), math.MaxInt64, 0)
 	for c, field := range layout {
 		texts := a.Vector(column.Text.Type(), b.Len)
 		for row, record := range records {
@@ -155,28 +153,4 @@ func (c *pages) around(table *kept.Table, row int) (p *page, err error) {
 		c.recent = append(c.recent, p)
 	}
 	return p, err
-}
-
-// followed is a target that tells of each batch once it is written.
-type followed struct {
-	format.Target
-	written func()
-}
-
-type followedWriter struct {
-	format.Writer
-	written func()
-}
-
-func (f followed) Create(w io.Writer, old *io.SectionReader) (format.Writer, error) {
-	writer, err := f.Target.Create(w, old)
-	return followedWriter{writer, f.written}, err
-}
-
-func (f followedWriter) Encode(a *column.Arena, b *column.Batch) func() error {
-	write := f.Writer.Encode(a, b)
-	return func() error {
-		defer f.written()
-		return write()
-	}
 }

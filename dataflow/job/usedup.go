@@ -13,12 +13,12 @@ type consumer interface{ UsesUp() }
 // wasted refuses a run that would use up records which lead nowhere, as in a flow that is not finished.
 func (j *Job) wasted() error {
 	var takers []*plan.Node
-	j.each(func(_ *Job, o *Object) {
-		lowered := o.lowerings[0]
+	for o := range j.all() {
+		lowered := o.own()
 		if s := lowered.Outputs[""]; o.Kind.Group == component.Destinations && s.Known() {
 			takers = append(takers, s.Port.Node)
 		}
-	})
+	}
 	all := plan.Order(j.ends()...)
 	for _, n := range all {
 		if _, writes := n.Op.(plan.Write); writes || n.Use().Effect != plan.Reads {

@@ -1,15 +1,15 @@
 package meaning
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
+
+	"sluice/dataflow/lazy"
 )
 
 // plain is a value as the model gets it: with single spaces, and the same whatever its letter case.
@@ -26,9 +26,7 @@ func plain(value string) string {
 // hasWords is false for blanks, numbers and signs, which are equal or not, but never close in meaning.
 func hasWords(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
-var codePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\p{Nd}+|^(?:[a-z]|[ivx]+)[+#]*$`)
-})
+var codePattern = lazy.Regexp(`\p{Nd}+|^(?:[a-z]|[ivx]+)[+#]*$`)
 
 // codesIn lists a text's numbers, Roman numerals and lone letters. Only texts that agree in these are
 // compared, because a model scores Store 12 and Store 13, or Grade A and Grade B, as nearly the same.

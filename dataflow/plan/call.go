@@ -20,7 +20,7 @@ type Call struct {
 }
 
 func (op Call) outputs(in []columns) []columns {
-	return []columns{slices.Concat(in[0], typesOf(op.Layout))}
+	return []columns{slices.Concat(in[0], op.Layout.Types())}
 }
 
 // A Use says what an operation does with an outside system.

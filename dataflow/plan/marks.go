@@ -53,5 +53,5 @@ var Description = column.Layout{
 }
 
 func (Describe) outputs(in []columns) []columns {
-	return []columns{slices.Concat(in[0], typesOf(Description))}
+	return []columns{slices.Concat(in[0], Description.Types())}
 }

@@ -27,7 +27,7 @@ type Scan struct {
 	Use
 }
 
-func (op Scan) outputs([]columns) []columns { return []columns{typesOf(op.Layout)} }
+func (op Scan) outputs([]columns) []columns { return []columns{op.Layout.Types()} }
 
 // Read reads a source for each record, and appends its columns to that record's.
 type Read struct {
@@ -41,15 +41,7 @@ type Read struct {
 }
 
 func (op Read) outputs(in []columns) []columns {
-	return []columns{slices.Concat(in[0], typesOf(op.Layout))}
-}
-
-func typesOf(layout column.Layout) columns {
-	types := make(columns, len(layout))
-	for i, field := range layout {
-		types[i] = field.Type
-	}
-	return types
+	return []columns{slices.Concat(in[0], op.Layout.Types())}
 }
 
 // Series is the integers from 1 to Count.
@@ -231,7 +223,7 @@ func (Split) outputs(in []columns) []columns {
 type Unnest struct{ Column int }
 
 func (op Unnest) outputs(in []columns) []columns {
-	return []columns{slices.Concat(in[0], typesOf(in[0][op.Column].Fields()))}
+	return []columns{slices.Concat(in[0], in[0][op.Column].Fields().Types())}
 }
 
 // Write writes some columns to a file, all or nothing, or else to Stream as they come.

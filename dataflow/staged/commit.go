@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -150,32 +149,6 @@ func (f *File) keepOld(alone bool) (kept string, err error) {
 // isAsItWas takes nil for a file that is not there.
 func isAsItWas(now, old fs.FileInfo) bool {
 	return now == nil && old == nil || os.SameFile(now, old) && now.Size() == old.Size() && now.ModTime().Equal(old.ModTime())
-}
-
-// Copy starts the next content of a path as that of a file, with the file's time and permissions.
-func Copy(from, to string) (*File, error) {
-	source, err := os.Open(from)
-	if err != nil {
-		return nil, cause(err)
-	}
-	defer source.Close()
-	info, err := source.Stat()
-	if err != nil {
-		return nil, cause(err)
-	}
-	f, err := createLike(Resolve(to), from, info)
-	if err != nil {
-		return nil, err
-	}
-	if _, err = io.Copy(f, source); err == nil {
-		_ = os.Chtimes(f.file.Name(), time.Time{}, info.ModTime()) // not every file system lets it be set
-		err = f.Seal()
-	}
-	if err != nil {
-		f.Discard()
-		return nil, cause(err)
-	}
-	return f, nil
 }
 
 // place renames the files, and sees their names onto the disk.

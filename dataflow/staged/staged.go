@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // A File is the next content of a target. Until Commit the target is untouched.
@@ -92,42 +94,6 @@ func createLike(target, model string, info fs.FileInfo) (*File, error) {
 // Guard says that the content is made from the target's. It is then not put in place if that has changed since Create.
 func (f *File) Guard() { f.guarded = true }
 
-// Resolve returns the file that writing to path would replace or make.
-func Resolve(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	} else {
-		path = inRealFolder(followDangling(path))
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
-}
-
-func inRealFolder(path string) string {
-	parent, name := filepath.Split(path)
-	if folder, err := filepath.EvalSymlinks(parent); err == nil {
-		return filepath.Join(folder, name)
-	}
-	return path
-}
-
-// followDangling returns where a link leads, even if nothing is there. Any other path stays as it is.
-func followDangling(path string) string {
-	const mostLinks = 40
-	for range mostLinks {
-		next, err := os.Readlink(path)
-		if err != nil {
-			break
-		} else if parent, _ := filepath.Split(path); !filepath.IsAbs(next) {
-			next = parent + next
-		}
-		path = inRealFolder(next)
-	}
-	return path
-}
-
 // cause drops the temporary file's name, which means nothing to the user.
 func cause(err error) error {
 	if inner := errors.Unwrap(err); inner != nil {
@@ -164,4 +130,30 @@ func (f *File) Discard() {
 		f.stage.release()
 		f.stage = nil
 	}
+}
+
+// Copy starts the next content of a path as that of a file, with the file's time and permissions.
+func Copy(from, to string) (*File, error) {
+	source, err := os.Open(from)
+	if err != nil {
+		return nil, cause(err)
+	}
+	defer source.Close()
+	info, err := source.Stat()
+	if err != nil {
+		return nil, cause(err)
+	}
+	f, err := createLike(Resolve(to), from, info)
+	if err != nil {
+		return nil, err
+	}
+	if _, err = io.Copy(f, source); err == nil {
+		_ = os.Chtimes(f.file.Name(), time.Time{}, info.ModTime()) // not every file system lets it be set
+		err = f.Seal()
+	}
+	if err != nil {
+		f.Discard()
+		return nil, cause(err)
+	}
+	return f, nil
 }

@@ -12,11 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/sync/errgroup"
-
-	"sluice/dataflow/connect"
 
 	"sluice/dataflow/staged"
 )
@@ -169,34 +166,4 @@ func (c Command) prepare() (cmd *exec.Cmd, remove func(), err error) {
 	cmd.Dir, cmd.SysProcAttr = c.Folder, ownGroup()
 	cmd.Env = append(cmd.Environ(), c.Variables...)
 	return cmd, remove, nil
-}
-
-// A Tail keeps the end of what is written to it.
-type Tail struct {
-	data []byte
-	cut  bool
-}
-
-func (t *Tail) Write(data []byte) (int, error) {
-	const most = 1000
-	if t.data = append(t.data, data...); len(t.data) > most {
-		t.data, t.cut = slices.Delete(t.data, 0, len(t.data)-most), true
-	}
-	return len(data), nil
-}
-
-// String is the last lines as one that is safe to show. It starts with … if there were more.
-func (t *Tail) String() string {
-	const most = 5
-	lines := strings.FieldsFunc(strings.TrimSpace(strings.ToValidUTF8(string(t.data), "?")), func(r rune) bool { return r == '\n' || r == '\r' })
-	text := strings.Join(lines[max(len(lines)-most, 0):], " | ")
-	if t.cut || len(lines) > most {
-		text = "… " + text
-	}
-	return connect.HideUsed(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text))
 }

@@ -168,3 +168,6 @@ func (l Load) rehearse(ctx context.Context) (t target, err error) {
 	})
 	return t, err
 }
+
+// AsError is a Load's Missing.
+func AsError(answer *format.Answer, fault format.Fault) { answer.Faults = append(answer.Faults, fault) }

@@ -75,7 +75,6 @@ const (
 	takenForZero  = "1292"
 )
 
-// isNoYear refuses what YEAR would take for one of two digits.
 // takingTinyNumbers lets a TINYINT(1) take any number that fits, and not only a boolean.
 func takingTinyNumbers(c Column, t column.Type) Column {
 	if c.Declared != "tinyint(1)" || t.Kind == column.Boolean || t.Kind == column.Text {
@@ -86,6 +85,7 @@ func takingTinyNumbers(c Column, t column.Type) Column {
 	return number
 }
 
+// isNoYear refuses what YEAR would take for one of two digits.
 func isNoYear(v *column.Vector, i int) string {
 	if v.Values[i] > 0 && v.Values[i] < 1901 {
 		return "is out of range"

@@ -197,22 +197,3 @@ func withZone(a *column.Arena, cells *column.Vector) *column.Vector {
 	zoned.SetNullsOf(cells)
 	return zoned
 }
-
-// listedRows are rows that are at hand.
-type listedRows struct{ all [][]*string }
-
-func (*listedRows) names() []string { return nil }
-func (*listedRows) Close() error    { return nil }
-
-func (r *listedRows) next() (cells [][]byte, err error) {
-	if len(r.all) == 0 {
-		return nil, io.EOF
-	}
-	for _, text := range r.all[0] {
-		if cells = append(cells, nil); text != nil {
-			cells[len(cells)-1] = append([]byte{}, *text...)
-		}
-	}
-	r.all = r.all[1:]
-	return cells, nil
-}

@@ -131,7 +131,7 @@ func (n *nesting) isClosed(declaresFirst bool) bool {
 }
 
 func (n *nesting) see(kind tokenKind, token string) {
-	if n.brackets += map[string]int{"(": 1, ")": -1}[token]; kind == blank || token == ";" && len(n.words) == 0 {
+	if n.brackets += bracketStep[token]; kind == blank || token == ";" && len(n.words) == 0 {
 		return
 	}
 	token, afterEnd := strings.ToUpper(token), len(n.words) > 0 && n.words[len(n.words)-1] == "END"

@@ -25,13 +25,14 @@ var (
 	comment    = lazy.Regexp(`^(\s+|--.*|/\*(?s:.*?)\*/)`)
 	quotedText = lazy.Regexp(`^('[^']*'|"[^"]*")`)
 	dollars    = lazy.Regexp(`^\$(?:[\pL_][\pL\d_]*)?\$`)
+	fieldToken = lazy.Regexp(`^:([\pL_][\pL\d_]*|\[[^\]]+\])`)
 	tokens     = []struct {
 		kind    tokenKind
 		pattern lazy.Pattern
 	}{
 		{blank, comment}, {quoted, quotedText},
 		{parameter, lazy.Regexp(`^\$\{` + dataflow.ParameterName + `\}`)},
-		{field, lazy.Regexp(`^:([\pL_][\pL\d_]*|\[[^\]]+\])`)},
+		{field, fieldToken},
 		{word, lazy.Regexp(`^[\pL\d_]+`)},
 		{other, lazy.Regexp(`^(::|(?s:.))`)},
 	}
@@ -69,11 +70,14 @@ func (d *dialect) tokens(text string) iter.Seq2[tokenKind, string] {
 	}
 }
 
+// bracketStep is how a token changes the depth in brackets.
+var bracketStep = map[string]int{"(": 1, ")": -1}
+
 // keywords lists a statement's words outside any brackets, in capitals.
 func (d *dialect) keywords(text string) (words []string) {
 	depth := 0
 	for kind, token := range d.tokens(text) {
-		if depth += map[string]int{"(": 1, ")": -1}[token]; kind == word && (depth == 0 || len(words) == 0) {
+		if depth += bracketStep[token]; kind == word && (depth == 0 || len(words) == 0) {
 			words = append(words, strings.ToUpper(token))
 		}
 	}
@@ -89,7 +93,7 @@ func RenameFields(text string, rename func(string) string) string {
 	var out strings.Builder
 	for kind, token := range new(dialect).tokens(text) {
 		if kind == field && rename(fieldName(token)) != fieldName(token) {
-			if token = ":" + rename(fieldName(token)); tokens[3].pattern().FindString(token) != token {
+			if token = ":" + rename(fieldName(token)); fieldToken().FindString(token) != token {
 				token = ":[" + token[1:] + "]"
 			}
 		}

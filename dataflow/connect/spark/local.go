@@ -29,11 +29,7 @@ func (r *run) local() *local {
 func (l *local) give(port plan.Port, source format.Source) { l.given[port] = scanOf(port, source) }
 
 func scanOf(port plan.Port, source format.Source) plan.Port {
-	var layout column.Layout
-	for _, t := range port.Types() {
-		layout = append(layout, column.Field{Type: t})
-	}
-	scan := plan.New(plan.Scan{Source: source, Layout: layout})
+	scan := plan.New(plan.Scan{Source: source, Layout: column.Unnamed(port.Types())})
 	scan.Object, scan.KeepErrors, scan.Quiet = port.Node.Object, port.Node.KeepErrors, port.Node.Quiet
 	return scan.Port(0)
 }

@@ -12,3 +12,18 @@ func doubling[T any](values []T, n int) []T {
 func extended[T any](values []T, length int) []T {
 	return doubling(values, length-len(values))[:length]
 }
+
+func pick[T any](all []T, columns []int) []T {
+	picked := make([]T, len(columns))
+	for i, c := range columns {
+		picked[i] = all[c]
+	}
+	return picked
+}
+
+func columnsFrom(from, to int) (columns []int) {
+	for c := from; c < to; c++ {
+		columns = append(columns, c)
+	}
+	return columns
+}
