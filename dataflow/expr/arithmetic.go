@@ -210,12 +210,13 @@ func remainderNarrow(out, a, b *column.Vector) bool {
 		usual, inverse = uint64(y[0]), math.MaxUint64/uint64(y[0])+1
 	}
 	for i := range to {
-		if uint64(x[i]) <= math.MaxUint32 && uint64(y[i]) == usual && usual > 0 {
+		switch {
+		case uint64(x[i]) <= math.MaxUint32 && uint64(y[i]) == usual && usual > 0:
 			rest, _ := bits.Mul64(inverse*uint64(x[i]), usual)
 			to[i] = int64(rest)
-		} else if y[i] != 0 {
+		case y[i] != 0:
 			to[i] = x[i] % y[i]
-		} else if !b.IsNull(i) {
+		case !b.IsNull(i):
 			return false
 		}
 	}
