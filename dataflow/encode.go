@@ -38,7 +38,7 @@ func (f *Flow) encode() Value {
 func (o *Object) encode() Value {
 	var from Value
 	for _, link := range o.From {
-		from = from.With(link.Input, Text(link.From.String()))
+		from.Shape, from.Entries = Record, append(from.Entries, Entry{Key: link.Input, Value: Text(link.From.String())})
 	}
 	if len(o.From) == 1 && o.From[0].Input == "" {
 		from = from.Get("")

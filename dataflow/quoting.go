@@ -143,9 +143,8 @@ func (r *valueReader) checkCommas(record *yaml.Node) {
 		if value.Kind != yaml.ScalarNode || value.Value != "" || value.Style != 0 {
 			continue
 		}
-		line := []rune(r.line(key.Line))
-		rest := string(line[min(key.Column-1, len(line)):])
-		if strings.HasPrefix(rest, key.Value+":") {
+		line := r.characters(key.Line)
+		if rest := line[min(key.Column-1, len(line)):]; strings.HasPrefix(string(rest[:min(len(key.Value)+1, len(rest))]), key.Value+":") {
 			continue
 		}
 		previous := record.Content[i-1]
@@ -156,6 +155,14 @@ func (r *valueReader) checkCommas(record *yaml.Node) {
 		r.add(key.Line, "inside braces, a value with a comma needs quotes: %s", quote(whole))
 		return
 	}
+}
+
+// characters returns a line as YAML counts its columns. A long one may be asked for again and again.
+func (r *valueReader) characters(number int) []rune {
+	if r.lastNumber != number {
+		r.lastNumber, r.lastLine = number, []rune(r.line(number))
+	}
+	return r.lastLine
 }
 
 var upToNextKey = regexp.MustCompile(` *(?:, *[\w-]+: |\}).*`)

@@ -50,6 +50,10 @@ func readSource(data []byte) (*source, error) {
 	if len(data) > maxFileSize {
 		return nil, &Error{Cause: fmt.Sprintf("the file is larger than %d MB, the limit for a flow", maxFileSize>>20)}
 	}
+	// YAML is read whole before its values can be counted, at hundreds of bytes for each.
+	if bytes.Count(data, []byte(","))+bytes.Count(data, []byte("\n")) > maxValues {
+		return nil, &Error{Cause: fmt.Sprintf("the file has more than %d lines and commas, the limit for a flow", maxValues)}
+	}
 	s := &source{data: bytes.Clone(data), lines: splitLines(strings.TrimPrefix(string(data), byteOrderMark))}
 	for i, line := range s.lines {
 		if !utf8.ValidString(line) {
@@ -101,6 +105,8 @@ type valueReader struct {
 	overLimit    bool
 	anchored     []*yaml.Node // scalars
 	aliased      map[*yaml.Node]bool
+	lastNumber   int // see characters
+	lastLine     []rune
 }
 
 func (r *valueReader) read(node *yaml.Node, depth int) Value {

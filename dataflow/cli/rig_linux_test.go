@@ -17,7 +17,7 @@ import (
 	"sluice/dataflow/cli"
 )
 
-var long = flag.Bool("long", false, "kill 1,000 times, and fail every kind of call on files")
+var long = flag.Bool("long", false, "kill 1,000 times, fail every kind of call on files, and try the large inputs")
 
 func init() {
 	// strace counts calls for each thread, so the steps of a commit stay on one.

@@ -99,7 +99,7 @@ func (m *Message) parts() [5]*string {
 func Quote(text string) string {
 	const longest = 60
 	if utf8.RuneCountInString(text) > longest {
-		text = string([]rune(text)[:longest]) + "…"
+		text = string([]rune(text[:min(len(text), utf8.UTFMax*longest)])[:longest]) + "…"
 	}
 	return strconv.Quote(text)
 }

@@ -26,14 +26,16 @@ type Scope struct {
 
 // field finds a field by its exact name, or else in any letter case if only one fits.
 func (scope Scope) field(name string) (*Expr, error) {
-	var alike []string
-	var value *Expr
 	for _, field := range slices.Backward(scope.Fields) {
 		if field.Name == name {
 			return field.Value, nil
 		}
-		if quoted := QuoteField(field.Name); strings.EqualFold(field.Name, name) && !slices.Contains(alike, quoted) {
-			alike, value = append(alike, quoted), field.Value
+	}
+	var alike []string
+	var value *Expr
+	for _, field := range slices.Backward(scope.Fields) {
+		if strings.EqualFold(field.Name, name) && !slices.Contains(alike, QuoteField(field.Name)) {
+			alike, value = append(alike, QuoteField(field.Name)), field.Value
 		}
 	}
 	switch len(alike) {

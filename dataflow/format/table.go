@@ -85,7 +85,7 @@ type unnamedColumn struct {
 // Bind finds each field's column: by name under a header, and otherwise by position.
 func (t Table) Bind(head Head) (*Binding, error) {
 	if len(head.Names) > MaxColumns {
-		return nil, t.Errorf(head.Line, "there are %d columns, and the most that a table may have is %d", len(head.Names), MaxColumns)
+		return nil, t.Errorf(head.Line, "there are too many columns: the most that a table may have is %d", MaxColumns)
 	}
 	if head.doubt != nil {
 		return nil, head.doubt

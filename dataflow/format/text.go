@@ -15,6 +15,9 @@ import (
 // MaxRecord is the most bytes that one record of a file may have.
 const MaxRecord = 64 << 20
 
+// MaxBlockText is the most text that one block may come to, where many cells can refer to one value.
+const MaxBlockText = 512 << 20
+
 // A Text reads a file as UTF-8, after any byte order mark. Where the bytes do
 // not fit the encoding it gives invalid UTF-8, which its reader must look for.
 type Text struct {

@@ -106,7 +106,7 @@ func (m *memoFile) lacks() error {
 
 // readToMark reads a value of dBase III, which has no length.
 func (m *memoFile) readToMark(at int64, value []byte) ([]byte, error) {
-	for step := 512; len(value) <= format.MaxRecord; step *= 2 {
+	for step := 512; step > 0; step = min(2*step, format.MaxRecord+1-len(value)) {
 		had := len(value)
 		value = slices.Grow(value, step)[:had+step]
 		n, err := m.ReadAt(value[had:], at+int64(had))

@@ -227,10 +227,11 @@ func (r *reader) finish() (warnings []column.Message, err error) {
 // A decoder spells the values of one block.
 type decoder struct {
 	*reader
-	text *encoding.Decoder // nil for UTF-8
-	memo []byte
-	date [10]byte
-	one  column.Vector
+	text      *encoding.Decoder // nil for UTF-8
+	memo      []byte
+	memoBytes int // so far
+	date      [10]byte
+	one       column.Vector
 }
 
 func (r *reader) decoder() *decoder {

@@ -5,11 +5,13 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"sluice/dataflow/column"
+	"sluice/dataflow/format"
 )
 
 // A speller appends a field's value as plain text, or nothing for a null.
@@ -49,13 +51,18 @@ func (h *header) reading(f field) (column.Type, speller) {
 	return kind.Type(), spell
 }
 
+var errManyMemos = fmt.Errorf("the memos of a few records come to more than %d MiB, which is the most that is read at once", format.MaxBlockText>>20)
+
 func inMemo(spell speller) speller {
 	return func(d *decoder, dst, raw []byte) ([]byte, error) {
+		if d.memoBytes > format.MaxBlockText {
+			return dst, errManyMemos
+		}
 		value, err := d.memos.read(raw, d.memo)
 		if len(value) == 0 {
 			return dst, err
 		}
-		d.memo = value
+		d.memo, d.memoBytes = value, d.memoBytes+len(value)
 		return spell(d, dst, value)
 	}
 }

@@ -210,7 +210,7 @@ func (b *block) runaway(r *record, start int, line int64) error {
 
 // fault says why a record's fields cannot be trusted, if they cannot.
 func (b *block) fault(r *record) string {
-	have, want := len(r.fields), len(b.spans)
+	have, want := len(r.fields)+r.excess, len(b.spans)
 	switch {
 	case r.stray > 0 && (r.stray < want || !b.source.RestOfLine):
 		return strayCause(r)

@@ -178,7 +178,9 @@ type field struct {
 
 // A record is one row, split.
 type record struct {
-	fields    []field
+	fields []field
+	// excess counts the fields past any table's columns, which the last of fields takes in.
+	excess    int
 	end, next int // before and after the line end
 	traits
 }
@@ -211,7 +213,11 @@ func (s *syntax) split(data []byte, at int, r *record) {
 		} else if at > after && r.stray == 0 && len(bytes.TrimLeft(data[after:at], " ")) > 0 {
 			r.stray = len(r.fields) + 1
 		}
-		r.fields = append(r.fields, f)
+		if len(r.fields) <= format.MaxColumns {
+			r.fields = append(r.fields, f)
+		} else {
+			r.fields[format.MaxColumns].end, r.excess = at, r.excess+1
+		}
 		if r.end, r.next = at, at; at == len(data) {
 			return
 		}
@@ -271,7 +277,7 @@ func (s *syntax) plainRow(data []byte, at int) (next int) {
 
 // appendCells adds the fields of a record, which was split from the bytes of data.
 func (s *syntax) appendCells(cells []string, data string, r *record) []string {
-	for _, f := range r.fields[:min(len(r.fields), format.MaxColumns+1)] {
+	for _, f := range r.fields {
 		text := data[f.start:f.end]
 		if f.doubled {
 			copied := []byte(text)

@@ -28,7 +28,7 @@ func (c *LineCutter) Cut(data []byte, start, end, skip int, spans []int64) (caus
 		r.fields = r.fields[:want] // a separator ends the line
 	}
 	if len(r.fields) != want {
-		return fmt.Sprintf("the line has %d fields in place of %d", len(r.fields), want)
+		return fmt.Sprintf("the line has %d fields in place of %d", len(r.fields)+r.excess, want)
 	}
 	for i, f := range r.fields[skip:] {
 		if f.doubled {

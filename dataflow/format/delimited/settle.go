@@ -224,7 +224,7 @@ func (s Source) read(separator string, spaced bool, sample []byte, line int64) *
 	)
 	for at, text := 0, string(sample[:end]); at < end && filled < format.SampleRows; at = r.next {
 		if g.syntax.split(sample, at, &r); cap(cells) < len(r.fields) {
-			cells = make([]string, 0, min(len(r.fields), format.MaxColumns+1)*min(max(expected-len(g.rows), 1), 32))
+			cells = make([]string, 0, len(r.fields)*min(max(expected-len(g.rows), 1), 32))
 		}
 		cells = g.syntax.appendCells(cells, text, &r)
 		row := format.Row{Line: line, Cells: slices.Clip(cells)}

@@ -10,7 +10,7 @@ import (
 	"sluice/dataflow/format"
 )
 
-// maxBlankCells bounds the nulls that one gap between rows may stand for.
+// maxBlankCells bounds the nulls that the gaps between the rows of one block may stand for.
 const maxBlankCells = 1 << 25
 
 var errTooManyBlanks = errors.New("a gap between rows is too large to read as records; turn off keep_blank_rows, or give the table's range")
@@ -25,6 +25,7 @@ type block struct {
 	first, last bool
 
 	cells    format.Cells
+	blanks   int // rows that are records of nulls
 	warnings []column.Message
 }
 
@@ -85,9 +86,10 @@ func (b *block) blankUpTo(s *scanner, row int) {
 	case gap <= 0:
 	case b.table.SkipsBlankRows():
 		b.cells.Blank += gap
-	case gap*len(b.table.Names) > maxBlankCells:
+	case (b.blanks+gap)*len(b.table.Names) > maxBlankCells:
 		s.stop(errTooManyBlanks)
 	default:
+		b.blanks += gap
 		for blank := b.from; blank < row; blank++ {
 			b.addNulls(blank)
 		}

@@ -82,11 +82,12 @@ func (e *edition) writeSheet(out io.Writer, tables []*table) (err error) {
 func pensFor(t *table, columns []element) []pen {
 	pens := make([]pen, len(t.columns))
 	for c := range pens {
-		at := t.room.Left + c
-		pens[c].start = appendLetters([]byte(`<c r="`), at)
-		if i := slices.IndexFunc(columns, func(e element) bool { return e.number("min") <= at && at <= e.number("max") }); i >= 0 {
-			pens[c].ofColumn = columns[i].number("style")
-			pens[c].base = pens[c].ofColumn
+		pens[c].start = appendLetters([]byte(`<c r="`), t.room.Left+c)
+	}
+	for _, e := range slices.Backward(columns) { // so that the first to have a column counts
+		style, end := e.number("style"), min(e.number("max")+1-t.room.Left, len(pens))
+		for c := max(e.number("min")-t.room.Left, 0); c < end; c++ {
+			pens[c].ofColumn, pens[c].base = style, style
 		}
 	}
 	return pens

@@ -40,10 +40,13 @@ type edition struct {
 	*draft
 	types, relations, book element
 	tabList                element
-	lastID                 int               // of the tabs
-	changed                map[string][]byte // by name; nil leaves a part out, for now
-	emptied                map[string][]byte // the sheets that lost their results, by name
-	looks                  *looks
+	lastID                 int // of the tabs
+	// These will follow what types, relations and tabList have.
+	newTypes, newRelations, newTabs []byte
+	newIDs                          map[string]bool
+	changed                         map[string][]byte // by name; nil leaves a part out, for now
+	emptied                         map[string][]byte // the sheets that lost their results, by name
+	looks                           *looks
 }
 
 func (d *draft) write(out io.Writer) error {
@@ -51,7 +54,7 @@ func (d *draft) write(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	e := &edition{draft: d, changed: map[string][]byte{}, emptied: map[string][]byte{}}
+	e := &edition{draft: d, changed: map[string][]byte{}, emptied: map[string][]byte{}, newIDs: map[string]bool{}}
 	stylesPart, err := e.start()
 	if err != nil {
 		return err
@@ -157,12 +160,12 @@ func (e *edition) relationsSpace() string {
 
 // addPart announces a part in the workbook's folder, and returns the id that refers to it.
 func (e *edition) addPart(kind, name string) (id string) {
-	for n := e.lastID + 1; id == "" || strings.Contains(e.relations.content, id); n++ {
+	for n := e.lastID + 1; id == "" || e.newIDs[id] || strings.Contains(e.relations.content, id); n++ {
 		id = "rId" + strconv.Itoa(n)
 	}
-	e.relations.content += string(newElement("Relationship", "Id", id, "Type", e.relationsSpace()+"/"+kind, "Target", name).append(nil))
+	e.newIDs[id], e.newRelations = true, newElement("Relationship", "Id", id, "Type", e.relationsSpace()+"/"+kind, "Target", name).append(e.newRelations)
 	if name = path.Join("/", path.Dir(e.main), name); !strings.Contains(e.types.content, `"`+name+`"`) {
-		e.types.content += string(newElement("Override", "PartName", name, "ContentType", contentType+kind+"+xml").append(nil))
+		e.newTypes = newElement("Override", "PartName", name, "ContentType", contentType+kind+"+xml").append(e.newTypes)
 	}
 	return id
 }
@@ -182,7 +185,7 @@ func (e *edition) partFor(sheetName string) string {
 	if e.book.get("xmlns:r") != e.relationsSpace() {
 		tab = tab.with("xmlns:r", e.relationsSpace())
 	}
-	e.tabList.content += string(tab.append(nil))
+	e.newTabs = tab.append(e.newTabs)
 	return path.Join(path.Dir(e.main), name)
 }
 
@@ -225,6 +228,9 @@ func (e *edition) dropResults(groups [][]*table) error {
 
 // writeOthers writes all but the styles and the tables' sheets.
 func (e *edition) writeOthers(archive *zip.Writer) error {
+	e.types.content += string(e.newTypes)
+	e.relations.content += string(e.newRelations)
+	e.tabList.content += string(e.newTabs)
 	if e.template != nil { // the copy of an .xltx or .xltm file is a workbook
 		e.types.content = strings.NewReplacer("template.main+xml", "sheet.main+xml", "template.macroEnabled.main", "sheet.macroEnabled.main").Replace(e.types.content)
 	}

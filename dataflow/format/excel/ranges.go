@@ -86,9 +86,10 @@ func (w *workbook) tables(s sheet) (all []namedRange, err error) {
 }
 
 func namesOf(ranges []namedRange) (names []string) {
+	listed := map[string]bool{}
 	for _, r := range ranges {
-		if r.Area != (Area{}) && !slices.Contains(names, r.name) {
-			names = append(names, r.name)
+		if r.Area != (Area{}) && !listed[r.name] {
+			names, listed[r.name] = append(names, r.name), true
 		}
 	}
 	return names

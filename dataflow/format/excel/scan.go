@@ -9,6 +9,7 @@ import (
 	"github.com/segmentio/asm/utf8"
 
 	"sluice/dataflow/column"
+	"sluice/dataflow/format"
 )
 
 // The size of a sheet.
@@ -90,7 +91,9 @@ func (s *scanner) readRow() {
 	if number == 0 {
 		number = s.row + 1
 	}
-	if number <= s.row || number > MaxRows {
+	if number > MaxRows {
+		s.stop(damaged(fmt.Errorf("it has more than the %d rows of a sheet", MaxRows)))
+	} else if number <= s.row {
 		s.stop(damaged(fmt.Errorf("row %d follows row %d", number, s.row)))
 	}
 	if s.row = number; s.closed {
@@ -130,7 +133,9 @@ func (s *scanner) readCell(c int) int {
 			}
 		}
 	}
-	if c < 0 || c >= MaxColumns || c < lowest && s.hasCell(c) {
+	if c >= MaxColumns {
+		s.stop(damaged(fmt.Errorf("row %d has more than the %d columns of a sheet", s.row, MaxColumns)))
+	} else if c < 0 || c < lowest && s.hasCell(c) {
 		s.stop(damaged(fmt.Errorf("a cell in row %d has no place of its own", s.row)))
 	}
 	if s.closed {
@@ -249,9 +254,11 @@ func (s *scanner) appendShared(raw []byte) {
 	}
 	if !ok || !s.known.has(i) {
 		s.stop(damaged(fmt.Errorf("a cell in row %d refers to a text that is not there", s.row)))
-		return
+	} else if text := s.known.at(i); len(s.text)+len(text) > format.MaxBlockText {
+		s.stop(fmt.Errorf("the texts of a few rows, up to row %d, come to more than %d MiB, which is the most that is read at once", s.row, format.MaxBlockText>>20))
+	} else {
+		s.text = append(s.text, text...)
 	}
-	s.text = append(s.text, s.known.at(i)...)
 }
 
 func (s *scanner) textOf(c cell) []byte {

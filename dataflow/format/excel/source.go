@@ -228,7 +228,8 @@ func (r *reader) findTable() error {
 	} else if s.Area == (Area{}) {
 		r.area.Top = int(head.Line)
 	}
-	r.width = len(head.Names)
+	// Each row takes a value in every column, however few cells it has.
+	r.width, r.blockSize = len(head.Names), min(r.blockSize, 1<<25/max(len(head.Names), 1))
 	r.table, err = s.Bind(head)
 	if m, ok := errors.AsType[column.Message](err); ok && s.Sheet+s.Range == "" && len(r.book.sheets) > 1 {
 		m.Cause = fmt.Sprintf("in the sheet %q, one of %s, %s", r.sheet.name, format.List(r.book.sheetNames()), m.Cause)

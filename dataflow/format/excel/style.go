@@ -61,7 +61,8 @@ var (
 )
 
 func styleOf(code string) style {
-	if len(code) > 1 && strings.Trim(code, "0") == "" {
+	const longestCode = 255
+	if len(code) > 1 && len(code) <= longestCode && strings.Trim(code, "0") == "" {
 		return style{zeros: len(code)}
 	}
 	code, _, _ = strings.Cut(literals().ReplaceAllString(strings.ToLower(code), ""), ";")

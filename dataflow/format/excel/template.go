@@ -49,9 +49,9 @@ func (t Target) placeInTemplate(book *workbook, into *table) error {
 			return false
 		})
 	}
-	headed := cells.hasHeading
+	headed, names := cells.hasHeading, t.Layout.Names()
 	for c, field := range t.Layout {
-		at := slices.IndexFunc(t.Layout.Names(), func(name string) bool { return sameName(name, headings[c]) })
+		at := slices.IndexFunc(names, func(name string) bool { return sameName(name, headings[c]) })
 		if headed = headed || at >= 0; at >= 0 && !sameName(field.Name, headings[c]) && err == nil {
 			err = fmt.Errorf("%s has the heading %q, and would get the field %q; fields go by position, so order them as the headings are", cellName(room.Left+c, room.Top), headings[c], field.Name)
 		}

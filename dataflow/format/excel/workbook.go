@@ -223,13 +223,16 @@ func (w *workbook) readStructure() error {
 	for _, p := range book.Properties {
 		w.date1904 = w.date1904 || p.Date1904 == "1" || p.Date1904 == "true"
 	}
+	byID := make(map[string]relationship, len(related))
+	for _, r := range slices.Backward(related) {
+		byID[r.ID] = r
+	}
 	for _, s := range book.Sheets {
 		w.tabs = append(w.tabs, s.Name)
-		i := slices.IndexFunc(related, func(r relationship) bool { return r.ID == s.ID })
-		if i < 0 {
+		if r, found := byID[s.ID]; !found {
 			w.sheets = append(w.sheets, sheet{name: s.Name, hidden: true})
-		} else if related[i].Type == "worksheet" {
-			w.sheets = append(w.sheets, sheet{name: s.Name, hidden: s.State != "" && s.State != "visible", part: w.parts[related[i].Target]})
+		} else if r.Type == "worksheet" {
+			w.sheets = append(w.sheets, sheet{name: s.Name, hidden: s.State != "" && s.State != "visible", part: w.parts[r.Target]})
 		}
 	}
 	for _, defined := range book.Names {

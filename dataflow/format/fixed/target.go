@@ -42,7 +42,9 @@ func (t Target) Check() error {
 func (t Target) writer() (w *writer, err error) {
 	w = &writer{Target: t}
 	w.Columns, w.Length = slices.Clone(t.Columns), max(t.Length, Length(t.Columns))
-	if w.charset, err = format.CharsetNamed(t.Encoding); err != nil {
+	if w.Length > format.MaxRecord {
+		return nil, fmt.Errorf("a record may have at most %d positions", format.MaxRecord)
+	} else if w.charset, err = format.CharsetNamed(t.Encoding); err != nil {
 		return nil, err
 	} else if !NewRuler(t.Bytes, w.charset).plain {
 		return nil, fmt.Errorf("widths cannot count the bytes of %s; count characters", w.charset.Name)
@@ -91,13 +93,17 @@ func (t Target) Create(out io.Writer, _ *io.SectionReader) (format.Writer, error
 
 // CheckOf returns the check for a field's values.
 func (t Target) CheckOf(field int) format.Check {
-	w, err := t.writer()
-	if err != nil || field >= len(t.Columns) {
+	if field >= len(t.Columns) {
 		return nil
 	}
-	c, plain := &w.Columns[field], NewRuler(t.Bytes, w.charset)
+	t.Layout, t.Columns = t.Layout[field:field+1], t.Columns[field:field+1]
+	w, err := t.writer()
+	if err != nil {
+		return nil
+	}
+	c, plain := &w.Columns[0], NewRuler(t.Bytes, w.charset)
 	return func(v *column.Vector, i int) string {
-		text, ruler := w.spellings[field].Text(v, i), plain
+		text, ruler := w.spellings[0].Text(v, i), plain
 		if !plain.isDirect(text) {
 			if err := w.charset.Check(text); err != nil {
 				return err.Error()

@@ -12,6 +12,9 @@ import (
 	"sluice/dataflow/format"
 )
 
+// longest is the size that shows a line to be too long.
+const longest = format.MaxRecord + len("\r\n")
+
 // A Reader hands out a file's lines. LF, CRLF and CR all end one.
 type Reader struct {
 	// Cut, if set, stands for line ends: it returns the size of the first record of data, or zero if that is not whole.
@@ -75,7 +78,7 @@ func (r *Reader) Start() (data []byte, all bool, err error) {
 
 // Peek returns up to that many of the next lines, and leaves them to be read.
 func (r *Reader) Peek(count int) (Block, error) {
-	for size := format.SampleSize; ; size *= 4 {
+	for size := format.SampleSize; ; size = min(4*size, longest) {
 		var err error
 		if r.pending, err = r.fill(r.pending, size); err != nil {
 			return Block{}, err
@@ -156,7 +159,7 @@ func (r *Reader) Next(a *column.Arena, size, columns int) (b Block, err error) {
 		return b, io.EOF
 	}
 	buffer, spans := a.Buffer(), a.Vector(column.Integer.Type(), 0)
-	for size = max(min(size, 1<<24/max(columns, 1)), 1); ; size *= 2 {
+	for size = max(min(size, 1<<24/max(columns, 1)), 1); ; size = min(2*size, longest) {
 		n := min(len(r.pending), size-len(*buffer))
 		*buffer, r.pending = append(*buffer, r.pending[:n]...), r.pending[n:]
 		if *buffer, err = r.fill(*buffer, size); err != nil {

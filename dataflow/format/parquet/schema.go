@@ -97,12 +97,16 @@ func logicalType(c *parquet.Column) format.LogicalTypeValue {
 func (s schema) member(c *parquet.Column, at slot) (*node, error) {
 	n := &node{present: byte(c.MaxDefinitionLevel()), slot: at}
 	var fields column.Layout
+	taken := map[string]bool{}
 	for _, inner := range c.Columns() {
 		child, err := s.field(inner, at)
 		if err != nil {
 			return n, err
 		}
-		child.Name = fields.UnusedName(child.Name)
+		if taken[child.Name] {
+			child.Name = fields.UnusedName(child.Name)
+		}
+		taken[child.Name] = true
 		n.children, fields = append(n.children, child), append(fields, child.Field)
 	}
 	if len(fields) == 0 {

@@ -38,7 +38,22 @@ func (quickSnappy) Encode(dst, src []byte) ([]byte, error) {
 const AnyScalePlaces = 18
 
 // Check says why the layout cannot be written.
-func (t Target) Check() error { return checkFields(t.Layout) }
+func (t Target) Check() error {
+	if count := countLeaves(t.Layout); count > maxColumns {
+		return fmt.Errorf("the records have %d columns, and a Parquet file may have at most %d", count, maxColumns)
+	}
+	return checkFields(t.Layout)
+}
+
+// maxColumns is the most that the library reads.
+const maxColumns = parquet.MaxColumnIndex + 1
+
+func countLeaves(layout column.Layout) (count int) {
+	for _, field := range layout {
+		count += max(countLeaves(field.Type.Fields()), 1)
+	}
+	return count
+}
 
 func checkFields(layout column.Layout) error {
 	for _, field := range layout {

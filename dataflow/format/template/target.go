@@ -79,9 +79,8 @@ func (t Target) writer() (*writer, *SettingError) {
 
 // CheckOf returns the check for a field's values, or nil if all can be written.
 func (t Target) CheckOf(field int) format.Check {
-	w, err := t.writer()
-	if err != nil || !t.Layout[field].Type.Kind.HasBytes() || w.charset.Encoding == nil && (t.Escape == None || t.Escape == JSON) ||
-		!slices.ContainsFunc(slices.Concat(w.header, w.record, w.footer), func(p piece) bool { return p.field == field }) {
+	charset, err := format.CharsetNamed(t.Encoding)
+	if err != nil || !t.Layout[field].Type.Kind.HasBytes() || charset.Encoding == nil && (t.Escape == None || t.Escape == JSON) || !t.uses(field) {
 		return nil
 	}
 	return func(v *column.Vector, i int) string {
@@ -89,7 +88,7 @@ func (t Target) CheckOf(field int) format.Check {
 		if v.Type.Kind != column.Text {
 			text = []byte(v.String(i))
 		}
-		if _, err := w.charset.Encode(text); err != nil {
+		if _, err := charset.Encode(text); err != nil {
 			return err.Error()
 		} else if t.Guessed && t.Escape == SQL && slices.Contains(text, '\\') {
 			return column.Quote(string(text)) + " has a backslash, which MySQL and MariaDB would take for code; set escape to mysql for those, or to sql for any other database"

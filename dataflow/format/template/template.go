@@ -54,13 +54,9 @@ func (t Target) parse(source, before string, counters ...string) (pieces []piece
 
 // bind finds the field and format of a placeholder, and how to escape it where it stands.
 func (t Target) bind(p *piece, name, before string) (err error) {
-	pattern := ""
-	p.field = t.Layout.Index(name)
-	for at := len(name); p.field < 0; {
-		if at = strings.LastIndexByte(name[:at], ':'); at < 0 {
-			return fmt.Errorf("there is no such field; the records have %s", format.List(t.Layout.Names()))
-		}
-		p.field, pattern = t.Layout.Index(strings.TrimSpace(name[:at])), strings.TrimSpace(name[at+1:])
+	var pattern string
+	if p.field, pattern = t.fieldOf(name); p.field < 0 {
+		return fmt.Errorf("there is no such field; the records have %s", format.List(t.Layout.Names()))
 	}
 	field := t.Layout[p.field]
 	if pattern != "" {
@@ -71,4 +67,29 @@ func (t Target) bind(p *piece, name, before string) (err error) {
 	}
 	p.escape, p.null, err = t.Escape.at(before, field)
 	return err
+}
+
+// fieldOf returns the field that a placeholder names, or -1, and the format after its colon.
+func (t Target) fieldOf(name string) (field int, pattern string) {
+	field = t.Layout.Index(name)
+	for at := len(name); field < 0; {
+		if at = strings.LastIndexByte(name[:at], ':'); at < 0 {
+			break
+		}
+		field, pattern = t.Layout.Index(strings.TrimSpace(name[:at])), strings.TrimSpace(name[at+1:])
+	}
+	return field, pattern
+}
+
+// uses reports whether some placeholder names a field.
+func (t Target) uses(field int) bool {
+	for part := range strings.SplitSeq(t.Header+"\n"+t.Record+"\n"+t.Footer, "{{") {
+		inner, _, closed := strings.Cut(strings.TrimLeft(part, "{"), "}}")
+		if inner = strings.TrimSpace(inner); closed && strings.HasPrefix(inner, t.Layout[field].Name) {
+			if named, _ := t.fieldOf(inner); named == field {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -261,6 +261,7 @@ const maxAttributes, maxBindings = format.MaxColumns / 10, 1000
 
 func (d *document) attributes(tag []byte, i int) *mistake {
 	element := d.nodes[d.open].name
+	var many map[string]bool
 	for {
 		from := skipSpace(tag, i)
 		if rest := string(tag[from:]); rest == ">" || rest == "/>" {
@@ -292,10 +293,18 @@ func (d *document) attributes(tag []byte, i int) *mistake {
 			d.bindings = append(d.bindings, binding{string(name[min(len("xmlns:"), len(name)):]), string(value), d.open})
 			continue
 		}
-		for other := range others {
-			if string(others[other].name) == string(name) {
-				return mistaken(from, "<%s> has the attribute %s twice", element, name)
-			}
+		const few = 32 // the names after these are looked up
+		twice := false
+		for other := range others[:min(len(others), few)] {
+			twice = twice || string(others[other].name) == string(name)
+		}
+		if len(others) == few {
+			many = map[string]bool{string(name): true}
+		} else if len(others) > few {
+			twice, many[string(name)] = twice || many[string(name)], true
+		}
+		if twice {
+			return mistaken(from, "<%s> has the attribute %s twice", element, name)
 		}
 		d.push(xpath.AttributeNode, name, colon, value)
 	}

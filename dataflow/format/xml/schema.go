@@ -4,6 +4,7 @@ package xml
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/antchfx/xpath"
@@ -22,6 +23,8 @@ type Schema struct {
 	// globals are the parts at the top, by what they are and their local names.
 	globals  map[[2]string][]*part
 	elements []*part
+	// substitutes are those of the elements that may stand for another.
+	substitutes []*part
 	// missing are the locations that were not loaded, as they are not on this computer.
 	missing []string
 }
@@ -39,10 +42,8 @@ type part struct {
 
 func (p *part) child(tags ...string) *part {
 	for _, c := range p.children {
-		for _, tag := range tags {
-			if c.tag == tag {
-				return c
-			}
+		if slices.Contains(tags, c.tag) {
+			return c
 		}
 	}
 	return nil
@@ -58,10 +59,8 @@ const maxSchemaFiles = 1000
 
 // load reads one file. Without a namespace of its own, it takes that of the one that includes it.
 func (s *Schema) load(path, target string) error {
-	for _, loaded := range s.Files {
-		if loaded == path {
-			return nil
-		}
+	if slices.Contains(s.Files, path) {
+		return nil
 	}
 	if s.Files = append(s.Files, path); len(s.Files) > maxSchemaFiles {
 		return s.file.Errorf(0, "it includes more than %d files, which is the most that are read", maxSchemaFiles)
@@ -76,6 +75,9 @@ func (s *Schema) load(path, target string) error {
 		case location == "":
 			if s.globals[key] = append(s.globals[key], p); p.tag == "element" {
 				s.elements = append(s.elements, p)
+			}
+			if p.tag == "element" && p.attributes["substitutionGroup"] != "" {
+				s.substitutes = append(s.substitutes, p)
 			}
 		case p.tag == "redefine" || p.tag == "override":
 			return format.File{Path: path}.Errorf(0, "%s is not read; give a layout, or leave out the schema", p.tag)

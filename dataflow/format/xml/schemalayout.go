@@ -119,8 +119,8 @@ func (e *expansion) declare(c *content, use *part, repeats bool, depth int) {
 	default:
 		c.children = append(c.children, d)
 	}
-	for _, other := range e.elements {
-		if use != p && other.attributes["substitutionGroup"] != "" && e.find(other, "substitutionGroup", "element") == p {
+	for _, other := range e.substitutes {
+		if use != p && e.find(other, "substitutionGroup", "element") == p {
 			e.gather(c, &part{tag: "element", attributes: map[string]string{"ref": other.attributes["name"]}, spaces: map[string]string{"ref": other.target}}, repeats, depth+1)
 		}
 	}
