@@ -5,10 +5,7 @@ import "slices"
 // cycle returns the names along a cycle of links, in the direction of the
 // records and with the first name again at the end, or nil if there is none.
 func (f *Flow) cycle() []string {
-	byName := make(map[string]*Object, len(f.Objects))
-	for _, object := range f.Objects {
-		byName[object.Name] = object
-	}
+	byName := f.byName()
 	const open, done = 1, 2
 	state := make(map[string]int, len(f.Objects))
 	var path []string
@@ -41,11 +38,7 @@ func (f *Flow) cycle() []string {
 
 // Upstream returns the names of an object and of all that it reads, directly or not.
 func (f *Flow) Upstream(name string) map[string]bool {
-	byName := make(map[string]*Object, len(f.Objects))
-	for _, object := range f.Objects {
-		byName[object.Name] = object
-	}
-	found := map[string]bool{}
+	byName, found := f.byName(), map[string]bool{}
 	for queue := []string{name}; len(queue) > 0; queue = queue[1:] {
 		object := byName[queue[0]]
 		if object == nil || found[object.Name] {
@@ -57,4 +50,12 @@ func (f *Flow) Upstream(name string) map[string]bool {
 		}
 	}
 	return found
+}
+
+func (f *Flow) byName() map[string]*Object {
+	byName := make(map[string]*Object, len(f.Objects))
+	for _, object := range f.Objects {
+		byName[object.Name] = object
+	}
+	return byName
 }

@@ -177,7 +177,7 @@ func TestGrowth(t *testing.T) {
 	for _, shape := range shapes {
 		t.Run(shape.name, func(t *testing.T) {
 			run := func(n int) cost {
-				r, said, used, err := capped(t, shape.input(n), most)
+				r, said, used, err := capped(t, shape.input(n), cost{10 * time.Second, most.mib})
 				if err != nil || !strings.Contains(r.read("out")["a.csv"], "end") {
 					t.Fatalf("with %d it ends with %v, and says %.1000s", n, err, said)
 				}

@@ -61,7 +61,7 @@ func through(table string, objects ...string) contents {
 
 // also is a flow that writes a delimited file to a further destination.
 func also(table, destination string) contents {
-	return through(table, "name: Last, kind: passthru, from: In", "name: Other, from: In, kind: "+destination)
+	return writing("name: Last, kind: delimited-source, path: a.csv", "name: Other, from: Last, kind: "+destination).with(contents{"a.csv": table})
 }
 
 func computing(table, expression string) contents {

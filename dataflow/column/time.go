@@ -78,7 +78,7 @@ type moment struct {
 	year, month, day             int
 	hour, minute, second, micros int
 	offset                       int64
-	hasDate, hasTime, hasZone    bool
+	hasDate, hasZone             bool
 	finer                        bool // there were digits past the microseconds
 }
 
@@ -170,7 +170,7 @@ func parseISO(text []byte) (m moment, ok bool) {
 			return m, c.done()
 		}
 	}
-	m.hasTime, m.hour = true, c.number(1, 2)
+	m.hour = c.number(1, 2)
 	c.expect(":")
 	m.minute = c.number(2, 2)
 	if c.accept(":") {

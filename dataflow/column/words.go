@@ -55,13 +55,27 @@ func Characters(text []byte) (count int) {
 		return len(text)
 	}
 	for ; len(text) > 0; text = text[min(8, len(text)):] {
-		count += bits.OnesCount64(Starts(text))
+		count += bits.OnesCount64(starts(text))
 	}
 	return count
 }
 
-// Starts has the top bit of each of a text's first eight bytes with which a character starts. The text is not empty.
-func Starts(text []byte) uint64 {
+// Advance returns the size of up to count of a text's first characters, and how many those are.
+func Advance(text []byte, count int) (size, taken int) {
+	for ; size < len(text); size += 8 {
+		found := starts(text[size:])
+		if taken += bits.OnesCount64(found); taken > count {
+			for range bits.OnesCount64(found) - (taken - count) {
+				found &= found - 1
+			}
+			return size + bits.TrailingZeros64(found)/8, count
+		}
+	}
+	return len(text), taken
+}
+
+// starts has the top bit of each of a text's first eight bytes with which a character starts. The text is not empty.
+func starts(text []byte) uint64 {
 	word := Word(text)
 	return (^word | word<<1) & (uint64(0x80*eachByte) >> (uint(64-8*min(len(text), 8)) & 63))
 }

@@ -82,7 +82,7 @@ func (op arithmetic) bindOthers(e, a, b *Expr) error {
 	case op.name == "+" && x == column.Integer && y == column.Date:
 		return e.become("AddDays", b, a)
 	case op.name == "-" && x == column.Date && y == column.Integer:
-		return e.become("AddDays", a, must(Call("unary -", b)))
+		return e.become("AddDays", a, Must("unary -", b))
 	case op.name == "-" && x == column.Date && y == column.Date:
 		return e.become("DaysBetween", b, a)
 	case x.IsTemporal() || y.IsTemporal():

@@ -105,7 +105,7 @@ func (e *Expr) cascade(first int, conditionOf func(test *Expr) (*Expr, error)) e
 		if aCondition.fit(test) == nil {
 			return &argumentError{first + 2*i, e.Function.Name + " needs a condition here, not " + test.Type.Kind.Phrase()}
 		}
-		result = must(Call("If", test, values[i], result))
+		result = Must("If", test, values[i], result)
 	}
 	*e = *result
 	return nil

@@ -40,7 +40,7 @@ func ofValues(value param, bind func(scope Scope, collection, item, value *Expr)
 		takes: []param{value, aCondition}, defaults: []*Expr{always}, valued: true,
 		bind: func(scope Scope, collection, item *Expr, args []*Expr) (*Expr, error) {
 			if args[1] != always {
-				args[0] = must(Call("If", args[1], args[0]))
+				args[0] = Must("If", args[1], args[0])
 			}
 			return bind(scope, collection, item, args[0]), nil
 		},
@@ -67,14 +67,14 @@ func init() {
 		Help:     "Whether some item meets a condition.",
 		Examples: []Example{{`Any(Orders, late and id > 2)`, "true"}, {`Any(Orders, id = 4)`, "false"}},
 		over: ofConditions(func(collection, item, condition *Expr) *Expr {
-			return must(Call(">", CountOf(collection, item, condition), Integer(0)))
+			return Must(">", CountOf(collection, item, condition), Integer(0))
 		}),
 	}, {
 		Name: "All", Signature: "All(collection, condition)", Aliases: []string{"Every"},
 		Help:     "Whether every item meets a condition. It is true without any items.",
 		Examples: []Example{{`All(Orders, id > 0)`, "true"}, {`All(Orders, late)`, "false"}},
 		over: ofConditions(func(collection, item, condition *Expr) *Expr {
-			return must(Call("=", CountOf(collection, item, must(Call("not", condition))), Integer(0)))
+			return Must("=", CountOf(collection, item, Must("not", condition)), Integer(0))
 		}),
 	}, {
 		Name: "Where", Signature: "Where(collection, condition)", Aliases: []string{"Filter"},
@@ -91,8 +91,8 @@ func init() {
 		Help:     "The average of a value over the items, or over those that meet a condition." + passedOver,
 		Examples: []Example{{`Average(Orders, freight)`, "3.25"}, {`Average(Orders, id, id > 3)`, "null"}},
 		over: ofValues(aNumber, func(scope Scope, collection, item, value *Expr) *Expr {
-			known := must(Call("not", must(Call("IsNull", value))))
-			return must(Call("/", sumOf(scope, collection, item, value), CountOf(collection, item, known)))
+			known := Must("not", Must("IsNull", value))
+			return Must("/", sumOf(scope, collection, item, value), CountOf(collection, item, known))
 		}), otherwise: "Mean",
 	}, {
 		Name: "JoinItems", Signature: "JoinItems(collection, value, [separator])", Aliases: []string{"ListAgg", "String_Agg"},

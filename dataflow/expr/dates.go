@@ -11,7 +11,7 @@ func init() {
 		Name: "Today", Signature: "Today()", Aliases: []string{"Current_Date"},
 		Help:     "The date at the start of the run, on this machine's clock.",
 		Examples: []Example{{`Today() = DateOf(Now())`, "true"}},
-		now:      func(moment int64) *Expr { return must(Call("DateOf", plain(column.DateTime, moment))) },
+		now:      func(moment int64) *Expr { return Must("DateOf", plain(column.DateTime, moment)) },
 	}, {
 		Name: "Now", Signature: "Now()", Aliases: []string{"GetDate", "Current_Timestamp"},
 		Help:     "The date and time at the start of the run, on this machine's clock.",

@@ -9,7 +9,6 @@ import (
 	"crypto/sha512"
 	"encoding/base64"
 	"encoding/hex"
-	"fmt"
 	"hash"
 	"hash/crc32"
 	"html"
@@ -17,6 +16,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/google/uuid"
 	"github.com/zeebo/xxh3"
 
 	"sluice/dataflow/column"
@@ -169,10 +169,7 @@ func (r *row) setDigest(h hash.Hash) {
 }
 
 func appendUUID(to, name []byte) []byte {
-	const urls = "\x6b\xa7\xb8\x11\x9d\xad\x11\xd1\x80\xb4\x00\xc0\x4f\xd4\x30\xc8"
-	id := sha1.Sum(append([]byte(urls), name...))
-	id[6], id[8] = id[6]&0x0F|0x50, id[8]&0x3F|0x80
-	return fmt.Appendf(to, "%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:16])
+	return append(to, uuid.NewSHA1(uuid.NameSpaceURL, name).String()...)
 }
 
 // encoding is appending for functions whose results are longer than their arguments.

@@ -76,13 +76,7 @@ func Functions() []*Function {
 func Call(name string, args ...*Expr) (*Expr, error) { return Scope{}.Call(name, args...) }
 
 // Must is Call for arguments that are known to fit.
-func Must(name string, args ...*Expr) *Expr {
-	e, err := Call(name, args...)
-	if err != nil {
-		panic(err)
-	}
-	return e
-}
+func Must(name string, args ...*Expr) *Expr { return must(Call(name, args...)) }
 
 // Call is like the function Call, with the scope's order of text and its moment.
 func (scope Scope) Call(name string, args ...*Expr) (*Expr, error) {

@@ -32,7 +32,7 @@ func init() {
 				return err
 			}
 			marks, err := marksOf(e, 2)
-			e.Args[0] = must(Call("Round", e.Args[0], Integer(int64(places))))
+			e.Args[0] = Must("Round", e.Args[0], Integer(int64(places)))
 			e.kernel = eachRow(func(r *row) { r.setAppended(marks.append(r.to.Bytes, r.dec(0))) })
 			return err
 		},
@@ -173,7 +173,7 @@ func bindFormatDate(e *Expr) error {
 	done := 0
 	plainUpTo := func(end int) {
 		if end > done || format == "" {
-			parts = append(parts, must(Call("ToText", date, Text(format[done:end]))))
+			parts = append(parts, Must("ToText", date, Text(format[done:end])))
 		}
 	}
 	for _, at := range nameInFormat.FindAllStringIndex(format, -1) {
@@ -187,10 +187,10 @@ func bindFormatDate(e *Expr) error {
 			function = "MonthName"
 		}
 		plainUpTo(at[0])
-		parts, done = append(parts, must(Call(function, date, locale))), at[1]
+		parts, done = append(parts, Must(function, date, locale)), at[1]
 	}
 	plainUpTo(len(format))
-	return e.become("If", must(Call("IsNotNull", date)), must(Call("Concat", parts...)))
+	return e.become("If", Must("IsNotNull", date), Must("Concat", parts...))
 }
 
 // bindParseDate puts English names in place of the locale's, and converts that.

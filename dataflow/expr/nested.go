@@ -66,7 +66,7 @@ func Within(nested *Expr, rebuild func(member *Expr) *Expr) *Expr {
 		item := ItemOf(nested)
 		return Each(nested, item, Within(item, rebuild))
 	}
-	return must(Call("If", must(Call("IsNull", nested)), Null(column.Type{}), rebuild(nested)))
+	return Must("If", Must("IsNull", nested), Null(column.Type{}), rebuild(nested))
 }
 
 // A traversal has a collection's items, and some values for each, on their way to one value for each record.

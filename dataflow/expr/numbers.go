@@ -17,7 +17,7 @@ func init() {
 		takes:    []param{aNumber},
 		bind: func(e *Expr) error {
 			x := e.Args[0]
-			return e.become("If", must(Call("<", x, Integer(0))), must(Call("unary -", x)), x)
+			return e.become("If", Must("<", x, Integer(0)), Must("unary -", x), x)
 		},
 	}, {
 		Name: "Sign", Signature: "Sign(number)",
@@ -131,7 +131,7 @@ func init() {
 			Examples: []Example{{`Random(7, "a") = Random(7, "a")`, "true"}, {`Random(7, "a") = Random(8, "a")`, "false"}},
 			takes:    []param{anInteger, anyValue}, repeats: true,
 			bind: func(e *Expr) error {
-				e.Args = []*Expr{must(Call("HashCode", e.Args...))}
+				e.Args = []*Expr{Must("HashCode", e.Args...)}
 				return meaning("a % 9007199254740992 / 9007199254740992E0")(e) // 2^53
 			},
 		},
@@ -143,7 +143,7 @@ func sumOver(numbers []*Expr, term string) *Expr {
 	sum := Integer(0)
 	for _, number := range numbers {
 		if number.Op != OpLiteral || number.isConstant() { // a null would take the scale away
-			sum = must(Call("+", sum, must(Scope{}.formula(term, number))))
+			sum = Must("+", sum, must(Scope{}.formula(term, number)))
 		}
 	}
 	return sum

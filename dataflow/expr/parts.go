@@ -44,7 +44,7 @@ func init() {
 		Name: "TextBetween", Signature: "TextBetween(text, start, end)", Help: "What stands between the first start and the next end. Null if either is missing.",
 		Examples: []Example{{`TextBetween("Al <al@example.org>", "<", ">")`, "al@example.org"}},
 		takes:    []param{aText, aText, aText}, gives: column.Text,
-		bind: func(e *Expr) error { return e.become("TextBefore", must(Call("TextAfter", e.Args[:2]...)), e.Args[2]) },
+		bind: func(e *Expr) error { return e.become("TextBefore", Must("TextAfter", e.Args[:2]...), e.Args[2]) },
 	}, {
 		Name: "LastPosition", Signature: "LastPosition(text, part)", Aliases: []string{"LastIndexOf", "InStrRev"},
 		Help:     "Where a part last stands in the text, counted from 1. 0 if it does not.",

@@ -18,9 +18,10 @@ func Reinterpret(integers *Expr, t column.Type) *Expr {
 			case t.Kind == column.Time:
 				_, micros := column.SplitMoment(n)
 				r.setInteger(micros)
-			case t.Kind == column.Date && (n < column.FirstDay || n > column.LastDay),
-				t.Kind.IsTemporal() && (n < column.FirstDay*column.Day || n >= (column.LastDay+1)*column.Day):
-				r.fail(dateRange)
+			case t.Kind == column.Date:
+				r.setDays(n)
+			case t.Kind.IsTemporal():
+				r.setMoment(n)
 			default:
 				r.setInteger(n)
 			}

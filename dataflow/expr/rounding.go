@@ -89,7 +89,7 @@ func bindRound(e *Expr) error {
 	case err != nil:
 		return err
 	case places < 0: // the fraction cannot tip a rounding to tens, so it goes first
-		return e.become("RoundToMultiple", must(Call("Truncate", e.Args[0])), unitOf(places))
+		return e.become("RoundToMultiple", Must("Truncate", e.Args[0]), unitOf(places))
 	}
 	*e = *Convert(e.Args[0], column.Conversion{To: column.DecimalType(places), Round: true})
 	return nil

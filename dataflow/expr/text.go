@@ -3,7 +3,6 @@ package expr
 import (
 	"bytes"
 	"fmt"
-	"math/bits"
 
 	"sluice/dataflow/column"
 )
@@ -151,19 +150,8 @@ func cutAfter(text []byte, count int64) (head, tail []byte) {
 	if count <= 0 {
 		return text[:0], text
 	}
-	for at := 0; at < len(text); at += 8 {
-		found := column.Starts(text[at:])
-		if here := int64(bits.OnesCount64(found)); count >= here {
-			count -= here
-			continue
-		}
-		for ; count > 0; count-- {
-			found &= found - 1
-		}
-		at += bits.TrailingZeros64(found) / 8
-		return text[:at], text[at:]
-	}
-	return text, text[len(text):]
+	size, _ := column.Advance(text, int(min(count, int64(len(text)))))
+	return text[:size], text[size:]
 }
 
 // atLeast reports whether n is, and fails the row if not.

@@ -19,33 +19,10 @@ type archive struct {
 	// twins has the number of each member, by twinKey.
 	twins func() map[string]int
 
-	mutex sync.Mutex
-	file  Section
-	users int
+	SharedSection
 }
 
-func (a *archive) ReadAt(data []byte, at int64) (int, error) { return a.file.ReadAt(data, at) }
-
-func (a *archive) open() (err error) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	if a.users == 0 {
-		if a.file, err = a.disk.openOnDisk(); err != nil {
-			return err
-		}
-	}
-	a.users++
-	return nil
-}
-
-func (a *archive) Close() error {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	if a.users--; a.users > 0 {
-		return nil
-	}
-	return a.file.Close()
-}
+func (a *archive) open() error { return a.Use(a.disk.openOnDisk) }
 
 func readArchive(disk File) (*archive, error) {
 	a := &archive{disk: disk}
@@ -53,7 +30,7 @@ func readArchive(disk File) (*archive, error) {
 		return nil, err
 	}
 	defer a.Close()
-	a.disk.Size = a.file.Size()
+	a.disk.Size = a.Size()
 	directory, err := zip.NewReader(a, a.disk.Size)
 	if errors.Is(err, zip.ErrFormat) {
 		return nil, disk.Errorf(0, "this is no zip archive, or it is cut off")

@@ -1,7 +1,7 @@
 package format
 
 import (
-	"slices"
+	"context"
 
 	"sluice/dataflow/column"
 )
@@ -54,52 +54,48 @@ func fit(a *column.Arena, from *column.Vector, to column.Type, fail column.Fail)
 	return fitted
 }
 
-// Respell returns a sample's layout with the formats that were proposed for
-// another file, or an error if a field of that file needs another type.
-func Respell(sample column.Layout, file File, own Proposal) (column.Layout, error) {
-	layout, name, cause := respell(sample, own.Layout, "")
-	if cause == "" {
-		return layout, nil
-	}
-	if i := slices.IndexFunc(own.Doubts, func(doubt column.Message) bool { return doubt.Field == name }); i >= 0 {
-		cause += " (" + own.Doubts[i].Cause + ")"
-	}
-	return nil, column.Message{File: file.Label(), Field: name, Cause: cause + "; save a layout that says how to read it, or read the files by a wildcard"}
+// Changed is a source whose records are changed as they are decoded, if a block has any.
+type Changed struct {
+	Source
+	Change func(*column.Arena, *Records)
 }
 
-func respell(sample, own column.Layout, within string) (layout column.Layout, name, cause string) {
-	layout, columns := slices.Clone(sample), MatchNames(sample, own.Names())
-	byPosition := within == "" && len(own) == len(sample) && !slices.ContainsFunc(columns, func(c int) bool { return c >= 0 }) // as without a header
-	for i, c := range columns {
-		if byPosition {
-			c = i
+// Open opens the source.
+func (c Changed) Open(ctx context.Context, blockSize int) (Reader, error) {
+	r, err := c.Source.Open(ctx, blockSize)
+	if err != nil {
+		return nil, err
+	}
+	return changedReader{r, c.Change}, nil
+}
+
+type changedReader struct {
+	Reader
+	change func(*column.Arena, *Records)
+}
+
+func (r changedReader) Next(a *column.Arena) (Block, error) {
+	block, err := r.Reader.Next(a)
+	return func() (Records, error) {
+		records, err := block()
+		if records.Batch.Len > 0 {
+			r.change(a, &records)
 		}
-		field := &layout[i]
-		if c < 0 || own[c].Empty || field.Type.Kind == column.Text {
-			continue
-		}
-		found := lift(own[c], field.Type)
-		merged := mergeField(*field, found).Type
-		switch {
-		case field.Type.Kind.IsNested() && found.Type.Kind == field.Type.Kind:
-			fields, name, cause := respell(field.Type.Fields(), found.Type.Fields(), within+field.Name+".")
-			if cause != "" {
-				return nil, name, cause
+		return records, err
+	}, err
+}
+
+// Widened gives the records of one file's layout that of several files, which was made by Merge.
+func Widened(source Source, own, all column.Layout) Source {
+	return Changed{source, func(a *column.Arena, records *Records) {
+		b, columns := &records.Batch, make([]*column.Vector, len(all))
+		for i, c := range MatchNames(all, own.Names()) {
+			if c < 0 {
+				columns[i] = a.Nulls(all[i].Type, b.Len)
+			} else {
+				columns[i] = column.Conversion{To: all[i].Type}.Apply(a, b.Columns[c], nil) // this only adds fields
 			}
-			field.Type = field.Type.WithFields(fields)
-		case merged == field.Type || merged.Kind == column.Decimal: // where a value with too many places is a record error
-			field.Format = found.Format
-		default:
-			return nil, within + field.Name, "it is " + Phrase(own[c]) + " here, but " + Phrase(*field) + " in the sample"
 		}
-	}
-	return layout, "", ""
-}
-
-// Phrase names a field's type, and for a number its format.
-func Phrase(f column.Field) string {
-	if f.Format != "" && f.Type.Kind.IsNumber() {
-		return f.Type.Kind.Phrase() + " in the format " + f.Format
-	}
-	return f.Type.Kind.Phrase()
+		b.Columns = columns
+	}}
 }

@@ -310,11 +310,3 @@ func (f *footer) total(row tailRow, above body) (what, doubt string) {
 	}
 	return "", ""
 }
-
-// start is the column of the first cell that has a value, or zero.
-func (r Row) start() int {
-	return max(slices.IndexFunc(r.Cells, func(cell string) bool { return strings.TrimSpace(cell) != "" }), 0)
-}
-
-// first returns the first cell that has a value.
-func (r Row) first() string { return r.cell(r.start()) }

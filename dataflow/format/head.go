@@ -1,13 +1,9 @@
 package format
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-
-	"golang.org/x/text/unicode/norm"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/lazy"
@@ -15,29 +11,6 @@ import (
 
 // SampleRows is how many of a file's first rows settle how it is read.
 const SampleRows = 200
-
-// A Row is one of a file's first rows.
-type Row struct {
-	Line  int64
-	Cells []string
-}
-
-func (r Row) filled() (n int) {
-	for c := range r.Cells {
-		n += int(column.Bool(r.cell(c) != ""))
-	}
-	return n
-}
-
-func (r Row) cell(c int) string {
-	if c >= len(r.Cells) {
-		return ""
-	}
-	return strings.TrimSpace(r.Cells[c])
-}
-
-// IsBlank reports whether the row has nothing but spaces.
-func (r Row) IsBlank() bool { return r.first() == "" }
 
 // A Head is where a table starts, and what its columns are called.
 type Head struct {
@@ -167,76 +140,6 @@ func (t Table) findNames(head *Head, rows []Row) {
 	}
 }
 
-// A class is what a cell looks like at a glance.
-type class int
-
-const (
-	empty class = iota
-	word
-	number
-	moment
-)
-
-var (
-	numberLike = lazy.Regexp(`^[-−+(]?\s?(\p{Sc}|` + column.CurrencyCodes + `)?\s?[-(]?[.,]?\d[\d.,'’\s\x{A0}\x{202F}]*([eE][-+]?\d+)?\s?([%\p{Sc}]|` + column.CurrencyCodes + `)?[-)]?$`)
-	momentLike = lazy.Regexp(`^(\d{1,4}[-/.](\d{1,2}|\pL{3})[-/.]\d{1,4}([ T]\d.*)?|\d{1,2}:\d\d.{0,14})$`)
-)
-
-func classOf(cell string) class {
-	switch {
-	case cell == "" || isPlaceholder([]byte(cell)):
-		return empty
-	case cell[0] == '#' && len(cell) > 2 && strings.ContainsAny(cell[len(cell)-1:], "!?"): // a formula's error
-		return number
-	case len(cell) > longestValue:
-		return word
-	}
-	// Only the places of the digits count, and a column's cells have few such shapes.
-	var buffer [longestValue]byte
-	shape := append(buffer[:0], cell...)
-	for i, c := range shape {
-		if c-'0' <= 9 {
-			shape[i] = '0'
-		}
-	}
-	if bytes.IndexByte(shape, '0') < 0 {
-		return word
-	}
-	return shapes.classOf(shape)
-}
-
-// longestValue is the most bytes of a number or a date.
-const longestValue = 50
-
-// shapes spares a flow that reads many files the patterns.
-var shapes = shapeClasses{known: map[string]class{}}
-
-type shapeClasses struct {
-	sync.Mutex
-	known map[string]class
-}
-
-func (s *shapeClasses) classOf(shape []byte) class {
-	s.Lock()
-	defer s.Unlock()
-	found, known := s.known[string(shape)]
-	if known {
-		return found
-	} else if len(s.known) == 1<<12 {
-		clear(s.known)
-	}
-	switch text := string(shape); {
-	case momentLike().MatchString(text):
-		found = moment
-	case numberLike().MatchString(text) || strings.Trim(text, "0") == ".":
-		found = number
-	default:
-		found = word
-	}
-	s.known[string(shape)] = found
-	return found
-}
-
 const columnsToSee, rowsToSee = 100, 12
 
 // votes counts the columns of numbers or dates in which the first row stands
@@ -272,72 +175,6 @@ func follows(row Row, c int) bool {
 	}
 	left, _ := strconv.Atoi(row.cell(c - 1))
 	return left == year-1 || left == year+1
-}
-
-const positionPrefix = "field_"
-
-func positionName(c int) string { return positionPrefix + strconv.Itoa(c+1) }
-
-// columnNames names an empty heading by its position, and numbers a repeated one.
-func columnNames(headings []string, width int) []string {
-	names := make([]string, width)
-	taken, repeats := map[string]bool{}, map[string]int{}
-	for c := range names {
-		if name := (Row{Cells: headings}).cell(c); name != "" && !taken[name] {
-			names[c], taken[name] = name, true
-		}
-	}
-	for c := range names {
-		if names[c] != "" {
-			continue
-		}
-		base := Row{Cells: headings}.cell(c)
-		if base == "" {
-			base = positionName(c)
-		}
-		for names[c] = base; taken[names[c]]; repeats[base]++ {
-			names[c] = base + "_" + strconv.Itoa(repeats[base]+2)
-		}
-		taken[names[c]] = true
-	}
-	return names
-}
-
-// MatchNames returns each field's column, or -1. Exact names are matched first,
-// so that fields which differ only in case keep their columns.
-func MatchNames(layout column.Layout, names []string) []int {
-	columns := slices.Repeat([]int{-1}, len(layout))
-	used := make([]bool, len(names))
-	loose := func(name string) string {
-		return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(name), " ")))
-	}
-	for _, key := range []func(string) string{strings.TrimSpace, loose} {
-		if !slices.Contains(columns, -1) {
-			break
-		}
-		free := make(map[string]int, len(names))
-		for c, name := range slices.Backward(names) {
-			if !used[c] {
-				free[key(name)] = c
-			}
-		}
-		for i, field := range layout {
-			if c, found := free[key(field.Name)]; found && columns[i] < 0 && !used[c] {
-				columns[i], used[c] = c, true
-			}
-		}
-	}
-	return columns
-}
-
-// Unnamed lists the fields of a layout that find no column among some names.
-func Unnamed(names []string, layout column.Layout) (lacking []string) {
-	for i, c := range MatchNames(layout, names) {
-		if c < 0 {
-			lacking = append(lacking, layout[i].Name)
-		}
-	}
-	return lacking
 }
 
 // LayoutHead is the head of a table that has no rows to show one.

@@ -2,12 +2,6 @@ package format
 
 import (
 	"context"
-	"errors"
-	"io"
-	"runtime"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"sluice/dataflow/column"
 )
@@ -25,15 +19,6 @@ type Proposal struct {
 	// Source, if set, reads the file as it was read for this proposal, in the same fields with any types.
 	Source func(column.Layout) Source
 }
-
-// An Extent is how much of a file a proposal looks at.
-type Extent bool
-
-// The extents.
-const (
-	Sample Extent = false
-	Whole  Extent = true
-)
 
 // Propose finds the types of a table that was bound without a layout, and which
 // r reads. A text file gives its separator: there one column's decimal mark
@@ -72,61 +57,35 @@ func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, separato
 	return p, nil
 }
 
-// guess reads blocks of text on every core. Its error is the earliest in the file.
+// guess reads blocks of text on every core.
 func guess(ctx context.Context, r Reader, extent Extent, guesses []*Guess) error {
-	const sampleBlocks = 4
-	var (
-		turn            sync.Mutex
-		taken, failedAt int
-		failure         error
-		workers         errgroup.Group
-	)
-	next := func(a *column.Arena) (block Block, number int, err error) {
-		turn.Lock()
-		defer turn.Unlock()
-		if taken++; failure != nil || extent == Sample && taken > sampleBlocks {
-			return nil, taken, io.EOF
+	return Explore(ctx, extent, func() Explorer { return &guesser{r, make([]Guess, len(guesses)), guesses} })
+}
+
+type guesser struct {
+	reader Reader
+	own    []Guess
+	all    []*Guess
+}
+
+func (g *guesser) Take(a *column.Arena, _ int) (func() error, error) {
+	block, err := g.reader.Next(a)
+	return func() error {
+		records, err := block()
+		for c, text := range records.Batch.Columns {
+			if records.typed != nil {
+				parts := splitTyped(a, text, records.typed[c].Values)
+				g.own[c].add(a, parts[1], true)
+				text = parts[0]
+			}
+			g.own[c].Add(a, text)
 		}
-		block, err = r.Next(a)
-		return block, taken, err
-	}
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() error {
-			var (
-				a       column.Arena
-				block   Block
-				records Records
-				number  int
-				err     error
-			)
-			own := make([]Guess, len(guesses))
-			for err == nil && ctx.Err() == nil {
-				a.Release(column.Level{})
-				if block, number, err = next(&a); err == nil {
-					records, err = block()
-					for c, text := range records.Batch.Columns {
-						if records.typed != nil {
-							parts := splitTyped(&a, text, records.typed[c].Values)
-							own[c].add(&a, parts[1], true)
-							text = parts[0]
-						}
-						own[c].Add(&a, text)
-					}
-				}
-			}
-			turn.Lock()
-			defer turn.Unlock()
-			if err != nil && !errors.Is(err, io.EOF) && (failure == nil || number < failedAt) {
-				failure, failedAt = err, number
-			}
-			for c := range own {
-				guesses[c].Merge(&own[c])
-			}
-			return ctx.Err()
-		})
-	}
-	if err := workers.Wait(); err != nil {
 		return err
+	}, err
+}
+
+func (g *guesser) Finish() {
+	for c := range g.own {
+		g.all[c].Merge(&g.own[c])
 	}
-	return failure
 }

@@ -18,6 +18,9 @@ const MaxRecord = 64 << 20
 // MaxBlockText is the most text that one block may come to, where many cells can refer to one value.
 const MaxBlockText = 512 << 20
 
+// Slack is the room to leave behind a block's text, for kernels that read whole words.
+const Slack = 2 * column.Slack
+
 // A Text reads a file as UTF-8, after any byte order mark. Where the bytes do
 // not fit the encoding it gives invalid UTF-8, which its reader must look for.
 type Text struct {
@@ -37,10 +40,9 @@ type Text struct {
 
 // Fill reads until data has that size, or the file ends.
 func (t *Text) Fill(data []byte, size int) ([]byte, error) {
-	const slack = 64 // for kernels that read whole words
 	for !t.Ended && len(data) < size {
-		step := min(size-len(data), max(int(min(t.size, MaxRecord)), len(data))+slack) // a small file needs little room
-		data = slices.Grow(data, step+slack)
+		step := min(size-len(data), max(int(min(t.size, MaxRecord)), len(data))+Slack) // a small file needs little room
+		data = slices.Grow(data, step+Slack)
 		n, err := io.ReadFull(t, data[len(data):len(data)+step])
 		if t.Ended = err == io.EOF || err == io.ErrUnexpectedEOF; !t.Ended && err != nil { //nolint:errorlint // a wrapped EOF is a damaged file
 			return nil, t.file.ReadError(err)

@@ -56,7 +56,6 @@ func (s *Shared) IsTail(data []byte) bool { return s.reader.syntax.hasRows(data,
 
 // Decode reads lines that follow one another, each with its end. It is told whether they start or end the table.
 func (s *Shared) Decode(a *column.Arena, data []byte, line int64, first, last bool) (format.Records, error) {
-	const slack = 64 // for kernels that read whole words
-	b := &block{reader: s.reader, arena: a, data: slices.Grow(data, slack), lines: countLines(a, data), line: line, first: first, last: last}
+	b := &block{reader: s.reader, arena: a, data: slices.Grow(data, format.Slack), lines: countLines(a, data), line: line, first: first, last: last}
 	return b.decode()
 }

@@ -6,7 +6,6 @@ package excel
 import (
 	"errors"
 	"io"
-	"math"
 	"strconv"
 
 	"sluice/dataflow/format/biff"
@@ -98,14 +97,6 @@ func (l *legacyRows) appendRow(dst []byte) []byte {
 		dst = append(dst, "</v></c>"...)
 	}
 	return append(dst, "</row>"...)
-}
-
-// appendExact spells a number as a sheet's XML does.
-func appendExact(dst []byte, f float64) []byte {
-	if f == math.Trunc(f) && math.Abs(f) < 1e15 {
-		return strconv.AppendInt(dst, int64(f), 10)
-	}
-	return strconv.AppendFloat(dst, f, 'G', -1, 64)
 }
 
 func (l *legacyRows) progress() float64 { return min(float64(l.done)/float64(max(len(l.cells), 1)), 1) }

@@ -145,3 +145,11 @@ func (c *calendar) appendISO(dst, raw []byte, s style) []byte {
 	}
 	return append(dst, raw...)
 }
+
+// appendExact spells a number as a sheet's XML does.
+func appendExact(dst []byte, f float64) []byte {
+	if f == math.Trunc(f) && math.Abs(f) < 1e15 {
+		return strconv.AppendInt(dst, int64(f), 10)
+	}
+	return strconv.AppendFloat(dst, f, 'G', -1, 64)
+}

@@ -13,9 +13,8 @@ type openBook struct {
 	*workbook
 	key bookKey
 
-	mutex sync.Mutex
-	file  format.Section
-	users int
+	format.SharedSection
+	opening sync.Mutex
 }
 
 type bookKey struct {
@@ -50,30 +49,16 @@ func openBookOf(file format.File) (*openBook, error) {
 }
 
 func (b *openBook) use(file format.File) (err error) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if b.users == 0 {
-		if b.file, err = file.OpenSection(); err != nil {
-			return err
-		}
+	if err := b.Use(file.OpenSection); err != nil {
+		return err
 	}
+	b.opening.Lock()
+	defer b.opening.Unlock()
 	if b.workbook == nil {
-		if b.workbook, err = openWorkbook(b, b.file.Size()); err != nil {
-			b.file.Close()
+		if b.workbook, err = openWorkbook(b, b.Size()); err != nil {
+			b.Close()
 			return file.Errorf(0, "%v", err)
 		}
 	}
-	b.users++
 	return nil
-}
-
-func (b *openBook) ReadAt(data []byte, at int64) (int, error) { return b.file.ReadAt(data, at) }
-
-func (b *openBook) Close() error {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if b.users--; b.users > 0 {
-		return nil
-	}
-	return b.file.Close()
 }

@@ -56,23 +56,8 @@ func (s Source) Inspect(ctx context.Context, blocks int) (found Found, err error
 	}
 	found.Sheet, found.Header = r.sheet.name, r.table.HasHeader
 	found.StartCell = cellName(r.area.Left+r.table.Indent, int(max(r.table.Line, 1)))
-	found.Units, found.Footer = r.table.UnitsLine > 0, r.footerWithin(blocks)
+	found.Units, found.Footer = r.table.UnitsLine > 0, r.table.FooterWithin(r, blocks)
 	return found, nil
-}
-
-func (r *reader) footerWithin(blocks int) *int {
-	for a := new(column.Arena); blocks > 0; blocks-- {
-		a.Release(column.Level{})
-		block, err := r.Next(a)
-		if err != nil {
-			break
-		} else if r.ended {
-			if _, err := block(); err == nil {
-				return new(r.table.FooterFound())
-			}
-		}
-	}
-	return nil
 }
 
 // Propose finds a layout for the table, whatever layout the source has.

@@ -4,7 +4,6 @@ package fixed
 import (
 	"bytes"
 	"fmt"
-	"math/bits"
 	"slices"
 	"unicode/utf8"
 
@@ -128,7 +127,7 @@ func (r *Ruler) isDirect(text []byte) bool { return r.plain && ascii.Valid(text)
 // take: fewer if the text ends, and more if the last character reaches past them.
 func (r *Ruler) Advance(text []byte, positions int) (size, taken int) {
 	if !r.bytes {
-		return advanceCharacters(text, positions)
+		return column.Advance(text, positions)
 	} else if size = min(positions, len(text)); r.isDirect(text[:size]) {
 		return size, size
 	}
@@ -137,20 +136,6 @@ func (r *Ruler) Advance(text []byte, positions int) (size, taken int) {
 		size, taken = size+n, taken+r.width(c)
 	}
 	return size, taken
-}
-
-// advanceCharacters counts eight bytes at a time.
-func advanceCharacters(text []byte, count int) (size, taken int) {
-	for ; size < len(text); size += 8 {
-		starts := column.Starts(text[size:])
-		if taken += bits.OnesCount64(starts); taken > count {
-			for range bits.OnesCount64(starts) - (taken - count) {
-				starts &= starts - 1
-			}
-			return size + bits.TrailingZeros64(starts)/8, count
-		}
-	}
-	return len(text), taken
 }
 
 // Measure returns the positions that a text takes.

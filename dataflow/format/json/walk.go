@@ -9,7 +9,6 @@ import (
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
-	"sluice/dataflow/format/nest"
 )
 
 // A frame is an object or an array that is open around the reader.
@@ -203,10 +202,8 @@ func (r *reader) pass(scan func(*scanner) int) error {
 	return nil
 }
 
-func (r *reader) mistake(s *scanner) error { return mistake(r.Window, s) }
-
-// mistake is the error of a scanner on a window's data.
-func mistake(w *nest.Window, s *scanner) error {
-	wrong := w.After(w.Data[:s.wrong])
-	return w.Errorf(wrong.Line, "%s", malformed(wrong, s.cause))
+// mistake is the error of a scanner on the window's data.
+func (r *reader) mistake(s *scanner) error {
+	wrong := r.After(r.Data[:s.wrong])
+	return r.Errorf(wrong.Line, "%s", malformed(wrong, s.cause))
 }

@@ -180,7 +180,7 @@ func (n *Node) truncate(rows int) {
 
 // Records ends the block.
 func (b *Builder) Records(file format.File) format.Records {
-	*b.Text = slices.Grow(*b.Text, 64) // for kernels that read whole words
+	*b.Text = slices.Grow(*b.Text, format.Slack)
 	rows := b.lines.Len()
 	columns := b.vectors(b.Fields, rows)
 	return format.Records{File: file.Label(), Faults: b.faults, Omissions: b.leftOut, Batch: column.Batch{Len: rows, Origins: b.lines, Columns: columns}}

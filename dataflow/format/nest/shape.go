@@ -3,12 +3,9 @@ package nest
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
-	"sync"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/format"
@@ -176,54 +173,31 @@ func (s *Survey) merge(h, other *Shape) {
 	}
 }
 
-// Explore surveys a file's blocks on every core. Its error is the earliest in the file.
+// Explore surveys a file's blocks; see format.Explore.
 func (r *Reader) Explore(ctx context.Context, extent format.Extent, nullWords []string) (*Shape, error) {
-	const sampleBlocks = 4
-	var (
-		all             Survey
-		turn            sync.Mutex
-		workers         sync.WaitGroup
-		taken, failedAt int
-		failure         error
-	)
-	take := func(a *column.Arena, s *Survey) (func() error, error) {
-		turn.Lock()
-		defer turn.Unlock()
-		if taken++; failure != nil || r.Done || extent == format.Sample && taken > sampleBlocks {
-			return nil, io.EOF
-		}
-		s.block = taken
-		block, damage := r.next(a)
-		return func() error { return cmp.Or(block.Survey(s), damage) }, nil
+	var all Survey
+	err := format.Explore(ctx, extent, func() format.Explorer { return explorer{r, &Survey{nullWords: nullWords}, &all} })
+	if err == nil && (all.Root.Crowded || all.Root.count() > MaxFields) {
+		err = r.Errorf(0, "%v", ErrFields)
 	}
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			var (
-				a    column.Arena
-				look func() error
-				err  error
-			)
-			own := &Survey{nullWords: nullWords}
-			for err == nil && ctx.Err() == nil && !own.Root.Crowded {
-				a.Release(column.Level{})
-				if look, err = take(&a, own); err == nil {
-					err = look()
-				}
-			}
-			turn.Lock()
-			defer turn.Unlock()
-			if err != nil && !errors.Is(err, io.EOF) && (failure == nil || own.block < failedAt) {
-				failure, failedAt = err, own.block
-			}
-			all.merge(&all.Root, &own.Root)
-		})
-	}
-	workers.Wait()
-	if failure == nil && (all.Root.Crowded || all.Root.count() > MaxFields) {
-		failure = r.Errorf(0, "%v", ErrFields)
-	}
-	return &all.Root, cmp.Or(ctx.Err(), failure)
+	return &all.Root, err
 }
+
+type explorer struct {
+	reader   *Reader
+	own, all *Survey
+}
+
+func (e explorer) Take(a *column.Arena, number int) (func() error, error) {
+	if e.reader.Done || e.own.Root.Crowded {
+		return nil, io.EOF
+	}
+	e.own.block = number
+	block, damage := e.reader.next(a)
+	return func() error { return cmp.Or(block.Survey(e.own), damage) }, nil
+}
+
+func (e explorer) Finish() { e.all.merge(&e.all.Root, &e.own.Root) }
 
 // Doubts collects what a proposal has to say about its fields.
 type Doubts struct {
