@@ -216,7 +216,7 @@ func TestDocsCommandsRun(t *testing.T) {
 		},
 		{page: "docs/flow-file.md", example: "constant-department", after: "grep -x 'Ada Quill,Marketing' marketing.csv"},
 		{page: "docs/why.md", example: "regional-summary", after: `echo "$LAST" | grep written`},
-		{page: "docs/workbooks.md", example: "regional-summary", after: "sluice peek report.xlsx --format csv | grep -x Total,484118.61"},
+		{page: "docs/workbooks.md", example: "regional-summary", after: "sluice peek report.xlsx --format csv 2>&1 | grep 'line 1002: .Total.* it is the sum'"},
 		{page: "docs/workflows.md", example: "published-workflow", after: "ls totals-2024-03.csv.gz totals-2024-04.csv.gz totals-2024-05.csv.gz"},
 	} {
 		t.Run(filepath.Base(string(c.page)), func(t *testing.T) {
