@@ -10,7 +10,7 @@ EXAMPLE := build/examples/regional-summary
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev fonts-wqy-microhei
 TEST_PACKAGES := libreoffice-calc-nogui xvfb xdotool imagemagick openbox x11-utils zip libxml2-utils strace util-linux
 
-.PHONY: run test test-services test-spark test-opinion test-endurance test-faults test-race fuzz bench-spark build headless lint bench bench-kinds bench-memory bench-database reference python window-packages
+.PHONY: run test test-services test-spark test-opinion test-endurance test-faults test-race fuzz bench-spark build headless lint bench bench-kinds bench-memory bench-database reference screenshots python window-packages
 
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
 run: build
@@ -129,6 +129,11 @@ bench-spark: headless python
 reference:
 	go test ./dataflow/reference -update
 	go test ./dataflow/connect/spark -run TestTheListOfGaps -update
+
+# The pictures in docs/images, from the real window.
+screenshots: window-packages
+	@.ci/packages $(TEST_PACKAGES)
+	go test ./ui -count 1 -run 'TestTheFirstLook|TestTheFourFaults' -pictures
 
 window-packages:
 	@.ci/packages $(WINDOW_PACKAGES)

@@ -66,8 +66,7 @@ func (i icon) pen() string {
 }
 
 func (i icon) penOf(width float32) string {
-	value := i.tone.Color()
-	return fmt.Sprintf(`stroke="#%02x%02x%02x" stroke-width="%.1f"`, value.R, value.G, value.B, max(width, 1))
+	return fmt.Sprintf(`stroke="%s" stroke-width="%.1f"`, i.tone.Hex(), max(width, 1))
 }
 
 // Drawing returns an icon as SVG of IconSize, for a program that scales strokes with the rest.

@@ -2,7 +2,10 @@
 // theme that gives them to Fyne's own widgets.
 package assets
 
-import "image/color"
+import (
+	"fmt"
+	"image/color"
+)
 
 // A Tone is a colour by its purpose, with a value for light and one for dark.
 type Tone uint8
@@ -34,7 +37,6 @@ const (
 	WarningSoft
 	WarningTrack // the unfilled part of a bar
 	Success
-	SuccessSoft
 
 	Source
 	Transformation
@@ -69,7 +71,6 @@ var palette = [...][2]uint32{
 	WarningSoft:  {0xFCF3E1FF, 0x3D3322FF},
 	WarningTrack: {0xF0D7ABFF, 0x75592AFF},
 	Success:      {0x1A8754FF, 0x43C088FF},
-	SuccessSoft:  {0xE5F5EDFF, 0x1E3A31FF},
 
 	Source:         {0x1F9D63FF, 0x239A65FF},
 	Transformation: {0x7451D6FF, 0x8868E4FF},
@@ -84,6 +85,12 @@ func (t Tone) Color() color.NRGBA { return t.in(IsDark()) }
 
 // Alpha returns the tone's value, with another opacity.
 func (t Tone) Alpha(alpha uint8) color.NRGBA { return withAlpha(t.Color(), alpha) }
+
+// Hex returns the tone's value as SVG writes it, without its opacity.
+func (t Tone) Hex() string {
+	value := t.Color()
+	return fmt.Sprintf("#%02x%02x%02x", value.R, value.G, value.B)
+}
 
 func withAlpha(value color.NRGBA, alpha uint8) color.NRGBA {
 	value.A = alpha

@@ -5,6 +5,7 @@ import (
 	shapes "fyne.io/fyne/v2/canvas"
 
 	"sluice/assets"
+	"sluice/ui/kit"
 )
 
 var countStyle = style{tone: assets.Muted, size: 11, align: fyne.TextAlignCenter}
@@ -112,7 +113,7 @@ func (f frame) explain(found hit) {
 	case found.part == onBody && f.measure(s.Summary, summaryStyle) > room:
 		f.tip(s.Summary, assets.Ink)
 	case found.part == onField && f.measure(found.field.Name+"  "+found.field.Type, rowStyle) > room-float32(indent*found.field.Depth):
-		f.tip(found.field.Name+"  ·  "+found.field.Type, assets.Ink)
+		f.tip(found.field.Name+kit.Dot+found.field.Type, assets.Ink)
 	}
 }
 

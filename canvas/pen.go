@@ -12,34 +12,20 @@ import (
 	"sluice/ui/kit"
 )
 
-// A pool hands out the same objects in every frame, and makes more as needed.
-type pool[T any] struct {
-	items []*T
-	used  int
-}
-
-func (p *pool[T]) next() *T {
-	if p.used == len(p.items) {
-		p.items = append(p.items, new(T))
-	}
-	p.used++
-	return p.items[p.used-1]
-}
-
 // A pen draws one frame at a time, in the diagram's units, with pooled shapes.
 type pen struct {
 	camera  Camera
 	objects []fyne.CanvasObject
 
-	rectangles pool[shapes.Rectangle]
-	texts      pool[shapes.Text]
-	curves     pool[shapes.BezierCurve]
-	icons      map[iconKey]*pool[shapes.Image] // apart, since drawing another SVG is slow
+	rectangles kit.Pool[shapes.Rectangle]
+	texts      kit.Pool[shapes.Text]
+	curves     kit.Pool[shapes.BezierCurve]
+	icons      map[iconKey]*kit.Pool[shapes.Image] // apart, since drawing another SVG is slow
 	dots       *shapes.Raster
 	dotsKey    dotsKey
 }
 
-func newPen() *pen { return &pen{icons: map[iconKey]*pool[shapes.Image]{}} }
+func newPen() *pen { return &pen{icons: map[iconKey]*kit.Pool[shapes.Image]{}} }
 
 // onScreen has the pen draw in the screen's units, until the returned function is called.
 func (p *pen) onScreen() (back func()) {
@@ -56,9 +42,11 @@ type iconKey struct {
 
 func (p *pen) begin(camera Camera) {
 	p.camera, p.objects = camera, p.objects[:0]
-	p.rectangles.used, p.texts.used, p.curves.used = 0, 0, 0
+	p.rectangles.Reset()
+	p.texts.Reset()
+	p.curves.Reset()
 	for _, icons := range p.icons {
-		icons.used = 0
+		icons.Reset()
 	}
 }
 
@@ -70,7 +58,7 @@ func (p *pen) put(object fyne.CanvasObject, area Rect) {
 }
 
 func (p *pen) fill(area Rect, radius float32, fill color.Color) *shapes.Rectangle {
-	r := p.rectangles.next()
+	r := p.rectangles.Next()
 	*r = shapes.Rectangle{FillColor: fill, CornerRadius: radius * p.camera.Zoom}
 	p.put(r, area)
 	return r
@@ -103,7 +91,7 @@ func (p *pen) text(text string, area Rect, s style) float32 {
 	if text == "" || size < smallestText {
 		return 0
 	}
-	t := p.texts.next()
+	t := p.texts.Next()
 	*t = shapes.Text{Color: s.tone.Color(), TextSize: size, TextStyle: fyne.TextStyle{Bold: s.bold, Italic: s.italic}, Alignment: s.align}
 	t.Text = kit.Fit(text, area.Size().X*p.camera.Zoom, size, t.TextStyle)
 	p.put(t, area)
@@ -120,9 +108,9 @@ func (p *pen) icon(name string, tone assets.Tone, centre Point, size float32) {
 		return
 	}
 	if p.icons[key] == nil {
-		p.icons[key] = &pool[shapes.Image]{}
+		p.icons[key] = &kit.Pool[shapes.Image]{}
 	}
-	icon, at := p.icons[key].next(), p.camera.ToScreen(centre)
+	icon, at := p.icons[key].Next(), p.camera.ToScreen(centre)
 	kit.Place(icon, round(at.X-key.size/2), round(at.Y-key.size/2), key.size, key.size)
 	if icon.Resource == nil {
 		icon.Resource = assets.IconAt(name, tone, key.size)
@@ -136,7 +124,7 @@ func (p *pen) curve(c curve, stroke color.Color, width float32) {
 	if !area.Overlaps(p.camera.Visible()) {
 		return
 	}
-	b := p.curves.next()
+	b := p.curves.Next()
 	p.put(b, area)
 	within := func(point Point) fyne.Position {
 		return position(p.camera.ToScreen(point)).Subtract(b.Position())

@@ -33,13 +33,7 @@ func NewView(owner Owner) *View {
 }
 
 // TakeFocus makes the keys go to the view.
-func (v *View) TakeFocus() { v.focus(v) }
-
-func (v *View) focus(target fyne.Focusable) {
-	if surface := fyne.CurrentApp().Driver().CanvasForObject(v); surface != nil {
-		surface.Focus(target)
-	}
-}
+func (v *View) TakeFocus() { kit.Focus(v, v) }
 
 // Edit lays an entry over an area of the diagram. Enter or leaving it hands its text to
 // done. If that refuses Enter, it stays. In one of several lines, Shift+Enter starts a new line.
@@ -68,7 +62,7 @@ func (v *View) Edit(area func() Rect, text string, severalLines bool, done func(
 	v.editor, v.edited = editor, area
 	v.Board.Camera.Reveal(area())
 	v.Refresh()
-	v.focus(editor)
+	kit.Focus(v, editor)
 	editor.TypedShortcut(&fyne.ShortcutSelectAll{})
 	return func() (string, bool) { return editor.Text, v.editor == editor }
 }

@@ -63,9 +63,11 @@ func TestALargeFlowDragsWithTheWorkOfASmallOne(t *testing.T) {
 				counting(&view.Board.scene.shapeIndex, &count)
 				counting(&view.Board.scene.wireIndex, &count)
 				for frame := range 200 {
-					r.still.rectangles.used = 0
+					r.still.camera = Camera{} // which drawing the lower layer sets
 					step(frame)
-					count += len(r.live.objects) + r.still.rectangles.used
+					if count += len(r.live.objects); r.still.camera != (Camera{}) {
+						count += len(r.still.objects)
+					}
 				}
 				return count
 			}

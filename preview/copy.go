@@ -8,47 +8,10 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"sluice/dataflow/column"
 	"sluice/ui/kit"
 )
-
-// TappedSecondary implements fyne.SecondaryTappable.
-func (g *Grid) TappedSecondary(event *fyne.PointEvent) {
-	at, inHeader := g.within(g.cellAt(event.Position)), event.Position.Y < g.header()
-	first, last := g.selection()
-	switch {
-	case len(g.widths) == 0:
-		return
-	case inHeader:
-		g.selectRange(cell{g.table.Len(), at.column}, cell{0, at.column})
-	case !g.selected || at.row < first.row || at.row > last.row || at.column < first.column || at.column > last.column:
-		g.selectRange(at, at)
-	}
-	g.pointed = &at // which the menu is about, even within a larger selection
-	g.showMenu(event.AbsolutePosition, inHeader)
-}
-
-func (g *Grid) showMenuAtCursor() {
-	if g.moveTo(g.cursor, g.selected); g.selected {
-		x, y := g.gutter()-g.left+g.edge(g.cursor.column), g.header()+float32(g.cursor.row-g.top+1)*rowHeight
-		g.showMenu(fyne.CurrentApp().Driver().AbsolutePositionForObject(g).AddXY(x+cellPadding, y), false)
-	}
-}
-
-func (g *Grid) showMenu(at fyne.Position, inHeader bool) {
-	if g.OnMenu != nil {
-		g.OnMenu(at, inHeader)
-		return
-	}
-	menu := fyne.NewMenu("")
-	for _, way := range Copyings {
-		menu.Items = append(menu.Items, fyne.NewMenuItem(way.Label, func() { g.Copy(way) }))
-	}
-	menu.Items = append(menu.Items, fyne.NewMenuItem("Select All", func() { g.TypedShortcut(&fyne.ShortcutSelectAll{}) }))
-	widget.ShowPopUpMenuAtPosition(menu, fyne.CurrentApp().Driver().CanvasForObject(g), at)
-}
 
 // A Copying is a way to put cells on the clipboard.
 type Copying struct {
@@ -108,9 +71,8 @@ func (g *Grid) Copy(way Copying) {
 }
 
 func (g *Grid) refuse(reason string) {
-	driver := fyne.CurrentApp().Driver()
-	for _, window := range driver.AllWindows() {
-		if window.Canvas() == driver.CanvasForObject(g) {
+	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+		if window.Canvas() == kit.SurfaceOf(g) {
 			kit.Tell(window, "That is too much to copy", reason)
 		}
 	}

@@ -22,11 +22,10 @@ func (g *Grid) CreateRenderer() fyne.WidgetRenderer { return &painter{grid: g} }
 
 // A painter draws the cells in sight, from shapes that it uses again and again.
 type painter struct {
-	grid         *Grid
-	objects      []fyne.CanvasObject
-	rects        []*canvas.Rectangle
-	texts        []*canvas.Text
-	nRect, nText int
+	grid    *Grid
+	objects []fyne.CanvasObject
+	rects   kit.Pool[canvas.Rectangle]
+	texts   kit.Pool[canvas.Text]
 }
 
 func (p *painter) Destroy()                     {}
@@ -39,13 +38,10 @@ func (p *painter) Refresh() {
 }
 
 func (p *painter) rect(fill color.Color, x, y, width, height float32) *canvas.Rectangle {
-	if p.nRect == len(p.rects) {
-		p.rects = append(p.rects, &canvas.Rectangle{})
-	}
-	r := p.rects[p.nRect]
+	r := p.rects.Next()
 	r.FillColor, r.StrokeColor, r.StrokeWidth, r.CornerRadius = fill, nil, 0, 0
 	kit.Place(r, x, y, width, height)
-	p.nRect, p.objects = p.nRect+1, append(p.objects, r)
+	p.objects = append(p.objects, r)
 	return r
 }
 
@@ -70,10 +66,7 @@ func (p *painter) write(r run, room span, y, height float32, atEnd bool) span {
 	if r.text == "" || room.width < 6 {
 		return room
 	}
-	if p.nText == len(p.texts) {
-		p.texts = append(p.texts, &canvas.Text{})
-	}
-	t := p.texts[p.nText]
+	t := p.texts.Next()
 	t.Text, t.Color, t.TextStyle, t.TextSize = kit.Fit(r.text, room.width, r.size, r.style), r.tone.Color(), r.style, r.size
 	width := measure(t.Text, r.size, r.style)
 	x := room.x
@@ -83,13 +76,15 @@ func (p *painter) write(r run, room span, y, height float32, atEnd bool) span {
 		room.x += width
 	}
 	kit.Place(t, x, y, width, height)
-	p.nText, p.objects = p.nText+1, append(p.objects, t)
+	p.objects = append(p.objects, t)
 	return room
 }
 
 func (p *painter) Layout(size fyne.Size) {
 	g := p.grid
-	p.objects, p.nRect, p.nText = p.objects[:0], 0, 0
+	p.objects = p.objects[:0]
+	p.rects.Reset()
+	p.texts.Reset()
 	if len(g.widths) == 0 {
 		return
 	}

@@ -29,8 +29,7 @@ type Findings struct {
 // NewFindings makes a view whose button, Cancel or Close, calls dismiss.
 func NewFindings(dismiss func()) *Findings {
 	f := &Findings{Grid: NewGrid(), icon: container.NewStack(), headline: kit.NewText("", assets.Ink).Bold().Shrinking(), List: kit.NewList()}
-	f.button = kit.NewButton("", kit.Outlined, dismiss)
-	f.button.Small = true
+	f.button = kit.NewButton("", kit.Outlined, dismiss).Smaller()
 	f.beside = kit.Panes(kit.NewRule(), kit.Grow(f.Grid))
 	f.Content = kit.Column(0, kit.Inset(5, 12, 5, 16, kit.Row(8, f.icon, kit.Grow(f.headline), f.button)), kit.NewRule(), kit.Grow(container.New(listFirst{}, f.List, f.beside)))
 	return f

@@ -138,7 +138,7 @@ func (p *Panel) noteText() string {
 		notes = append(notes, "Only the first "+kit.Count(p.table.Len(), "row")+" came")
 	}
 	if !known {
-		return strings.Join(notes, dot)
+		return strings.Join(notes, kit.Dot)
 	}
 	if n := p.report.SkippedRecords; n > 0 {
 		notes = append(notes, kit.Count(n, "record")+" with errors left out")
@@ -146,13 +146,11 @@ func (p *Panel) noteText() string {
 	if n := p.report.BlankLines; n > 0 {
 		notes = append(notes, kit.Count(n, "blank line")+" skipped")
 	}
-	return strings.Join(notes, dot)
+	return strings.Join(notes, kit.Dot)
 }
 
-const dot = "  ·  "
-
 func (p *Panel) summary() string {
-	name := kit.Fit(p.port.String(), 200, assets.SmallSize, plain) + dot
+	name := kit.Fit(p.port.String(), 200, assets.SmallSize, plain) + kit.Dot
 	switch total, known := p.total(p.port.Output); {
 	case p.phase == idle:
 		return ""
@@ -163,7 +161,7 @@ func (p *Panel) summary() string {
 	case known && p.table.Cut():
 		return name + "first " + humanize.Comma(int64(p.table.Len())) + " of " + kit.Count(total, "row")
 	case known:
-		return name + kit.Count(total, "row") + dot + kit.Seconds(p.took.Seconds())
+		return name + kit.Count(total, "row") + kit.Dot + kit.Seconds(p.took.Seconds())
 	case p.phase == ended:
 		return name + "failed"
 	case p.phase == cancelled:

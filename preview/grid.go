@@ -15,30 +15,6 @@ import (
 	"sluice/ui/kit"
 )
 
-// A Table is what a grid shows. The grid asks only for the records in sight.
-type Table interface {
-	Layout() column.Layout
-	Len() int
-	Record(row int) job.Record
-	// Marked reports whether any record has messages.
-	Marked() bool
-}
-
-// TableOf makes a table of records in memory.
-func TableOf(rows job.Rows) Table { return kept{rows, slices.ContainsFunc(rows.Records, isMarked)} }
-
-type kept struct {
-	rows   job.Rows
-	marked bool
-}
-
-func (k kept) Layout() column.Layout     { return k.rows.Layout }
-func (k kept) Len() int                  { return len(k.rows.Records) }
-func (k kept) Record(row int) job.Record { return k.rows.Records[row] }
-func (k kept) Marked() bool              { return k.marked }
-
-func isMarked(record job.Record) bool { return len(record.Messages) > 0 }
-
 const (
 	rowHeight     = 24
 	headerHeight  = 30
@@ -87,14 +63,16 @@ func NewGrid() *Grid {
 // Table returns what the grid shows.
 func (g *Grid) Table() Table { return g.table.Table }
 
-// SetTable shows a table. With the same fields as the last, the view stays where it is.
+// SetTable shows a table. With the same fields as the last, the view stays at its row and column.
 func (g *Grid) SetTable(table Table) {
 	if !slices.Equal(table.Layout().Names(), g.Table().Layout().Names()) {
 		g.top, g.left, g.selected = 0, 0, false
 		clear(g.sized)
 	}
+	first := g.cellAt(fyne.NewPos(g.gutter(), 0)).column
 	g.table, g.stale, g.sample = unfold(table), false, nil
 	g.resetWidths()
+	g.left = g.edge(min(first, len(g.widths))) // the columns before it may have other widths now
 	last := g.within(cell{table.Len(), len(g.widths)})
 	g.selected = g.selected && max(g.anchor.row, g.cursor.row) <= last.row && max(g.anchor.column, g.cursor.column) <= last.column
 	g.changed()
@@ -188,7 +166,7 @@ func (g *Grid) heading(i int) (name, note string) {
 func (g *Grid) shown(l line, i int) string {
 	switch {
 	case i == len(g.table.Layout()):
-		return describe(l.Messages, "  ·  ")
+		return describe(l.Messages, kit.Dot)
 	case i >= len(l.Cells):
 		return ""
 	case l.kind(i).IsNested():

@@ -17,14 +17,10 @@ func (g *Grid) FocusLost() { g.shift = false }
 func (g *Grid) TypedRune(rune) {}
 
 // KeyDown implements desktop.Keyable.
-func (g *Grid) KeyDown(key *fyne.KeyEvent) { g.shift = g.shift || isShift(key) }
+func (g *Grid) KeyDown(key *fyne.KeyEvent) { g.shift = g.shift || kit.IsShift(key) }
 
 // KeyUp implements desktop.Keyable.
-func (g *Grid) KeyUp(key *fyne.KeyEvent) { g.shift = g.shift && !isShift(key) }
-
-func isShift(key *fyne.KeyEvent) bool {
-	return key.Name == desktop.KeyShiftLeft || key.Name == desktop.KeyShiftRight
-}
+func (g *Grid) KeyUp(key *fyne.KeyEvent) { g.shift = g.shift && !kit.IsShift(key) }
 
 // TypedKey implements fyne.Focusable.
 func (g *Grid) TypedKey(key *fyne.KeyEvent) {
@@ -65,8 +61,4 @@ func (g *Grid) TypedShortcut(shortcut fyne.Shortcut) {
 }
 
 // TakeFocus gives the grid the keys.
-func (g *Grid) TakeFocus() {
-	if surface := fyne.CurrentApp().Driver().CanvasForObject(g); surface != nil {
-		surface.Focus(g)
-	}
-}
+func (g *Grid) TakeFocus() { kit.Focus(g, g) }

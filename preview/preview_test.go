@@ -230,7 +230,7 @@ func TestGridScrollsExactlyThroughAnyNumberOfRows(t *testing.T) {
 	if texts := kittest.Texts(r.surface); slices.Contains(texts, "row 3") || !slices.Contains(texts, "row 4") {
 		t.Errorf("after a turn of the wheel: %q", texts)
 	}
-	right := fyne.CurrentApp().Driver().AbsolutePositionForObject(grid).AddXY(grid.Size().Width-4, 0)
+	right := kit.PlaceOf(grid).AddXY(grid.Size().Width-4, 0)
 	r.pointer.Drag(right.AddXY(0, grid.header()+8), right.AddXY(0, 2000))
 	r.pointer.Click(r.at("row 99999999"))
 	r.expectCopy("row 99999999")
@@ -247,4 +247,26 @@ func TestAColumnFitsItsWidestValue(t *testing.T) {
 	r := newRig(t, "k\nillicit little lilies\nWOMMAW MOWWAM WOMMAW\n")
 	r.start("name: In, kind: delimited-source, path: in.csv, header: true")
 	r.see("WOMMAW MOWWAM WOMMAW")
+}
+
+func TestNewRowsLeaveNoColumnHalfHidden(t *testing.T) {
+	kittest.NewApp(t)
+	table := func(first string) Table {
+		rows := job.Rows{Records: make([]job.Record, 1)}
+		for i, text := range []string{first, strings.Repeat("x", 20), strings.Repeat("y", 20)} {
+			rows.Layout = append(rows.Layout, column.Field{Name: fmt.Sprint(i), Type: column.Text.Type()})
+			rows.Records[0].Cells = append(rows.Records[0].Cells, job.Cell{Text: text})
+		}
+		return TableOf(rows)
+	}
+	g := NewGrid()
+	g.Resize(fyne.NewSize(440, 200))
+	g.SetTable(table("narrow"))
+	g.RevealColumn(2)
+	if g.left != g.edge(1) {
+		t.Fatalf("the view starts at %v, and the second column at %v", g.left, g.edge(1))
+	}
+	if g.SetTable(table("a good deal wider")); g.left != g.edge(1) {
+		t.Errorf("with new rows the view starts at %v, and the second column at %v", g.left, g.edge(1))
+	}
 }

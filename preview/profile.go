@@ -29,15 +29,14 @@ func ShowProfile(window fyne.Window, s Selection, evenOut func()) {
 		body.Add(figure("Range", spelled(of.Least, s.Field)+"  to  "+spelled(of.Greatest, s.Field)))
 	}
 	if len(of.Lookalikes) > 0 {
-		fix := kit.NewButton("Even Out the Spelling", kit.Outlined, func() { modal.Close(); evenOut() })
-		fix.Small = true
+		fix := kit.NewButton("Even Out the Spelling", kit.Outlined, func() { modal.Close(); evenOut() }).Smaller()
 		sets := kit.Column(4, kit.Row(8, kit.NewIcon("warning", assets.Warning), kit.Grow(kit.NewText("These differ only in case, spaces or accents", assets.Ink).Bold().Shrinking()), fix))
 		for _, set := range of.Lookalikes {
 			var words []string
 			for _, value := range set {
 				words = append(words, spelled(value.Text, s.Field)+" ("+humanize.Comma(value.Records)+")")
 			}
-			sets.Add(kit.NewText(strings.Join(words, dot), assets.Ink).Sized(assets.SmallSize).Shrinking())
+			sets.Add(kit.NewText(strings.Join(words, kit.Dot), assets.Ink).Sized(assets.SmallSize).Shrinking())
 		}
 		card := kit.NewBox(assets.WarningSoft, kit.Pad(12, 10, sets))
 		card.Radius = 8
@@ -49,8 +48,8 @@ func ShowProfile(window fyne.Window, s Selection, evenOut func()) {
 	if s.Cut {
 		scope = "the first " + kit.Count(of.Records, "row") + " only"
 	}
-	name := kit.NewText(kit.Fit(s.Field.Name, 300, assets.TitleSize, bold), assets.Ink).Sized(assets.TitleSize).Bold()
-	heading := kit.Row(10, name, kit.Grow(kit.NewText(s.Field.Type.Kind.String()+dot+s.Port.String()+dot+scope, assets.Muted).Shrinking()))
+	name := kit.NewTitle(kit.Fit(s.Field.Name, 300, assets.TitleSize, bold))
+	heading := kit.Row(10, name, kit.Grow(kit.NewText(s.Field.Type.Kind.String()+kit.Dot+s.Port.String()+kit.Dot+scope, assets.Muted).Shrinking()))
 	content := kit.Inset(0, 24, 16, 24, body)
 	modal = kit.ShowReport(window, kit.Column(0, kit.Inset(18, 24, 14, 24, heading), kit.Grow(container.NewVScroll(content))), fyne.NewSize(620, content.MinSize().Height+114))
 }

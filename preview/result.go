@@ -110,8 +110,7 @@ func (r *Result) list(holder *fyne.Container, shown *[]column.Message, messages 
 		strong, soft := tones(messages[i : i+1])
 		icon := kit.Column(0, kit.Inset(8, 0, 0, cellPadding, kit.NewIcon(m.Severity.String(), strong)))
 		paragraph := kit.NewParagraph(InWindow(text))
-		copier := kit.NewIconButton("copy", func() { fyne.CurrentApp().Clipboard().SetContent(paragraph.Text) })
-		copier.Small = true
+		copier := kit.NewIconButton("copy", func() { fyne.CurrentApp().Clipboard().SetContent(paragraph.Text) }).Smaller()
 		holder.Objects = append(holder.Objects, kit.NewBox(soft, kit.Panes(icon, kit.Grow(paragraph), kit.Column(0, kit.Pad(4, 4, copier)))))
 	}
 	r.Refresh()

@@ -5,6 +5,7 @@ import (
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/job"
+	"sluice/ui/kit"
 )
 
 // An unfolded table has, below some records, the members and collections that
@@ -64,7 +65,7 @@ func (u *unfolded) text(l line, i int) string {
 	case i < len(u.layout):
 		return ""
 	}
-	return describe(l.Messages, dot)
+	return describe(l.Messages, kit.Dot)
 }
 
 func (u *unfolded) line(index int) line {

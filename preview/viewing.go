@@ -144,11 +144,7 @@ func (p *Panel) ShowProfiles(shown bool) {
 }
 
 // Search gives the search the keys.
-func (p *Panel) Search() {
-	if surface := fyne.CurrentApp().Driver().CanvasForObject(p.search); surface != nil {
-		surface.Focus(p.search)
-	}
-}
+func (p *Panel) Search() { kit.Focus(p.search, p.search) }
 
 func (p *Panel) arrange() { p.arrangeAfter(0) }
 

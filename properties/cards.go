@@ -2,7 +2,6 @@ package properties
 
 import (
 	"fmt"
-	"image/color"
 	"slices"
 	"strings"
 
@@ -86,8 +85,7 @@ func picture(name string) fyne.Resource {
 	if !ok {
 		return assets.Icon(name, assets.Transformation)
 	}
-	hex := func(c color.NRGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
-	tone := hex(assets.Transformation.Color())
+	tone := assets.Transformation.Hex()
 	return fyne.NewStaticResource(name+tone+".svg", fmt.Appendf(nil,
 		`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d"><path d="%s" fill="%s" fill-opacity="0.45"/><path d="%s" fill="none" stroke="%[4]s" stroke-width="1.4"/></svg>`,
 		pictureWidth, pictureHeight, drawing.filled, tone, drawing.lines))

@@ -184,7 +184,7 @@ func (w *wizard) showResult(rows job.Rows, report *job.Report, err error) {
 	name := w.draft.object.Name
 	pageOf := func(p job.Problem) int {
 		return slices.IndexFunc(w.pages, func(page *wizardPage) bool {
-			return p.Object == name && p.Inside == "" && indexOf(page.settings, p.Setting) >= 0
+			return p.Object == name && p.Inside == "" && component.IndexOf(page.settings, p.Setting) >= 0
 		})
 	}
 	w.count.SetText("")

@@ -18,7 +18,7 @@ func (f *form) codeEditor(s slot) editor {
 	e.TextStyle.Monospace = true
 	e.setLines(least)
 	inserter := func(label, empty string, items func() []item) *kit.Button {
-		b := smallButton(label, nil)
+		b := kit.NewLink(label, nil)
 		b.OnTapped = func() {
 			f.showMenu(b, offer{items: items(), current: "\x00", empty: empty, choose: func(it item) {
 				f.focus(e)

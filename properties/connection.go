@@ -81,7 +81,7 @@ func noteRecent(c connect.Connection) {
 
 // written is how a setting means a connection.
 func (d *desk) written(c connect.Connection) string {
-	return cmp.Or(c.Name, literal(c.WithFiles(func(path string) string { return nearPath(d.folder, path) }).Address()))
+	return cmp.Or(c.Name, component.Literal(c.WithFiles(func(path string) string { return NearPath(d.folder, path) }).Address()))
 }
 
 func (d *desk) whereIs(entry connect.Entry) string {
@@ -89,7 +89,7 @@ func (d *desk) whereIs(entry connect.Entry) string {
 		return "its address is damaged"
 	}
 	return connect.Connection{Provider: entry.Provider, Host: entry.Host, User: entry.User, OwnPort: entry.OwnPort, Path: entry.Path}.
-		WithFiles(func(path string) string { return nearPath(d.folder, path) }).Address()
+		WithFiles(func(path string) string { return NearPath(d.folder, path) }).Address()
 }
 
 var familyIcons = map[connect.Family]string{

@@ -103,7 +103,7 @@ func (d *desk) fieldItems(s slot) []item {
 		fields = slices.Concat(fields, component.MemberFields(fields))
 	}
 	for _, field := range fields {
-		items = append(items, item{label: field.Name, value: literal(field.Name), note: field.Type.Kind.String()})
+		items = append(items, item{label: field.Name, value: component.Literal(field.Name), note: field.Type.Kind.String()})
 	}
 	return items
 }

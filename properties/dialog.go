@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"sluice/assets"
 	"sluice/dataflow"
 	"sluice/ui/kit"
 )
@@ -100,7 +99,7 @@ func pendingIn(modal *kit.Modal, last *dataflow.Flow, result func() (*dataflow.F
 }
 
 func title(text string) fyne.CanvasObject {
-	return kit.Inset(18, 24, 0, 24, kit.NewText(text, assets.Ink).Sized(assets.TitleSize).Bold().Shrinking())
+	return kit.Inset(18, 24, 0, 24, kit.NewTitle(text).Shrinking())
 }
 
 // openForm shows a slot's editor in a dialog. It edits in place, and Cancel puts the value back.

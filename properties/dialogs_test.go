@@ -102,7 +102,7 @@ func TestNearPath(t *testing.T) {
 		"/home/a/work/flows/in.csv": "in.csv", "/home/a/work/data/in.csv": "../data/in.csv", "/home/a/in.csv": "../../in.csv",
 		"/home/b/in.csv": "/home/b/in.csv", "/srv/in.csv": "/srv/in.csv", "../typed.csv": "../typed.csv", "/home/a/work/${x}": "/home/a/work/${x}",
 	} {
-		if got := nearPath("/home/a/work/flows", path); got != want {
+		if got := NearPath("/home/a/work/flows", path); got != want {
 			t.Errorf("%s is stored as %s, want %s", path, got, want)
 		}
 	}

@@ -44,15 +44,11 @@ type draft struct {
 
 func newDraft(flow *dataflow.Flow, object *dataflow.Object, kind *component.Kind, folder string) *draft {
 	d := &draft{
-		flow: flow, object: object, kind: kind, folder: folder, declared: declaredBy(kind),
+		flow: flow, object: object, kind: kind, folder: folder, declared: kind.AllSettings(),
 		settings: object.Settings.Numbered(), adopted: object.Settings, parameters: parameterRows(flow.Parameters),
 	}
 	d.settings = d.settings.With(layoutKey, d.tagged(d.settings.Get(layoutKey)))
 	return d
-}
-
-func declaredBy(kind *component.Kind) []component.Setting {
-	return slices.Concat(kind.Settings, component.GeneralSettings, []component.Setting{component.LayoutSetting})
 }
 
 // isSource reports whether the object proposes its layout from a file, a table or the like.
@@ -60,7 +56,7 @@ func (d *draft) isSource() bool {
 	return d.kind.Group == component.Sources && (len(d.kind.Extensions) > 0 || d.proposes || d.connects() && !d.object.Settings.Get(layoutKey).IsAbsent())
 }
 
-func (d *draft) connects() bool { return indexOf(d.kind.Settings, "connection") >= 0 }
+func (d *draft) connects() bool { return component.IndexOf(d.kind.Settings, "connection") >= 0 }
 
 // adopt fills the empty tables that must be given and have a proposal, and reports whether there were any.
 // A table that may be left out only shows its proposal.
@@ -84,7 +80,7 @@ func (d *draft) written(settings dataflow.Value) dataflow.Value {
 			continue
 		}
 		if s.Editor == component.PathEditor {
-			after.Text = nearPath(d.folder, after.Text)
+			after.Text = NearPath(d.folder, after.Text)
 		}
 		after.Items = untagged(after.Items)
 		result = put(result, d.declared, s.Key, after)

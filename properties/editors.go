@@ -169,7 +169,7 @@ func (f *form) adopt(c *control, s slot) {
 	c.onParameter = func() {
 		f.showMenu(c.object(), offer{
 			items: f.parameterItems(), empty: "The flow has no parameters yet", choose: func(it item) {
-				top := positionOf(c.object()).Y - positionOf(f.scroll.Content).Y
+				top := kit.PlaceOf(c.object()).Y - kit.PlaceOf(f.scroll.Content).Y
 				s.set(dataflow.Text(it.value))
 				f.reveal(top, captionHeight+captionGap+kit.ControlHeight) // what stands in for it is taller
 			},

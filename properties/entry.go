@@ -2,7 +2,6 @@ package properties
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"sluice/ui/kit"
@@ -67,12 +66,12 @@ func (e *entry) setFocused(focused bool) {
 func (e *entry) CreateRenderer() fyne.WidgetRenderer { return kit.RenderEntry(&e.Entry) }
 
 func (e *entry) KeyDown(key *fyne.KeyEvent) {
-	e.shift = e.shift || key.Name == desktop.KeyShiftLeft || key.Name == desktop.KeyShiftRight
+	e.shift = e.shift || kit.IsShift(key)
 	e.Entry.KeyDown(key)
 }
 
 func (e *entry) KeyUp(key *fyne.KeyEvent) {
-	e.shift = e.shift && key.Name != desktop.KeyShiftLeft && key.Name != desktop.KeyShiftRight
+	e.shift = e.shift && !kit.IsShift(key)
 	e.Entry.KeyUp(key)
 }
 

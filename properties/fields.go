@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"sluice/assets"
@@ -37,25 +36,13 @@ func (f *form) fieldListEditor(s slot) editor {
 	}
 	room := &height{}
 	list := container.New(room, kit.NewCard(assets.Surface, nil), kit.Pad(6, 4, l.lane.scroll), kit.Pad(12, 10, empty))
-	return editor{kit.Column(2, kit.Grow(list), kit.Row(0, smallButton("All", all(true)), smallButton("None", all(false)), kit.Grow(count.Trailing()))), func() {
+	return editor{kit.Column(2, kit.Grow(list), kit.Row(0, kit.NewLink("All", all(true)), kit.NewLink("None", all(false)), kit.Grow(count.Trailing()))), func() {
 		l.arrange()
 		show(empty, len(l.order) == 0)
 		count.SetText(fmt.Sprintf("%d of %d chosen", len(l.chosen), len(l.order)))
 		room.least = float32(min(max(len(l.order), fewestRows), mostRows)*itemHeight + 8)
 		l.lane.reset(len(l.order))
 	}}
-}
-
-func smallButton(label string, tapped func()) *kit.Button {
-	b := kit.NewButton(label, kit.Linked, tapped)
-	b.Small = true
-	return b
-}
-
-func smallIconButton(icon string, tapped func()) *kit.Button {
-	b := kit.NewIconButton(icon, tapped)
-	b.Small = true
-	return b
 }
 
 // arrange reads the value and the input. The order on the screen stays, as long as it agrees with them.
@@ -117,33 +104,4 @@ func (l *fieldList) newRow() laneRow {
 		show(up, c.on && i > 0)
 		show(down, c.on && i < len(l.order)-1)
 	}}
-}
-
-// movers makes the buttons that move a row of a lane up and down. The keys go with the row, so that it can be moved again.
-func (f *form) movers(l *lane, index *int, swap func(from, to int)) (up, down *kit.Button) {
-	mover := func(icon string, step int) (b *kit.Button) {
-		b = smallIconButton(icon, func() {
-			hadKeys, to := f.window.Canvas().Focused() == b, *index+step
-			swap(*index, to)
-			l.reveal(to)
-			for _, control := range focusables(l.rows[to].object) {
-				if other, ok := control.(*kit.Button); ok && other.Icon == icon && hadKeys {
-					f.focus(other)
-				}
-			}
-		})
-		return b
-	}
-	return mover("arrow-up", -1), mover("arrow-down", 1)
-}
-
-// height stacks objects, and asks for a height of its own choosing.
-type height struct{ least float32 }
-
-func (h *height) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, h.least) }
-
-func (h *height) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	for _, object := range objects {
-		object.Resize(size)
-	}
 }

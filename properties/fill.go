@@ -54,7 +54,7 @@ const mostProposedValues = 200
 
 // fillRow is the button below a list, and what came of pressing it.
 func (w *wizard) fillRow(s component.Setting) fyne.CanvasObject {
-	return kit.Row(8, smallButton("Fill with unique input values", func() { w.fill(s, false) }), kit.Grow(w.outcome))
+	return kit.Row(8, kit.NewLink("Fill with unique input values", func() { w.fill(s, false) }), kit.Grow(w.outcome))
 }
 
 // proposeValues fills a plain list that is empty, or is still the proposal for another field.
@@ -77,7 +77,7 @@ func (w *wizard) fill(s component.Setting, proposing bool) {
 	}
 	from, flow := d.settings.Get(s.Fill), d.trial()
 	if len(texts(from)) == 0 {
-		say("First choose: "+d.declared[indexOf(d.declared, s.Fill)].Label, assets.Warning)
+		say("First choose: "+d.declared[component.IndexOf(d.declared, s.Fill)].Label, assets.Warning)
 		return
 	}
 	options := w.optionsFor(flow)
@@ -138,7 +138,7 @@ func withValues(s component.Setting, list dataflow.Value, values [][]string, fol
 	}
 	for _, parts := range values {
 		for i := range parts {
-			parts[i] = literal(parts[i])
+			parts[i] = component.Literal(parts[i])
 		}
 		if listed[identity(parts)] {
 			continue

@@ -83,7 +83,7 @@ func (f *form) entered(object fyne.CanvasObject, s slot) {
 	if s.cell != nil {
 		s.cell.table.lane.reveal(*s.cell.row)
 	}
-	f.reveal(positionOf(object).Y-positionOf(f.scroll.Content).Y, object.Size().Height)
+	f.reveal(kit.PlaceOf(object).Y-kit.PlaceOf(f.scroll.Content).Y, object.Size().Height)
 }
 
 // reveal scrolls a stretch of the form into sight.
@@ -92,10 +92,6 @@ func (f *form) reveal(top, height float32) {
 	if top > 0 && f.scroll.Size().Height > 0 {
 		f.scroll.ScrollToOffset(fyne.NewPos(0, max(0, min(top-margin, max(f.scroll.Offset.Y, top+height+margin/2-f.scroll.Size().Height)))))
 	}
-}
-
-func positionOf(object fyne.CanvasObject) fyne.Position {
-	return fyne.CurrentApp().Driver().AbsolutePositionForObject(object)
 }
 
 // A wheel lies over a form and takes the mouse wheel, which Fyne's entries
@@ -111,8 +107,7 @@ func (w *wheel) CreateRenderer() fyne.WidgetRenderer {
 
 func (w *wheel) Scrolled(event *fyne.ScrollEvent) {
 	for _, inner := range w.form.scrolls {
-		origin, size, before := positionOf(inner), inner.Size(), inner.Offset
-		if at := event.AbsolutePosition.Subtract(origin); !origin.IsZero() && at.X >= 0 && at.Y >= 0 && at.X < size.Width && at.Y < size.Height {
+		if before := inner.Offset; !kit.PlaceOf(inner).IsZero() && kit.Holds(inner, event.AbsolutePosition) {
 			if inner.Scrolled(event); inner.Offset != before {
 				return
 			}
@@ -197,96 +192,4 @@ func (f *form) labelled(s slot) editor {
 			problem.set(word(f.problemsOf(s.Key)))
 		}
 	}}
-}
-
-// A shape is how a setting stands in a form.
-type shape uint8
-
-const (
-	narrow shape = iota
-	double       // two columns
-	wide
-	ticked // a check box, which has no caption
-)
-
-func shapeOf(s slot) shape {
-	switch s.Editor {
-	case component.CheckEditor:
-		if component.HasParameter(s.text()) || s.cell != nil {
-			return narrow
-		}
-		return ticked
-	case component.TextEditor, component.NumberEditor, component.FieldEditor:
-		return narrow
-	case component.ConnectionEditor:
-		return double
-	case component.PathEditor:
-		if s.narrow {
-			return narrow
-		}
-	case component.TextListEditor:
-		if s.Fill == "" {
-			return narrow
-		}
-	case component.ChoiceEditor:
-		if !hasPictures(s.Setting) {
-			return narrow
-		}
-	}
-	return wide
-}
-
-// tiling sets objects in three columns. One that needs more takes more of them.
-type tiling struct {
-	shapes map[fyne.CanvasObject]shape
-	tight  bool // no gap between rows
-	width  float32
-}
-
-func (t *tiling) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	t.width = size.Width
-	t.arrange(objects, kit.Place)
-}
-
-func (t *tiling) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	return fyne.NewSize(0, t.arrange(objects, func(fyne.CanvasObject, float32, float32, float32, float32) {}))
-}
-
-func (t *tiling) arrange(objects []fyne.CanvasObject, place func(o fyne.CanvasObject, x, y, width, height float32)) (height float32) {
-	const columns, across = 3, 16
-	down := float32(10)
-	if t.tight {
-		down = 0
-	}
-	pitch := float32(int((t.width + across) / columns))
-	var top float32
-	used, captioned := 0, false
-	for _, object := range objects {
-		if !object.Visible() {
-			continue
-		}
-		size, shape, span := object.MinSize(), t.shapes[object], 1
-		for span < columns && (shape == wide || shape == double && span < 2 || shape == ticked && size.Width > float32(span)*pitch-across/2) {
-			span++
-		}
-		if used+span > columns || used > 0 && shape != ticked && !captioned {
-			top, used = height+down, 0
-		}
-		if used == 0 {
-			captioned = shape != ticked
-		}
-		y, width := top, float32(span)*pitch-across
-		if used+span == columns {
-			width = t.width - float32(used)*pitch
-		}
-		if shape == ticked {
-			if width = max(width, size.Width); captioned {
-				y += captionHeight + captionGap + (kit.ControlHeight-checkHeight)/2
-			}
-		}
-		size.Height = float32(int(size.Height + 0.99))
-		place(object, float32(used)*pitch, y, width, size.Height)
-		used, height = used+span, max(height, y+size.Height)
-	}
-	return height
 }

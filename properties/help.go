@@ -28,12 +28,7 @@ func (w *wizard) showHelp() {
 			body.Add(kit.Column(2, kit.NewText(s.Label, assets.Ink).Sized(assets.SmallSize).Bold(), newHint(s.Help)))
 		}
 	}
-	var modal *kit.Modal
 	scroll := container.NewVScroll(kit.Pad(24, 12, body))
-	modal = kit.ShowModal(w.window, kit.Column(0,
-		title(w.draft.kind.Title), kit.Grow(scroll),
-		kit.Footer(kit.NewButton("Close", kit.Primary, func() { modal.Close() })),
-	), fyne.NewSize(640, 560))
-	modal.OnAccept = modal.Close
+	kit.ShowReport(w.window, kit.Column(0, title(w.draft.kind.Title), kit.Grow(scroll)), fyne.NewSize(640, 560))
 	relayout(scroll)
 }

@@ -16,6 +16,7 @@ import (
 	"sluice/assets"
 	"sluice/dataflow"
 	"sluice/dataflow/column"
+	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/preview/act"
 	"sluice/ui/kit"
@@ -118,12 +119,6 @@ func (c *joinCard) add(tone assets.Tone, finding string, buttons ...*kit.Button)
 	c.findings.Add(kit.Sized(0, findingHeight, row))
 }
 
-func findingButton(label string, tapped func()) *kit.Button {
-	button := kit.NewButton(label, kit.Outlined, tapped)
-	button.Small = true
-	return button
-}
-
 func (w *wizard) addFindings(found *job.JoinCheck) {
 	c := w.join
 	for _, miss := range found.NearMisses {
@@ -179,7 +174,7 @@ func (w *wizard) keysOf(side job.JoinSide, passes func(column.Kind) bool) job.Jo
 
 func (w *wizard) spellingFix(found *job.JoinCheck, miss job.NearMiss) *kit.Button {
 	d := w.draft
-	if miss.Spelling.Remove == nil && indexOf(d.kind.Settings, caseKey) >= 0 {
+	if miss.Spelling.Remove == nil && component.IndexOf(d.kind.Settings, caseKey) >= 0 {
 		return findingButton("Ignore Case", func() { w.set(caseKey, dataflow.Text("false")) })
 	}
 	var sides []job.JoinSide
@@ -241,4 +236,8 @@ func (w *wizard) showAside(a *aside) {
 		w.caption.SetText(a.title)
 	}
 	show(w.toResult, a != nil)
+}
+
+func findingButton(label string, tapped func()) *kit.Button {
+	return kit.NewButton(label, kit.Outlined, tapped).Smaller()
 }

@@ -29,7 +29,7 @@ func (w *wizard) layoutPage(f *form) {
 	l.table = f.newTable(slot{Setting: component.LayoutSetting, get: l.shown, store: func(rows dataflow.Value) { w.set(layoutKey, rows) }}, true)
 	l.table.warn = l.warn
 	f.editors[layoutKey] = l.table.lane.scroll
-	reset := smallButton("Hand on all fields", func() {
+	reset := kit.NewLink("Hand on all fields", func() {
 		if clear(l.table.ticks); len(w.draft.renamedFields()) > 0 { // its names are gone with the layout
 			w.draft.offered = absent
 		}
@@ -105,11 +105,11 @@ func (l *layoutBuilder) state() string {
 // tools are the buttons below the rows: to add some, and to act on those that are ticked.
 func (l *layoutBuilder) tools() editor {
 	t := l.table
-	restore := smallButton("", func() { t.edit(func(rows []dataflow.Value) []dataflow.Value { return append(rows, l.leftOut()...) }) })
+	restore := kit.NewLink("", func() { t.edit(func(rows []dataflow.Value) []dataflow.Value { return append(rows, l.leftOut()...) }) })
 	count := kit.NewText("", assets.Muted).Sized(assets.SmallSize).Trailing().Shrinking()
 	ticked := kit.Row(0,
-		smallButton("Move up", func() { l.move(-1) }), smallButton("Move down", func() { l.move(1) }), smallButton("Remove", func() { t.remove(t.isTicked) }))
-	return editor{kit.Row(4, smallButton("+ Add field", t.addRow), restore, kit.Grow(count), ticked), func() {
+		kit.NewLink("Move up", func() { l.move(-1) }), kit.NewLink("Move down", func() { l.move(1) }), kit.NewLink("Remove", func() { t.remove(t.isTicked) }))
+	return editor{kit.Row(4, kit.NewLink("+ Add field", t.addRow), restore, kit.Grow(count), ticked), func() {
 		if left := l.leftOut(); show(restore, len(left) > 0) {
 			restore.Label = "+ Add " + kit.Count(len(left), "field") + " left out"
 			restore.Refresh()

@@ -1,7 +1,6 @@
 package properties
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,7 +11,6 @@ import (
 
 	"sluice/assets"
 	"sluice/dataflow"
-	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/dataflow/trust"
@@ -22,7 +20,7 @@ import (
 // parameterTable declares a flow's parameters as if they were a setting, so that a table edits them.
 var parameterTable = component.Setting{Key: "parameters", Label: "Parameters", Editor: component.TableEditor, Columns: []component.Setting{
 	{Key: "name", Label: "Name", Required: true, Help: "Settings and expressions use it as ${name}."},
-	component.LayoutSetting.Columns[indexOf(component.LayoutSetting.Columns, "type")],
+	component.LayoutSetting.Columns[component.IndexOf(component.LayoutSetting.Columns, "type")],
 	{Key: "default", Label: "Default", EmptyDiffers: true, Help: "Its value, unless a run gives another. Without one, each run asks."},
 	{Key: "expression", Label: "Or an expression", Editor: component.ExpressionEditor, Help: "Works the value out for each run, such as Today(). It can use the parameters above."},
 }}
@@ -63,7 +61,7 @@ func withParameters(flow *dataflow.Flow, rows dataflow.Value) (*dataflow.Flow, e
 		parameters[i].Default.Text, parameters[i].Expression = component.RenameParameters(p.Default.Text, renamed), renameInExpression(p.Expression, renamed)
 	}
 	for _, object := range flow.Objects {
-		if settings := renameParameters(object.Settings, declaredBy(component.Find(object.Kind)), renamed); !settings.Equal(object.Settings) {
+		if settings := renameParameters(object.Settings, component.Find(object.Kind).AllSettings(), renamed); !settings.Equal(object.Settings) {
 			flow = flow.WithSettings(object.Name, settings)
 		}
 	}
@@ -180,49 +178,4 @@ func ShowParameters(win fyne.Window, flow *dataflow.Flow, done func(edited *data
 		accepted: func() { done(edited) },
 	})
 	return pendingIn(modal, flow, func() (*dataflow.Flow, error) { return withParameters(flow, rows) })
-}
-
-// AskParameters asks for the values of some parameters, starting from their last ones. done is called once each has one that fits its type.
-func AskParameters(win fyne.Window, flow *dataflow.Flow, missing []string, last map[string]string, done func(values map[string]string)) {
-	d := &desk{window: win}
-	f, values := d.newForm(), map[string]string{}
-	var checks []func() bool
-	for _, p := range flow.Parameters {
-		if !slices.Contains(missing, p.Name) {
-			continue
-		}
-		kind, _ := column.KindNamed(cmp.Or(p.Type, column.Text.String()))
-		problem := newNote()
-		e := f.newEntry(slot{}, func(text string) { values[p.Name] = text; problem.set("", assets.Error) })
-		e.PlaceHolder, values[p.Name] = cmp.Or(spellings[kind], kit.Sentence(kind.Phrase())), last[p.Name]
-		e.show(last[p.Name])
-		f.add(editor{CanvasObject: kit.Column(captionGap, kit.NewCaption(p.Name).Shrinking(), e, problem)})
-		checks = append(checks, func() bool {
-			problems := checkParameters([]dataflow.Parameter{p}, map[string]string{p.Name: e.Text}).Problems
-			if strings.TrimSpace(e.Text) == "" {
-				problems = []job.Problem{{Level: component.Invalid, Cause: "it needs a value"}}
-			}
-			if problem.set(word(problems)); len(problems) > 0 {
-				d.focus(e)
-			}
-			return len(problems) == 0
-		})
-	}
-	f.showAs(dialog{
-		title: "Values for this run", verb: "Continue", size: fyne.NewSize(480, float32(124+min(len(checks), 6)*86)),
-		valid: func() bool {
-			fit := true
-			for _, check := range slices.Backward(checks) { // so that the first one at fault keeps the keys
-				fit = check() && fit
-			}
-			f.sync()
-			return fit
-		},
-		accepted: func() { done(values) },
-	})
-}
-
-var spellings = map[column.Kind]string{
-	column.Boolean: "true or false", column.Date: "A date, such as 2024-01-31", column.Time: "A time, such as 08:05:00",
-	column.DateTime: "Such as 2024-01-31 08:05:00", column.Instant: "Such as 2024-01-31T08:05:00Z",
 }

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"github.com/dustin/go-humanize"
 
 	"sluice/assets"
 	"sluice/dataflow"
+	"sluice/dataflow/component"
 	"sluice/dataflow/format"
 	"sluice/ui/kit"
 )
@@ -62,7 +62,7 @@ func PickFile(win fyne.Window, pick Pick, done func(path string)) {
 	cancel := func() { p.latest.Cancel(); p.modal.Close() }
 	p.modal = kit.ShowModal(win, kit.Column(0,
 		kit.Grow(kit.Inset(18, 20, 8, 20, kit.Column(10,
-			kit.NewText(pick.Title, assets.Ink).Sized(assets.TitleSize).Bold(),
+			kit.NewTitle(pick.Title),
 			kit.Row(4, kit.NewIconButton("arrow-up", func() { p.accept("..") }), kit.NewIconButton("home", func() { p.accept(home) }), kit.Grow(kit.Pad(6, 0, p.place)), all),
 			kit.Grow(kit.NewCard(assets.Surface, kit.Pad(4, 4, p.list))),
 			p.name, kit.Sized(0, noteLine, p.problem)))),
@@ -174,7 +174,7 @@ func (p *picker) show() {
 			continue
 		}
 		if !f.isFolder {
-			it.icon, it.note = "file", humanize.Bytes(uint64(max(f.size, 0)))
+			it.icon, it.note = "file", kit.Bytes(f.size)
 		}
 		items, p.listed = append(items, it), append(p.listed, f)
 	}
@@ -246,9 +246,29 @@ func (p *picker) end(path string, exists bool, err error) {
 	case err != nil:
 		p.fail(err)
 	case p.Save && exists && filepath.Ext(path) == dataflow.Extension: // a destination is only replaced by a run
-		kit.Ask(p.window, "Replace "+filepath.Base(path)+"?", "That file exists already in "+filepath.Dir(path)+".",
-			kit.Answer{Label: "Cancel", Look: kit.Primary}, kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: finish})
+		kit.AskToReplace(p.window, path, finish)
 	default:
 		finish()
 	}
+}
+
+// NearPath returns a whole path relative to a folder, if it lies in it or close by.
+func NearPath(folder, path string) string {
+	const mostSteps = 2
+	if folder == "" || !filepath.IsAbs(path) || component.HasParameter(path) {
+		return path
+	}
+	folder, _ = filepath.Abs(folder)
+	shared := folder
+	for range mostSteps + 1 {
+		if shared == filepath.Dir(shared) { // sharing the root is not being near
+			break
+		}
+		if within, err := filepath.Rel(shared, path); err == nil && filepath.IsLocal(within) {
+			relative, _ := filepath.Rel(folder, path)
+			return filepath.ToSlash(relative)
+		}
+		shared = filepath.Dir(shared)
+	}
+	return path
 }

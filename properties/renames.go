@@ -30,7 +30,7 @@ func renameParameters(value dataflow.Value, settings []component.Setting, names 
 		value.Items[i] = renameParameters(item, settings, names)
 	}
 	for i, entry := range value.Entries {
-		switch at := indexOf(settings, entry.Key); {
+		switch at := component.IndexOf(settings, entry.Key); {
 		case at < 0:
 		case settings[at].Editor == component.ExpressionEditor:
 			value.Entries[i].Value.Text = renameInExpression(entry.Value.Text, names)

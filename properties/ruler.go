@@ -19,7 +19,7 @@ import (
 
 // hasRuler reports whether a table's rows are stretches of a line.
 func hasRuler(s slot) bool {
-	return s.cell == nil && indexOf(s.Columns, "start") >= 0 && indexOf(s.Columns, "width") >= 0
+	return s.cell == nil && component.IndexOf(s.Columns, "start") >= 0 && component.IndexOf(s.Columns, "width") >= 0
 }
 
 // A stretch is the characters of one row of such a table, from 0.

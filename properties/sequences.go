@@ -122,7 +122,7 @@ func (s *sequences) list() {
 	var rows []fyne.CanvasObject
 	for _, c := range s.counters {
 		rows = append(rows, toolRow("sequence", c.Name, fmt.Sprintf("Next value %d  ·  step %d", c.Next, c.Step), assets.Muted,
-			smallButton("Change…", func() { s.edit(c) }), smallButton("Remove", func() { s.remove(c) })))
+			kit.NewLink("Change…", func() { s.edit(c) }), kit.NewLink("Remove", func() { s.remove(c) })))
 	}
 	s.sections.Add(toolSection("In a table", database.SequenceTable, "None yet. The first one creates the table.", rows))
 	if len(s.objects) > 0 {

@@ -2,7 +2,6 @@ package properties
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -98,7 +97,7 @@ func (t *table) slot(row *int, column int) slot {
 func (t *table) proposeFor(index int, before dataflow.Value) {
 	columns, row := t.own.Columns, t.row(index)
 	field := slices.IndexFunc(columns, func(s component.Setting) bool { return s.Editor == component.FieldEditor })
-	if t.proposeType == nil || field < 0 || indexOf(columns, "type") < 0 || indexOf(columns, "scale") < 0 {
+	if t.proposeType == nil || field < 0 || component.IndexOf(columns, "type") < 0 || component.IndexOf(columns, "scale") < 0 {
 		return
 	}
 	key := columns[field].Key
@@ -170,9 +169,8 @@ func (t *table) remove(gone func(index int) bool) {
 // editor is the table with its captions, and the button that adds a row.
 func (t *table) editor() editor {
 	captions, room := t.captions(), &height{}
-	add := kit.NewButton("+ Add row", kit.Linked, t.addRow)
-	add.Small = true
-	proposal, take := newNote(), smallButton("Edit the proposal", func() { t.own.store(t.proposed.Get(t.own.Key)) })
+	add := kit.NewLink("+ Add row", t.addRow)
+	proposal, take := newNote(), kit.NewLink("Edit the proposal", func() { t.own.store(t.proposed.Get(t.own.Key)) })
 	proposal.most = 2
 	ruler := editor{container.NewStack(), func() {}}
 	if ruler.Hide(); hasRuler(t.own) {
@@ -205,22 +203,12 @@ func (t *table) proposal() string {
 	return automatic(strings.Join(rows, ", "))
 }
 
-// openRow edits one row in a dialog, where each cell has its label and all the room that it needs.
-func (t *table) openRow(index int) {
-	above, before, columns := t.newForm(), t.own.get(), t.own.Columns
-	above.addSlots(columns, columns, func() dataflow.Value { return t.row(index) }, func(column int) slot { return t.slot(&index, column) })
-	above.showAs(dialog{
-		title: fmt.Sprintf("%s: row %d", t.own.Label, index+1), verb: "OK", size: fyne.NewSize(760, 400),
-		edited: func() bool { return !before.Equal(t.own.get()) }, cancelled: func() { t.own.store(before) },
-	})
-}
-
 func (t *table) syncRows() {
 	rows := t.rows()
 	for i, s := range t.own.Columns {
 		wasUsed := t.used[i]
 		t.used[i] = t.ticks != nil && s.Editor != component.SubtableEditor || slices.ContainsFunc(rows, func(row dataflow.Value) bool { return s.Applies(row, t.own.Columns) })
-		if s.Key == "path" && indexOf(t.own.Columns, "fields") >= 0 && !t.paths { // of a layout
+		if s.Key == "path" && component.IndexOf(t.own.Columns, "fields") >= 0 && !t.paths { // of a layout
 			t.used[i] = wasUsed || slices.ContainsFunc(rows, func(row dataflow.Value) bool { return !row.Get(s.Key).IsAbsent() })
 		}
 		t.crowded[i] = slices.ContainsFunc(rows, func(row dataflow.Value) bool { return crowds(s, row.Get(s.Key).Text) })
@@ -229,87 +217,4 @@ func (t *table) syncRows() {
 		t.ticks = append(t.ticks, make([]bool, len(rows))...)[:len(rows)]
 	}
 	t.lane.reset(len(rows))
-}
-
-func (t *table) captions() editor {
-	lead := container.NewStack()
-	all := newCheck("", false, func(on bool) {
-		t.ticks = slices.Repeat([]bool{on}, len(t.ticks))
-		t.sync()
-	})
-	if t.ticks != nil {
-		lead.Add(all)
-	}
-	line := container.New(columns{t}, lead)
-	var captions []*kit.Text
-	for _, s := range t.own.Columns {
-		caption := kit.NewCaption(s.Label).Shrinking()
-		captions, line.Objects = append(captions, caption), append(line.Objects, caption)
-	}
-	line.Add(container.NewStack())
-	return editor{line, func() {
-		all.set(len(t.ticks) > 0 && !slices.Contains(t.ticks, false))
-		for i, s := range t.own.Columns {
-			if from := t.inputs[s.Input].from; s.Input != "" && from != "" {
-				captions[i].SetText(s.Label + ": " + from)
-			}
-			show(captions[i], t.used[i])
-		}
-	}}
-}
-
-func (t *table) newRow() laneRow {
-	index, lead := new(int), container.NewStack()
-	tick := newCheck("", false, func(on bool) {
-		t.ticks[*index] = on
-		t.sync()
-	})
-	if tick.onFocus = func() { t.lane.reveal(*index) }; t.ticks != nil {
-		lead.Add(tick)
-	}
-	line := container.New(columns{t}, lead)
-	var cells []editor
-	for i := range t.own.Columns {
-		e := t.editorFor(t.slot(index, i))
-		cells, line.Objects = append(cells, e), append(line.Objects, e.CanvasObject)
-	}
-	up, down := t.movers(t.lane, index, t.swap)
-	remove := smallIconButton("close", func() { t.remove(func(i int) bool { return i == *index }) })
-	faulty, doubtful := kit.NewIcon("error", assets.Error), kit.NewIcon("warning", assets.Warning)
-	movers := kit.Row(0, kit.Sized(24, 0, up), kit.Sized(24, 0, down))
-	more := smallIconButton("more", func() { t.openRow(*index) })
-	more.Hidden = !isWide(t.own.Setting)
-	line.Add(kit.Row(0, kit.Sized(kit.IconSize+2, 0, container.NewStack(doubtful, faulty)), more, movers, remove))
-	for i, s := range t.own.Columns[1:] {
-		if pairs(t.own.Columns[i], s) {
-			equals := kit.NewText("=", assets.Muted).Bold()
-			equals.Align = fyne.TextAlignCenter
-			line.Add(equals)
-		}
-	}
-	return laneRow{line, func(i int) {
-		*index = i
-		row := t.row(i)
-		for j, e := range cells {
-			if show(e.CanvasObject, t.used[j] && t.own.Columns[j].Applies(row, t.own.Columns)) {
-				e.sync()
-			}
-		}
-		tick.set(t.isTicked(i))
-		show(movers, t.lane.count > 1)
-		show(up, i > 0)
-		show(down, i < t.lane.count-1)
-		isFaulty := show(faulty, t.isFaulty(i))
-		show(doubtful, !isFaulty && t.warn != nil && t.warn(row) != "")
-		line.Layout.Layout(line.Objects, line.Size())
-	}}
-}
-
-func (t *table) isFaulty(index int) bool {
-	for _, p := range t.problems {
-		if row, ok := rowOfStamp(p.Line); ok && row == index && p.Setting == t.own.Key && p.Line != stamp(row, -1) {
-			return true
-		}
-	}
-	return false
 }

@@ -59,7 +59,7 @@ func (f *form) suggesting(s slot, e *entry, sync func()) editor {
 			items = append(items, item{label: choice.Label, value: choice.Value, note: choice.Value, keywords: choice.Value})
 		}
 		for _, value := range f.offeredFor(s) {
-			items = append(items, item{label: value, value: literal(value)})
+			items = append(items, item{label: value, value: component.Literal(value)})
 		}
 		return items
 	}
@@ -169,7 +169,7 @@ func (f *form) pathEditor(s slot) editor {
 			}
 		}
 		PickFile(f.window, pick, func(path string) {
-			to.set(dataflow.Text(literal(nearPath(f.folder, path))))
+			to.set(component.LiteralValue(NearPath(f.folder, path)))
 			f.focus(e)
 		})
 	}).WithIcon("folder")

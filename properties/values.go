@@ -1,13 +1,11 @@
 package properties
 
 import (
-	"path/filepath"
 	"slices"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
-	"sluice/preview/act"
 )
 
 var absent dataflow.Value
@@ -40,9 +38,6 @@ func textOrAbsent(text string) dataflow.Value {
 	return dataflow.Text(text)
 }
 
-// literal writes a name that was picked.
-var literal = act.Literal
-
 // texts returns the items of a list, which may be written as its only item.
 func texts(v dataflow.Value) []string {
 	if v.Shape == dataflow.Scalar {
@@ -63,10 +58,6 @@ func listOf(texts []string) dataflow.Value {
 	return list
 }
 
-func indexOf(settings []component.Setting, key string) int {
-	return slices.IndexFunc(settings, func(s component.Setting) bool { return s.Key == key })
-}
-
 // put sets a key of a record. A new one goes where the declaration has it, and not last.
 func put(record dataflow.Value, settings []component.Setting, key string, value dataflow.Value) dataflow.Value {
 	if value.IsAbsent() || !record.Get(key).IsAbsent() {
@@ -74,7 +65,7 @@ func put(record dataflow.Value, settings []component.Setting, key string, value 
 	}
 	record = record.With(key, absent)
 	at := len(record.Entries)
-	for at > 0 && indexOf(settings, record.Entries[at-1].Key) > indexOf(settings, key) {
+	for at > 0 && component.IndexOf(settings, record.Entries[at-1].Key) > component.IndexOf(settings, key) {
 		at--
 	}
 	record.Entries = slices.Insert(record.Entries, at, dataflow.Entry{Key: key, Value: value})
@@ -100,53 +91,4 @@ func tidy(record dataflow.Value, settings []component.Setting) dataflow.Value {
 		}
 	}
 	return record
-}
-
-// A problem names its place by a line. The copy of a table that is checked has
-// lines that stand for its rows and cells, far beyond those of any file.
-const firstStamp, stampsInRow = 1 << 28, 64
-
-// stamp is the line of a cell or, for the column -1, of its row.
-func stamp(row, column int) int { return firstStamp + row*stampsInRow + column + 1 }
-
-func rowOfStamp(line int) (row int, stamped bool) {
-	return (line - firstStamp) / stampsInRow, line >= firstStamp
-}
-
-func stamped(record dataflow.Value, settings []component.Setting) dataflow.Value {
-	for _, s := range settings {
-		if table := record.Get(s.Key); s.Editor == component.TableEditor && len(table.Items) > 0 {
-			table.Items = slices.Clone(table.Items)
-			for i := range table.Items {
-				row := &table.Items[i]
-				row.Line, row.Entries = stamp(i, -1), slices.Clone(row.Entries)
-				for j, entry := range row.Entries {
-					row.Entries[j].Value.Line = stamp(i, indexOf(s.Columns, entry.Key))
-				}
-			}
-			record = record.With(s.Key, table)
-		}
-	}
-	return record
-}
-
-// nearPath returns a whole path relative to a folder, if it lies in it or close by.
-func nearPath(folder, path string) string {
-	const mostSteps = 2
-	if folder == "" || !filepath.IsAbs(path) || component.HasParameter(path) {
-		return path
-	}
-	folder, _ = filepath.Abs(folder)
-	shared := folder
-	for range mostSteps + 1 {
-		if shared == filepath.Dir(shared) { // sharing the root is not being near
-			break
-		}
-		if within, err := filepath.Rel(shared, path); err == nil && filepath.IsLocal(within) {
-			relative, _ := filepath.Rel(folder, path)
-			return filepath.ToSlash(relative)
-		}
-		shared = filepath.Dir(shared)
-	}
-	return path
 }

@@ -66,7 +66,7 @@ func (w *wizard) isOwn(p job.Problem) bool {
 	switch {
 	case p.Asks == "" || p.Object != d.object.Name || p.Inside != "":
 		return false
-	case key == "connection" && indexOf(d.declared, key) < 0:
+	case key == "connection" && component.IndexOf(d.declared, key) < 0:
 		server, _ := format.CutServer(d.settings.Get("path").Text)
 		before, _ := format.CutServer(d.object.Settings.Get("path").Text)
 		_, name, _ := strings.Cut(server, "://")

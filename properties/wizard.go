@@ -3,9 +3,7 @@
 package properties
 
 import (
-	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -32,7 +30,7 @@ func ShowAt(win fyne.Window, flow *dataflow.Flow, setup Setup, object, setting s
 }
 
 func (w *wizard) showSetting(key string) {
-	if page := slices.IndexFunc(w.pages, func(p *wizardPage) bool { return indexOf(p.settings, key) >= 0 }); page >= 0 {
+	if page := slices.IndexFunc(w.pages, func(p *wizardPage) bool { return component.IndexOf(p.settings, key) >= 0 }); page >= 0 {
 		w.showPage(page)
 		if editor := w.pages[page].form.editors[key]; editor != nil {
 			w.focus(editor)
@@ -45,11 +43,8 @@ func (w *wizard) offerSought() {
 	key, editor := w.sought, w.pages[w.page].form.editors[w.sought]
 	if w.sought = ""; editor == nil || len(w.offers[key]) == 0 || !w.draft.settings.Get(key).IsAbsent() || !w.modal.IsOpen() {
 		return
-	} else if positionOf(editor).IsZero() { // a menu needs the place of its control, which has none until it is drawn
-		new(kit.Latest).Go(func(ctx context.Context, post func(func())) {
-			kit.Sleep(ctx, pause)
-			post(func() { w.sought = key; w.offerSought() })
-		})
+	} else if kit.PlaceOf(editor).IsZero() { // a menu needs the place of its control, which has none until it is drawn
+		new(kit.Latest).After(pause, func() { w.sought = key; w.offerSought() })
 	} else if e, is := w.window.Canvas().Focused().(*entry); is && slices.Contains(focusables(editor), fyne.Focusable(e)) {
 		e.TypedKey(&fyne.KeyEvent{Name: fyne.KeyDown})
 	}
@@ -99,7 +94,7 @@ const (
 func open(win fyne.Window, d *draft, setup Setup, done func(*dataflow.Flow)) *wizard {
 	options := setup.Options
 	w := &wizard{
-		desk:  &desk{window: win, folder: options.Folder, paths: d.kind.Paths, files: Pick{Extensions: d.kind.Extensions, Patterns: len(d.kind.Extensions) > 0 && d.kind.Name != "subflow", Save: d.kind.Group == component.Destinations}},
+		desk:  &desk{window: win, folder: options.Folder, paths: d.kind.Paths, files: Pick{Extensions: d.kind.Extensions, Patterns: len(d.kind.Extensions) > 0 && d.kind.Name != component.Subflow, Save: d.kind.Group == component.Destinations}},
 		draft: d, done: done, result: preview.NewResult(), join: newJoinCard(), caption: kit.NewCaption("Result"),
 		count: kit.NewText("", assets.Muted).Sized(assets.SmallSize), fault: kit.NewText("", assets.Error).Sized(assets.SmallSize).Shrinking(),
 	}
@@ -145,9 +140,9 @@ func (w *wizard) frame() fyne.CanvasObject {
 		p.step.extend(p.step, func() { w.showPage(i) })
 		steps.Add(p.step)
 	}
-	w.outputs = smallButton("", nil).WithIcon("chevron-down")
+	w.outputs = kit.NewLink("", nil).WithIcon("chevron-down")
 	w.outputs.Hide()
-	w.toResult = smallButton("Back to the result", func() { w.showAside(nil); w.check(0) })
+	w.toResult = kit.NewLink("Back to the result", func() { w.showAside(nil); w.check(0) })
 	w.toResult.Hide()
 	result := kit.Inset(8, 24, 10, 24, kit.Column(6,
 		kit.Row(16, w.caption, kit.Grow(w.fault), w.count, w.outputs, w.toResult), w.banner.Box, kit.Grow(kit.NewCard(assets.Surface, kit.Pad(2, 2, w.result)))))
@@ -164,20 +159,6 @@ func (w *wizard) frame() fyne.CanvasObject {
 	return kit.Column(0, w.header(),
 		kit.Grow(kit.Panes(kit.Inset(0, 0, 0, 1, kit.NewBox(assets.Panel, kit.Sized(190, 0, kit.Pad(8, 14, steps)))), kit.NewRule(), kit.Grow(w.stage))),
 		kit.NewRule(), footer)
-}
-
-// ToneOf returns the colour of a kind's objects: that of a source if they only bring records, and of a destination if they only take them.
-func ToneOf(kind *component.Kind) assets.Tone { return ToneWith(kind, component.Ports{}) }
-
-// ToneWith is ToneOf for an object with those ports.
-func ToneWith(kind *component.Kind, ports component.Ports) assets.Tone {
-	switch {
-	case kind.GroupWith(ports) == component.Sources, kind.Name == component.SubflowInput:
-		return assets.Source
-	case kind.Group == component.Destinations, kind.Name == component.SubflowOutput:
-		return assets.Destination
-	}
-	return assets.Transformation
 }
 
 func (w *wizard) header() fyne.CanvasObject {
@@ -212,7 +193,7 @@ func (w *wizard) showPage(index int) {
 func (w *wizard) set(key string, value dataflow.Value) {
 	w.draft.settings = w.draft.settings.With(key, value)
 	w.changed()
-	if indexOf(w.draft.kind.Settings, key) >= 0 {
+	if component.IndexOf(w.draft.kind.Settings, key) >= 0 {
 		w.releaseLayout()
 	}
 }
@@ -229,7 +210,7 @@ func (w *wizard) update() {
 	w.sync()
 	for i, p := range w.pages {
 		p.step.set(i == w.page, slices.ContainsFunc(w.problems, func(problem job.Problem) bool {
-			return problem.Level > component.Notice && indexOf(p.settings, problem.Setting) >= 0
+			return problem.Level > component.Notice && component.IndexOf(p.settings, problem.Setting) >= 0
 		}))
 	}
 	relayout(w.stage)
@@ -261,40 +242,4 @@ func (w *wizard) close() {
 	w.stop()
 	w.shelver.Cancel()
 	w.modal.Close()
-}
-
-// A step is a page's entry in the side bar.
-type step struct {
-	control
-	number          int
-	title           string
-	current, faulty bool
-}
-
-func (s *step) set(current, faulty bool) {
-	if current != s.current || faulty != s.faulty {
-		s.current, s.faulty = current, faulty
-		s.Refresh()
-	}
-}
-
-func (s *step) CreateRenderer() fyne.WidgetRenderer {
-	const height, disc = 34, 20
-	back, circle, mark := kit.NewBox(assets.Clear, nil), kit.NewBox(assets.Clear, nil), kit.NewBox(assets.Warning, nil)
-	number, title := kit.NewCaption(strconv.Itoa(s.number)), kit.NewText(s.title, assets.Ink).Shrinking()
-	back.Radius, circle.Radius, mark.Radius, number.Align = 6, disc/2, 3, fyne.TextAlignCenter
-	return kit.Render(s, func(size fyne.Size) {
-		back.Fill, circle.Fill, circle.Stroke, number.Tone, title.Tone = assets.Clear, assets.Clear, assets.Faint, assets.Muted, assets.Ink
-		if title.Style.Bold = s.current; s.current {
-			back.Fill, circle.Fill, circle.Stroke, number.Tone, title.Tone = assets.AccentSoft, assets.Accent, assets.Clear, assets.OnFill, assets.Accent
-		}
-		if back.Stroke, mark.Hidden = assets.Clear, !s.faulty; s.focused {
-			back.Stroke = assets.Accent
-		}
-		back.Resize(size)
-		kit.Place(circle, 10, (height-disc)/2, disc, disc)
-		kit.Place(number, 10, (height-disc)/2, disc, disc)
-		kit.Place(title, 18+disc, 0, size.Width-disc-20, height)
-		kit.Place(mark, size.Width-14, height/2-3, 6, 6)
-	}, func() fyne.Size { return fyne.NewSize(0, height) }, back, circle, number, title, mark)
 }

@@ -117,3 +117,9 @@ func TestAnObjectDroppedOnALinkKeepsItsMapWorking(t *testing.T) {
 		t.Error("the inserted box covers another")
 	}
 }
+
+func TestADroppedFileMayLookLikeAParameter(t *testing.T) {
+	u := newUser(t)
+	u.drop(u.write("${day} ${1}.csv", "n\n1\n"))
+	u.waitToSee("· 1 row")
+}

@@ -2,32 +2,11 @@ package ui
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 
 	"sluice/assets"
 	"sluice/canvas"
 	"sluice/dataflow/component"
 )
-
-// A command is one thing that the user can ask for. Menus, the toolbar and the
-// keys all come from the same commands.
-type command struct {
-	label    string
-	icon     string
-	tip      string // on the toolbar, if not the label
-	shortcut fyne.Shortcut
-	run      func()
-
-	enabled  func() bool       // nil for always
-	checked  func() bool       // may be nil
-	detail   func() string     // follows the label: Undo Rename
-	children func() []*command // for a submenu, in place of run
-
-	// offered, if set, stands for enabled in the menu bar, which any change closes. It is for
-	// commands that wait for something in the background. Chosen too early, they say what they need.
-	offered func() bool
-	needs   string
-}
 
 // commands is the table of all commands. In a list of them, nil is a separator.
 type commands struct {
@@ -46,16 +25,6 @@ type commands struct {
 	group, renameGroup, ungroup, extract, comments, nextProblem       *command
 	showTrace, showTests, mapField, publish, engine                   *command
 	connections, sequences, trust, memory                             *command
-}
-
-func key(name fyne.KeyName) fyne.Shortcut { return &desktop.CustomShortcut{KeyName: name} }
-
-func ctrl(name fyne.KeyName) fyne.Shortcut {
-	return &desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierShortcutDefault}
-}
-
-func ctrlShift(name fyne.KeyName) fyne.Shortcut {
-	return &desktop.CustomShortcut{KeyName: name, Modifier: fyne.KeyModifierShortcutDefault | fyne.KeyModifierShift}
 }
 
 func newCommands(d *designer) *commands {

@@ -30,14 +30,6 @@ func (e *editor) setup() properties.Setup {
 	return properties.Setup{Options: e.options(), Grant: e.grant, Recheck: e.designer.recheckAll}
 }
 
-// recheckAll follows a change that any flow may feel: of a connection, a sequence or a model.
-func (d *designer) recheckAll() {
-	for _, e := range d.editors {
-		e.proposals.Forget()
-		e.recheck()
-	}
-}
-
 func (e *editor) grant(acts ...string) {
 	e.grants.Grant(acts...)
 	if e.keepGrants(); slices.Contains(e.designer.editors, e) {

@@ -6,20 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
-	"sluice/assets"
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/job"
-	"sluice/dataflow/staged"
 	"sluice/preview"
 	"sluice/preview/act"
-	"sluice/properties"
 	"sluice/ui/kit"
 )
 
@@ -164,54 +159,16 @@ func (e *editor) act(a act.Action, s preview.Selection) {
 func (e *editor) evenOut(s preview.Selection) { e.act(act.EvenOut(*s.Profile), s) }
 
 func (e *editor) askFieldName(s preview.Selection) {
-	var modal *kit.Modal
-	name, problem := kit.NewEntry(""), kit.NewText("", assets.Error).Sized(assets.SmallSize).Shrinking()
-	accept := func() {
-		switch to := strings.TrimSpace(name.Text); {
+	kit.AskLine(e.designer.window, kit.LineQuestion{Title: "Rename " + s.Field.Name, Text: s.Field.Name, Verb: "Rename"}, func(to string) error {
+		switch {
 		case to == "":
-			problem.SetText("A field needs a name")
+			return errors.New("a field needs a name")
 		case to == s.Field.Name:
-			modal.Close()
 		case s.Layout.Index(to) >= 0:
-			problem.SetText("There is already a field named " + column.Quote(to))
+			return errors.New("there is already a field named " + column.Quote(to))
 		default:
-			modal.Close()
 			e.act(act.Rename(to), s)
 		}
-	}
-	title := kit.NewText("Rename "+s.Field.Name, assets.Ink).Sized(assets.TitleSize).Bold().Shrinking()
-	modal = kit.ShowModal(e.designer.window, kit.Column(0, kit.Inset(20, 20, 8, 20, kit.Column(8, title, name, problem)),
-		kit.Footer(kit.NewButton("Cancel", kit.Outlined, func() { modal.Close() }), kit.NewButton("Rename", kit.Primary, accept))), fyne.NewSize(420, 0))
-	modal.OnAccept = accept
-	name.SetText(s.Field.Name)
-	e.designer.window.Canvas().Focus(name)
-	name.TypedShortcut(&fyne.ShortcutSelectAll{})
-}
-
-func (e *editor) exportRows() {
-	d, name := e.designer, strings.ReplaceAll(e.previewed.String(), "/", "-")+".csv"
-	pick := properties.Pick{Title: "Export the rows", Start: filepath.Join(d.lastFolder(), name), Extensions: []string{".csv", ".xlsx", ".json", ".jsonl", ".xml", ".parquet"}, Save: true}
-	properties.PickFile(d.window, pick, func(path string) {
-		checked := e.job
-		inBackground(func() (struct{}, error) {
-			if checked != nil && slices.ContainsFunc(checked.Inputs(), func(input string) bool { return staged.Resolve(input) == staged.Resolve(path) }) {
-				return struct{}{}, errors.New("the flow reads that file; choose another name")
-			}
-			return struct{}{}, nil
-		}, func(_ struct{}, err error) {
-			if err != nil {
-				e.exported(path, 0, err)
-				return
-			}
-			d.askToReplace(path, func() { e.panels.preview.Export(path, func(rows int, err error) { e.exported(path, rows, err) }) })
-		})
+		return nil
 	})
-}
-
-func (e *editor) exported(path string, rows int, err error) {
-	if err != nil {
-		kit.Tell(e.designer.window, "Cannot export "+filepath.Base(path), kit.Sentence(err.Error()))
-		return
-	}
-	e.say("exported " + kit.Count(rows, "row") + " to " + filepath.Base(path))
 }

@@ -7,12 +7,10 @@ import (
 
 	"sluice/canvas"
 	"sluice/dataflow"
-	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/preview/act"
 	"sluice/properties"
-	"sluice/ui/kit"
 )
 
 // portsOf returns an object's ports: those that the last check found, which may
@@ -86,7 +84,7 @@ func boxOf(object *dataflow.Object, place dataflow.Place, ports component.Ports,
 	if len(object.From) >= len(ports.Inputs) {
 		box.Spare = ports.Spare
 	}
-	if isEnd(kind) {
+	if kind.IsEnd() {
 		box.Outputs = box.Outputs[1:]
 	} else if ports.Outputs[0] != "" {
 		box.Leading = len(ports.Results())
@@ -96,34 +94,6 @@ func boxOf(object *dataflow.Object, place dataflow.Place, ports component.Ports,
 		box.Mild = box.Mild && problem.Level == component.Notice
 	}
 	return box
-}
-
-// isEnd reports whether a kind's records leave the flow, so that its main output takes no link.
-func isEnd(kind *component.Kind) bool {
-	return kind.Group == component.Destinations || kind.Name == component.SubflowOutput
-}
-
-// trunkOf returns the input whose link feeds an input or a mapping group.
-func trunkOf(ports component.Ports, input string) string {
-	if len(ports.Inputs) == 0 || slices.Contains(ports.Inputs, input) || input != "" && input == ports.Spare {
-		return input
-	}
-	return ports.Inputs[0]
-}
-
-// describe words a problem for the window, where a setting goes by its label. The kind may be nil.
-func describe(problem job.Problem, kind *component.Kind) string {
-	if kind != nil && problem.Inside == "" {
-		for _, setting := range slices.Concat(kind.Settings, component.GeneralSettings, []component.Setting{component.LayoutSetting}) {
-			if setting.Key == problem.Setting {
-				return setting.Label + ": " + problem.Cause
-			}
-		}
-	}
-	if problem.Inside == "" && (problem.Setting == "from" || problem.Setting == "map") {
-		return kit.Sentence(problem.Cause)
-	}
-	return kit.Sentence(problem.Detail())
 }
 
 func pointOf(place dataflow.Place) canvas.Point {
@@ -151,120 +121,4 @@ func linksInto(object *dataflow.Object, ports component.Ports) []canvas.Link {
 		links = append(links, canvas.Link{From: anchorOf(link.From, ""), To: canvas.Anchor{Object: object.Name, Port: link.Input}})
 	}
 	return links
-}
-
-// fieldRows lists an object's fields. With one input, a field that passes through is one row with
-// a port on each side. Several inputs get a section each, as do groups and the named outputs that are read.
-func fieldRows(object *dataflow.Object, ports component.Ports, found *job.Object, read map[dataflow.Port]bool) []canvas.Field {
-	var rows []canvas.Field
-	sections := len(ports.Inputs)+len(ports.Groups) > 1
-	for _, input := range ports.Inputs {
-		if len(ports.Groups) > 0 && len(mappingsOf(object, input)) == 0 { // the groups show what matters of it
-			continue
-		}
-		arriving := arrivingFields(object, input, found.Input(input).Layout)
-		if component.Find(object.Kind).KeepsFields { // its layout applies to what arrives
-			for _, row := range object.Settings.Get(component.LayoutSetting.Key).Items {
-				if name := row.Get("name").Text; name != "" && !slices.ContainsFunc(arriving, func(f canvas.Field) bool { return f.Name == name }) {
-					arriving = append(arriving, canvas.Field{Name: name, In: true, Input: input, Vacant: true})
-				}
-			}
-		}
-		if sections && len(arriving) > 0 {
-			rows = append(rows, canvas.Field{Name: cmp.Or(input, "input"), Heading: true})
-		}
-		rows = append(rows, arriving...)
-	}
-	for _, group := range ports.Groups {
-		rows = append(rows, groupRows(object, ports, group, found.Input(group).Layout)...)
-	}
-	for _, output := range ports.Outputs {
-		if output == "" && isEnd(component.Find(object.Kind)) || output != "" && !read[dataflow.Port{Object: object.Name, Output: output}] {
-			continue
-		}
-		leaving, apart := found.Output(output).Layout, sections || output != ""
-		if apart && len(leaving) > 0 {
-			rows = append(rows, canvas.Field{Name: cmp.Or(output, "output"), Heading: true})
-		}
-		for _, field := range leaving {
-			i := slices.IndexFunc(rows, func(row canvas.Field) bool { return row.Name == field.Name })
-			if apart || i < 0 {
-				i, rows = len(rows), append(rows, canvas.Field{Name: field.Name})
-			}
-			rows[i].Type, rows[i].Out, rows[i].Output = field.Type.Kind.String(), true, output
-		}
-		if !apart {
-			rows = leavingFirst(rows, leaving)
-		}
-	}
-	return rows
-}
-
-// leavingFirst puts the fields that are handed on in their order, above those that only arrive.
-func leavingFirst(rows []canvas.Field, leaving column.Layout) []canvas.Field {
-	place := func(row canvas.Field) uint { return uint(leaving.Index(row.Name)) } // -1 comes last
-	slices.SortStableFunc(rows, func(a, b canvas.Field) int { return cmp.Compare(place(a), place(b)) })
-	if first := slices.IndexFunc(rows, func(row canvas.Field) bool { return !row.Out }); first > 0 {
-		return slices.Insert(rows, first, canvas.Field{Name: "not handed on", Heading: true})
-	}
-	return rows
-}
-
-// groupRows lists a mapping group. Where groups are stacked, each has a row for every field that any has.
-func groupRows(object *dataflow.Object, ports component.Ports, group string, layout column.Layout) []canvas.Field {
-	rows := []canvas.Field{{Name: group, Heading: true, In: true, Input: group}}
-	var listed []string
-	for _, mapping := range object.Map {
-		if !slices.Contains(alike(ports, group), mapping.Input) || slices.Contains(listed, mapping.To) {
-			continue
-		}
-		_, isFed := mappingTo(object, group, mapping.To)
-		row := arrivingField(mapping.To, group, layout)
-		row.Vacant = !isFed
-		rows, listed = append(rows, row), append(listed, mapping.To)
-	}
-	return rows
-}
-
-// alike returns an input with those whose fields are the same as its own, name for name.
-func alike(ports component.Ports, input string) []string {
-	if ports.Stacked && slices.Contains(ports.Groups, input) {
-		return ports.Groups
-	}
-	return []string{input}
-}
-
-// arrivingFields takes the names from the map if there is one, so that a broken mapping still shows.
-func arrivingFields(object *dataflow.Object, input string, layout column.Layout) []canvas.Field {
-	var names []string
-	for _, mapping := range mappingsOf(object, input) {
-		names = append(names, mapping.To)
-	}
-	if names == nil {
-		names = layout.Names()
-	}
-	rows := make([]canvas.Field, len(names))
-	for i, name := range names {
-		rows[i] = arrivingField(name, input, layout)
-	}
-	return rows
-}
-
-func arrivingField(name, input string, layout column.Layout) canvas.Field {
-	row := canvas.Field{Name: name, In: true, Input: input}
-	if at := layout.Index(name); at >= 0 {
-		row.Type = layout[at].Type.Kind.String()
-	}
-	return row
-}
-
-func mappingTo(object *dataflow.Object, input, field string) (dataflow.Mapping, bool) {
-	if i := slices.IndexFunc(object.Map, func(m dataflow.Mapping) bool { return m.Input == input && m.To == field }); i >= 0 {
-		return object.Map[i], true
-	}
-	return dataflow.Mapping{}, false
-}
-
-func mappingsOf(object *dataflow.Object, input string) []dataflow.Mapping {
-	return slices.DeleteFunc(slices.Clone(object.Map), func(m dataflow.Mapping) bool { return m.Input != input })
 }

@@ -38,7 +38,7 @@ func (e *editor) keepDraft() {
 
 // keepPending keeps the edits of an open dialog or note too, whenever they differ from the last, until pending returns nil.
 func (e *editor) keepPending(pending func() *dataflow.Flow, last *dataflow.Flow) {
-	after(&e.keeper, time.Second, func() {
+	e.keeper.After(time.Second, func() {
 		flow := pending()
 		if flow == nil {
 			e.keepDraft()

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -143,7 +142,7 @@ func (e *editor) status() string {
 	if e.said != "" {
 		parts = append(parts, e.said)
 	}
-	return strings.Join(parts, separator)
+	return strings.Join(parts, kit.Dot)
 }
 
 // options returns what a check, a preview or a run of the flow needs.
@@ -197,48 +196,6 @@ func (e *editor) changed() {
 	e.draw()
 }
 
-// affected returns a test for the objects whose records may differ between two states of a flow.
-func affected(before, after *dataflow.Flow) func(object string) bool {
-	sameParameters := (&dataflow.Flow{Parameters: before.Parameters}).SameWork(&dataflow.Flow{Parameters: after.Parameters})
-	// Linking an object's errors changes what it hands on.
-	diverts := func(flow *dataflow.Flow, name string) bool {
-		errors := dataflow.Port{Object: name, Output: component.ErrorsOutput}
-		return slices.ContainsFunc(flow.Objects, func(o *dataflow.Object) bool { return slices.Contains(o.Sources(), errors) })
-	}
-	known := map[string]bool{}
-	var differs func(string) bool
-	differs = func(name string) bool {
-		if _, ok := known[name]; !ok {
-			object := after.Object(name)
-			known[name] = !sameParameters || object == nil || object != before.Object(name) || diverts(before, name) != diverts(after, name) ||
-				slices.ContainsFunc(object.Sources(), func(port dataflow.Port) bool { return differs(port.Object) })
-		}
-		return known[name]
-	}
-	return differs
-}
-
-// check finds the flow's problems and fields: at once from samples, and then from whole files.
-func (e *editor) check() {
-	flow, options := e.flow(), e.onEngine()
-	e.checker.Go(func(ctx context.Context, post func(func())) {
-		for _, options.Sample = range []bool{true, false} {
-			checked := job.Check(ctx, flow, options)
-			post(func() { e.checked(checked) })
-			if !checked.Sampled || ctx.Err() != nil {
-				return
-			}
-		}
-	})
-}
-
-func (e *editor) checked(result *job.Job) {
-	e.job = result
-	e.panels.showProblems(result.Problems)
-	e.offerConsent()
-	e.draw()
-}
-
 func (e *editor) draw() {
 	e.isSubflow = e.isSubflow || hasSubflowEnds(e.flow())
 	if e.callBar.show(e.caller()) {
@@ -271,7 +228,7 @@ func (e *editor) ShowProblems(object string) {
 
 // ShowMenu implements canvas.Owner.
 func (e *editor) ShowMenu(at canvas.Point) {
-	c, place := e.designer.commands, placeOf(e.view).AddXY(at.X, at.Y)
+	c, place := e.designer.commands, kit.PlaceOf(e.view).AddXY(at.X, at.Y)
 	_, isNote := e.selectedNote()
 	switch link, isLink := e.view.Board.SelectedLink(); {
 	case isNote:
@@ -297,6 +254,8 @@ func (e *editor) ShowMenu(at canvas.Point) {
 
 // pointAt returns the point of the diagram at a place of the window.
 func (e *editor) pointAt(place fyne.Position) canvas.Point {
-	inside := place.Subtract(placeOf(e.view))
+	inside := place.Subtract(kit.PlaceOf(e.view))
 	return e.view.Board.Camera.ToDiagram(canvas.Point{X: inside.X, Y: inside.Y})
 }
+
+func (e *editor) hasFile() bool { return e.doc.Path() != "" }

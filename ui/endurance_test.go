@@ -16,6 +16,7 @@ import (
 
 	"sluice/canvas"
 	"sluice/dataflow"
+	"sluice/ui/kit"
 	"sluice/ui/kit/kittest"
 )
 
@@ -38,7 +39,7 @@ func oneOf[T any](m monkey, choices ...T) T { return choices[m.IntN(len(choices)
 // spot is a place on the canvas, most often an object's header, field or port.
 func (m monkey) spot() fyne.Position {
 	view, objects := m.current.view, m.current.flow().Objects
-	at := placeOf(view).AddXY(m.Float32()*view.Size().Width, m.Float32()*view.Size().Height)
+	at := kit.PlaceOf(view).AddXY(m.Float32()*view.Size().Width, m.Float32()*view.Size().Height)
 	if len(objects) == 0 || m.IntN(4) == 0 {
 		return at
 	}
@@ -47,7 +48,7 @@ func (m monkey) spot() fyne.Position {
 	if point, shown := view.Board.Place(canvas.Anchor{Object: name, Field: oneOf(m, "", "", "id", "name")}, m.IntN(2) == 0); shown && m.IntN(3) > 0 {
 		near = m.onCanvas(point)
 	}
-	if within := near.Subtract(placeOf(view)); min(within.X, within.Y) < 0 || within.X >= view.Size().Width || within.Y >= view.Size().Height {
+	if within := near.Subtract(kit.PlaceOf(view)); min(within.X, within.Y) < 0 || within.X >= view.Size().Width || within.Y >= view.Size().Height {
 		return at
 	}
 	return near

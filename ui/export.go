@@ -2,9 +2,11 @@ package ui
 
 import (
 	"bytes"
+	"errors"
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -37,8 +39,7 @@ func (d *designer) askToReplace(path string, write func()) {
 			write()
 			return
 		}
-		kit.Ask(d.window, "Replace "+filepath.Base(path)+"?", "That file exists already in "+filepath.Dir(path)+".",
-			kit.Answer{Label: "Cancel", Look: kit.Primary}, kit.Answer{Label: "Replace", Look: kit.Danger, Chosen: write})
+		kit.AskToReplace(d.window, path, write)
 	})
 }
 
@@ -76,4 +77,32 @@ func (e *editor) exportTo(path string) {
 		}
 		e.say("exported " + name)
 	})
+}
+
+func (e *editor) exportRows() {
+	d, name := e.designer, strings.ReplaceAll(e.previewed.String(), "/", "-")+".csv"
+	pick := properties.Pick{Title: "Export the rows", Start: filepath.Join(d.lastFolder(), name), Extensions: []string{".csv", ".xlsx", ".json", ".jsonl", ".xml", ".parquet"}, Save: true}
+	properties.PickFile(d.window, pick, func(path string) {
+		checked := e.job
+		inBackground(func() (struct{}, error) {
+			if checked != nil && slices.ContainsFunc(checked.Inputs(), func(input string) bool { return staged.Resolve(input) == staged.Resolve(path) }) {
+				return struct{}{}, errors.New("the flow reads that file; choose another name")
+			}
+			return struct{}{}, nil
+		}, func(_ struct{}, err error) {
+			if err != nil {
+				e.exported(path, 0, err)
+				return
+			}
+			d.askToReplace(path, func() { e.panels.preview.Export(path, func(rows int, err error) { e.exported(path, rows, err) }) })
+		})
+	})
+}
+
+func (e *editor) exported(path string, rows int, err error) {
+	if err != nil {
+		kit.Tell(e.designer.window, "Cannot export "+filepath.Base(path), kit.Sentence(err.Error()))
+		return
+	}
+	e.say("exported " + kit.Count(rows, "row") + " to " + filepath.Base(path))
 }

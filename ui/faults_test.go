@@ -21,7 +21,7 @@ type lab struct {
 const labFlow, labTransactions, labCustomers = "regional.flow", "transactions.txt", "customers.xlsx"
 
 // TestTheFourFaults plants each of the summary's usual faults, and finds and fixes
-// it from the preview and the join check. docs/troubleshooting.md has its screenshots.
+// it from the preview and the join check. docs/troubleshooting.md has its pictures.
 func TestTheFourFaults(t *testing.T) {
 	want, err := os.ReadFile("testdata/regional_approved_totals.csv")
 	if err != nil {
@@ -132,12 +132,12 @@ func tooFewRegions(l *lab) {
 	l.waitToSee("Showing")
 	l.keys("Down", "ctrl+shift+t")
 	l.waitToSee("is dropped by Joined: it has no match")
-	l.screenshot("dropped")
+	l.picture("dropped", l.work())
 	l.tap("Close")
 
 	l.choose("Joined", "Properties…")
 	l.waitToSee("92 rows would match but for leading zeros")
-	l.screenshot("near-misses")
+	l.picture("near-misses", l.look().Card)
 	l.tap("Insert Cleanse")
 	l.waitToSee("1,000 of 1,000 match")
 	l.tap("OK")
@@ -156,17 +156,17 @@ func inflatedTotals(l *lab) {
 	l.test()
 	l.keys("F5")
 	l.waitToSee("Customers has 1,500 records, and had 1,000 in the last run.")
-	l.screenshot("last-run")
+	l.picture("last-run", l.panel().from(l.find("OUTPUT").Min.SubtractXY(14, 7)))
 	l.selectObject("Joined", "1,")
 	l.waitToSee("multiplied")
-	l.screenshot("multiplied")
+	l.picture("multiplied", l.panel())
 
 	l.choose("Joined", "Properties…")
 	l.waitToSee("keys repeat on the right")
 	l.tap("Show Rows")
 	l.waitToSee("Right rows whose key repeats First 200 rows")
 	l.waitToSee("Join check all rows")
-	l.screenshot("repeated-keys")
+	l.picture("repeated-keys", l.look().Card.from(l.find("Join check").Min.SubtractXY(38, 16)))
 	l.tap("Insert Distinct")
 	l.waitToSee("OK also adds Distinct Keys")
 	l.tap("OK")
@@ -182,12 +182,12 @@ func splitRegions(l *lab) {
 	l.rightClick(l.find("SAO   PAULO", l.inPanel).centre())
 	l.tap("Where Did This Row Come From?")
 	l.waitToSee("source rows")
-	l.screenshot("sources")
+	l.picture("sources", l.work())
 	l.tap("Clean", l.inPanel)
 	l.waitToSee("Clean · 1,000 rows")
 	l.tap("≈ lookalikes", func(s sight) bool { return s.Min.X > l.find("region", l.inPanel).Min.X })
 	l.waitToSee("These differ only in case, spaces or accents")
-	l.screenshot("lookalikes")
+	l.picture("lookalikes", l.look().Card)
 	l.tap("Even Out the Spelling")
 	l.waitToSee("Cleanse · 1,000 rows")
 	l.waitToSee("4 distinct")
@@ -198,11 +198,11 @@ func strayField(l *lab) {
 	const sum = "      - {field: amount_number, function: sum, as: total_amount}\n"
 	l.plant(nil, sum, sum+"      - {field: status, function: count, as: orders}\n", "[sales_region, approved_total]", "[sales_region, orders, approved_total]")
 	l.test()
-	l.screenshot("differences")
+	l.picture("differences", l.panel().cutTo(800, 120))
 	l.tap("Output", l.inPanel)
 	l.waitToSee("Output · 4 rows")
 	l.rightClick(l.find("orders", l.inPanel).centre())
-	l.screenshot("remove-field")
+	l.picture("remove-field", l.panel().cutTo(700, 320))
 	l.tap("Remove Field")
 	l.waitToSee("changed Final")
 }

@@ -5,14 +5,12 @@ package ui
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"sluice/canvas"
 	"sluice/dataflow"
 	"sluice/dataflow/component"
 	"sluice/dataflow/job"
-	"sluice/preview/act"
 )
 
 // FieldSelected implements canvas.Owner.
@@ -42,15 +40,6 @@ func (e *editor) selectNextField(step int) {
 		board.Camera.Reveal(board.NameArea(next))
 		board.SelectField(next)
 	}
-}
-
-// stepAlong returns the item some steps from another, and round. From one that is not there, it starts at an end.
-func stepAlong[T comparable](items []T, from T, step int) T {
-	at := slices.Index(items, from)
-	if at < 0 && step < 0 {
-		at = 0
-	}
-	return items[(at+step+len(items))%len(items)]
 }
 
 func (e *editor) editName(of canvas.FieldAt, name string, rename func(to string) error) {
@@ -101,33 +90,4 @@ func (e *editor) renameField(field canvas.FieldAt) {
 		})
 		return nil
 	})
-}
-
-// withNewPlaced makes room in their links for the objects that an edit has added, and not just renamed.
-func (e *editor) withNewPlaced(edited *dataflow.Flow, renamed ...string) *dataflow.Flow {
-	added := slices.DeleteFunc(slices.Clone(edited.Objects), func(o *dataflow.Object) bool {
-		return e.flow().Object(o.Name) != nil || slices.Contains(renamed, o.Name)
-	})
-	if len(added) > 0 {
-		edited = edited.WithPlaces(e.laidOut)
-	}
-	for _, object := range slices.Backward(added) { // until its turn, each moves aside with what it feeds
-		if readers := act.Readers(edited, dataflow.Port{Object: object.Name}); len(readers) > 0 {
-			edited = movedTo(edited, map[string]canvas.Point{object.Name: pointOf(edited.Canvas[readers[0].Name])})
-		}
-	}
-	for _, object := range added {
-		edited = e.withRoomAfter(edited, object.From[0].From, object.Name)
-	}
-	return edited
-}
-
-// withRoomAfter is withRoomFor, for an object that all the readers of a port now read through.
-func (e *editor) withRoomAfter(flow *dataflow.Flow, from dataflow.Port, object string) *dataflow.Flow {
-	flow = movedTo(flow, map[string]canvas.Point{object: pointOf(flow.Canvas[from.Object]).Add(canvas.Point{X: canvas.ColumnStep})})
-	link := canvas.Link{From: anchorOf(from, ""), To: anchorOf(from, "")}
-	if readers := act.Readers(flow, dataflow.Port{Object: object}); len(readers) > 0 {
-		link.To.Object = slices.MinFunc(readers, func(a, b *dataflow.Object) int { return flow.Canvas[a.Name].X - flow.Canvas[b.Name].X }).Name
-	}
-	return e.withRoomFor(flow, object, link)
 }

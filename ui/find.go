@@ -8,6 +8,7 @@ import (
 	"sluice/dataflow"
 	"sluice/dataflow/component"
 	"sluice/properties"
+	"sluice/ui/kit"
 )
 
 // find searches the flow, and jumps to each result as it is marked.
@@ -16,7 +17,7 @@ func (e *editor) find() {
 		e.sought = query
 		return e.found(query)
 	}}
-	f.show(placeOf(e.view).AddXY(e.view.Size().Width-finderWidth-12, 10), "Find by name, kind, field or setting", "")
+	f.show(kit.PlaceOf(e.view).AddXY(e.view.Size().Width-finderWidth-12, 10), "Find by name, kind, field or setting", "")
 }
 
 // findNext goes on to the result after the selected one.

@@ -73,7 +73,7 @@ func (f *finder) mark(index int) {
 	}
 	foot := "Nothing matches"
 	if len(f.offers) > 0 {
-		foot = fmt.Sprintf("%d of %d%s↑ ↓ and Enter", f.marked+1, len(f.offers), separator)
+		foot = fmt.Sprintf("%d of %d%s↑ ↓ and Enter", f.marked+1, len(f.offers), kit.Dot)
 	}
 	f.rows.Objects = append(f.rows.Objects, kit.Pad(8, 4, kit.NewText(foot, assets.Muted).Sized(assets.CaptionSize)))
 	kit.Place(f.card, f.place.X, f.place.Y, finderWidth, f.card.MinSize().Height)

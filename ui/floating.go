@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -37,23 +36,9 @@ func (f *floating) put(slot *fyne.CanvasObject, object fyne.CanvasObject) fyne.S
 
 // move puts an object at a place of the window, or as near as it fits.
 func (f *floating) move(object fyne.CanvasObject, to fyne.Position) {
-	to = to.Subtract(placeOf(f.layer))
+	to = to.Subtract(kit.PlaceOf(f.layer))
 	object.Move(fyne.NewPos(float32(int(max(min(to.X, f.layer.Size().Width-object.Size().Width-6), 6))), float32(int(to.Y))))
 	f.layer.Refresh()
-}
-
-func placeOf(object fyne.CanvasObject) fyne.Position {
-	return fyne.CurrentApp().Driver().AbsolutePositionForObject(object)
-}
-
-func after(timer *kit.Latest, delay time.Duration, do func()) {
-	timer.Go(func(ctx context.Context, post func(func())) {
-		select {
-		case <-time.After(delay):
-			post(do)
-		case <-ctx.Done():
-		}
-	})
 }
 
 func raised(fill assets.Tone, content fyne.CanvasObject) *kit.Box {
@@ -64,14 +49,14 @@ func raised(fill assets.Tone, content fyne.CanvasObject) *kit.Box {
 
 // showTip explains an object once the pointer has rested on it.
 func (f *floating) showTip(below fyne.CanvasObject, text, keys string) {
-	after(&f.tipTimer, 600*time.Millisecond, func() {
+	f.tipTimer.After(600*time.Millisecond, func() {
 		row := kit.Row(10, kit.NewText(text, assets.Ink).Sized(assets.SmallSize))
 		if keys != "" {
 			row.Add(kit.NewText(keys, assets.Muted).Sized(assets.CaptionSize))
 		}
-		size, at := f.put(&f.tip, raised(assets.Surface, kit.Pad(9, 5, row))), placeOf(below).AddXY(0, below.Size().Height+6)
-		if at.Y+size.Height > placeOf(f.layer).Y+f.layer.Size().Height {
-			at.Y = placeOf(below).Y - size.Height - 6
+		size, at := f.put(&f.tip, raised(assets.Surface, kit.Pad(9, 5, row))), kit.PlaceOf(below).AddXY(0, below.Size().Height+6)
+		if at.Y+size.Height > kit.PlaceOf(f.layer).Y+f.layer.Size().Height {
+			at.Y = kit.PlaceOf(below).Y - size.Height - 6
 		}
 		f.move(f.tip, at)
 	})
@@ -86,8 +71,8 @@ func (f *floating) hideTip() {
 func (f *floating) refuse(over fyne.CanvasObject, reason error) {
 	text := kit.Fit(kit.Sentence(reason.Error()), over.Size().Width-80, assets.TextSize, fyne.TextStyle{})
 	size := f.put(&f.notice, raised(assets.ErrorSoft, kit.Pad(12, 8, kit.Row(8, kit.NewIcon("error", assets.Error), kit.NewText(text, assets.Ink)))))
-	f.move(f.notice, placeOf(over).AddXY((over.Size().Width-size.Width)/2, over.Size().Height-size.Height-12))
-	after(&f.noticeTimer, 6*time.Second, f.hideNotice)
+	f.move(f.notice, kit.PlaceOf(over).AddXY((over.Size().Width-size.Width)/2, over.Size().Height-size.Height-12))
+	f.noticeTimer.After(6*time.Second, f.hideNotice)
 }
 
 func (f *floating) hideNotice() { f.put(&f.notice, nil) }

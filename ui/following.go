@@ -6,21 +6,10 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"sluice/dataflow"
 	"sluice/dataflow/job"
-	"sluice/ui/kit"
 )
-
-// afterDialogs does something once no dialog is open, since OK replaces the flow by the dialog's copy.
-func (d *designer) afterDialogs(do func()) {
-	if _, isOpen := d.window.Canvas().Overlays().Top().(*kit.Modal); isOpen {
-		after(new(kit.Latest), 100*time.Millisecond, func() { d.afterDialogs(do) })
-		return
-	}
-	do()
-}
 
 // A slowEdit works in the background, and calls finish.
 type slowEdit struct {

@@ -11,6 +11,7 @@ import (
 
 	"sluice/canvas"
 	"sluice/dataflow"
+	"sluice/ui/kit"
 	"sluice/ui/kit/kittest"
 )
 
@@ -102,7 +103,7 @@ func (u *user) tap(text string) { u.Helper(); u.Click(u.at(text)) }
 // onCanvas returns the place in the window of a point of the diagram.
 func (d *designer) onCanvas(point canvas.Point) fyne.Position {
 	on := d.current.view.Board.Camera.ToScreen(point)
-	return placeOf(d.current.view).AddXY(on.X, on.Y)
+	return kit.PlaceOf(d.current.view).AddXY(on.X, on.Y)
 }
 
 func (u *user) port(anchor canvas.Anchor, output bool) fyne.Position {

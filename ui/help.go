@@ -30,7 +30,7 @@ var gestures = [][2]string{
 }
 
 func (d *designer) showHelp() {
-	rows := kit.Column(9, kit.Inset(0, 0, 4, 0, kit.NewText("Pointer and keys", assets.Ink).Sized(assets.TitleSize).Bold()))
+	rows := kit.Column(9, kit.Inset(0, 0, 4, 0, kit.NewTitle("Pointer and keys")))
 	for _, gesture := range gestures {
 		rows.Add(kit.Row(0, kit.Sized(210, 0, kit.NewText(gesture[0], assets.Ink)), kit.NewText(gesture[1], assets.Muted)))
 	}

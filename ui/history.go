@@ -77,7 +77,7 @@ func showRuns(window fyne.Window, flow string, runs []history.Run) {
 	}
 	list.Follows = true
 	list.Set(rows...)
-	title := kit.NewText("Runs of "+flow, assets.Ink).Sized(assets.TitleSize).Bold().Shrinking()
+	title := kit.NewTitle("Runs of " + flow).Shrinking()
 	kit.ShowReport(window, kit.Column(0, kit.Inset(16, 20, 14, 20, title), kit.NewRule(),
 		kit.Grow(kit.Pad(1, 0, kit.Panes(kit.Sized(280, 0, list), kit.NewRule(), kit.Grow(details))))), fyne.NewSize(960, 620))
 	choose(0)
@@ -89,16 +89,16 @@ func runDetails(runs []history.Run, i int) fyne.CanvasObject {
 		facts.Add(kit.Row(8, kit.Sized(80, 0, kit.NewCaption(caption)), kit.Sized(130, 0, kit.NewText(name, assets.Ink).Shrinking()), kit.Grow(kit.NewText(text, assets.Muted).Shrinking())))
 	}
 	_, _, word := lookOf(run.Status)
-	add("Run", word, strings.Join([]string{kit.Seconds(run.Seconds), kit.Count(run.Errors, "error"), kit.Count(run.Warnings, "warning")}, separator))
+	add("Run", word, strings.Join([]string{kit.Seconds(run.Seconds), kit.Count(run.Errors, "error"), kit.Count(run.Warnings, "warning")}, kit.Dot))
 	for _, name := range slices.Sorted(maps.Keys(run.Parameters)) {
 		add("Parameter", name, run.Parameters[name])
 	}
 	for _, input := range run.Inputs {
 		parts := []string{input.Path, kit.Count(input.Records, "record"), input.System}
 		if input.System == "" {
-			parts = []string{filepath.Base(input.Path), parts[1], size(input.Size), filepath.Dir(input.Path)}
+			parts = []string{filepath.Base(input.Path), parts[1], kit.Bytes(input.Size), filepath.Dir(input.Path)}
 		}
-		add("Input", input.Object, strings.Join(parts, separator))
+		add("Input", input.Object, strings.Join(parts, kit.Dot))
 	}
 	if run.Aftermath != "" {
 		facts.Add(kit.Sized(0, 72, notice("warning", assets.Warning, assets.WarningSoft, run.Aftermath)))

@@ -125,3 +125,14 @@ func TestEveryStopOfAMessageIsAButton(t *testing.T) {
 		t.Error("the first stop does not copy the message")
 	}
 }
+
+func TestLeftGoesBackToTheRowOfTheSubmenu(t *testing.T) {
+	u := newUser(t)
+	u.openFlow(shortFlow)
+	u.shortcut(ctrl(fyne.KeyLeftBracket))
+	u.fromMenu("Link")
+	u.press(fyne.KeyLeft)
+	if marked := u.Canvas.Focused().(*popup).active.command.label; marked != "Link From" {
+		t.Errorf("the mark is on %s", marked)
+	}
+}

@@ -9,10 +9,6 @@ import (
 	"sluice/ui/kit"
 )
 
-func (c *command) isEnabled() bool { return c.enabled == nil || c.enabled() }
-
-func (c *command) isOffered() bool { return c.offered != nil && c.offered() }
-
 // invoke runs a command, if it may run now. Fyne fires a menu's shortcuts even
 // when they are disabled, behind a dialog, or meant for the text being typed.
 func (d *designer) invoke(c *command) {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"runtime/debug"
 
-	"github.com/dustin/go-humanize"
-
 	"sluice/dataflow/engine"
 	"sluice/ui/kit"
 )
@@ -14,7 +12,7 @@ import (
 func (d *designer) chooseMemory() {
 	kit.AskLine(d.window, kit.LineQuestion{
 		Title: "Memory", Message: "Beyond this much, runs and previews go on in temporary files.",
-		Text: d.prefs.memory(), Placeholder: humanize.Bytes(uint64(engine.DefaultMemory())),
+		Text: d.prefs.memory(), Placeholder: kit.Bytes(engine.DefaultMemory()),
 		Hint: "A size such as 500MB. Left empty, it is half of this machine's memory.",
 	}, func(text string) error {
 		err := useMemory(text)

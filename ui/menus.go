@@ -79,34 +79,3 @@ func sameMenu(a, b *fyne.Menu) bool {
 		return a.Label == b.Label && a.Disabled == b.Disabled && a.Checked == b.Checked && sameMenu(a.ChildMenu, b.ChildMenu)
 	})
 }
-
-func (c *command) title() string {
-	if c.detail != nil && c.isEnabled() {
-		return strings.TrimSpace(c.label + " " + c.detail())
-	}
-	return c.label
-}
-
-// keys writes a command's shortcut as a keyboard shows it.
-func (c *command) keys() string {
-	shortcut, ok := c.shortcut.(fyne.KeyboardShortcut)
-	if !ok {
-		return ""
-	}
-	var parts []string
-	for _, modifier := range []struct {
-		held fyne.KeyModifier
-		name string
-	}{{fyne.KeyModifierControl, "Ctrl"}, {fyne.KeyModifierSuper, "Cmd"}, {fyne.KeyModifierShift, "Shift"}} {
-		if shortcut.Mod()&modifier.held != 0 {
-			parts = append(parts, modifier.name)
-		}
-	}
-	name := string(shortcut.Key())
-	if caption, ok := keyCaptions[shortcut.Key()]; ok {
-		name = caption
-	}
-	return strings.Join(append(parts, name), "+")
-}
-
-var keyCaptions = map[fyne.KeyName]string{fyne.KeyReturn: "Enter", fyne.KeyDelete: "Del", fyne.KeyPageUp: "PgUp", fyne.KeyPageDown: "PgDn"}

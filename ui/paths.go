@@ -109,17 +109,6 @@ func withPathsIn(record dataflow.Value, settings []component.Setting, change fun
 	return record
 }
 
-// nearTo shortens a whole path that lies within a folder, or within one at most two steps above it.
-func nearTo(folder, path string) string {
-	for _, up := range []string{".", "..", "../.."} {
-		shared := filepath.Join(folder, up)
-		if within := relativeWithin(shared)(path); within != path && shared != filepath.Dir(shared) { // sharing the root is not being near
-			return movedBetween(shared, folder)(within)
-		}
-	}
-	return path
-}
-
 // nameAfter returns the name for an object that reads a path.
 func nameAfter(path, otherwise string) string {
 	file := strings.TrimSuffix(filepath.Base(path), ".gz")

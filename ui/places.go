@@ -6,6 +6,7 @@ import (
 
 	"sluice/canvas"
 	"sluice/dataflow"
+	"sluice/preview/act"
 )
 
 // placed returns the flow with a place for every object, ready for an edit of the canvas.
@@ -134,4 +135,50 @@ func (e *editor) reveal(names ...string) {
 		e.view.Board.Camera.Reveal(e.view.Board.Bounds(names[0]))
 		e.view.Board.Select(names...)
 	}
+}
+
+// withRoomFor moves an inserted object clear of the start of its link, and all from the link's end on clear of it.
+func (e *editor) withRoomFor(flow *dataflow.Flow, object string, link canvas.Link) *dataflow.Flow {
+	from, to, at := pointOf(flow.Canvas[link.From.Object]), pointOf(flow.Canvas[link.To.Object]), pointOf(flow.Canvas[object])
+	places := map[string]canvas.Point{}
+	if to.X > from.X && (at.X < from.X+canvas.ColumnStep-3*canvas.Grid || at.X > to.X-canvas.ColumnStep+3*canvas.Grid) {
+		at.X = from.X + canvas.ColumnStep
+		for name, place := range flow.Canvas {
+			if shift := at.X + canvas.ColumnStep - to.X; shift > 0 && float32(place.X) >= to.X {
+				places[name] = pointOf(place).Add(canvas.Point{X: shift})
+			}
+		}
+	}
+	places[object] = at
+	flow = movedTo(flow, places)
+	return movedTo(flow, canvas.MakeRoom(diagramOf(flow, e.job), object))
+}
+
+// withNewPlaced makes room in their links for the objects that an edit has added, and not just renamed.
+func (e *editor) withNewPlaced(edited *dataflow.Flow, renamed ...string) *dataflow.Flow {
+	added := slices.DeleteFunc(slices.Clone(edited.Objects), func(o *dataflow.Object) bool {
+		return e.flow().Object(o.Name) != nil || slices.Contains(renamed, o.Name)
+	})
+	if len(added) > 0 {
+		edited = edited.WithPlaces(e.laidOut)
+	}
+	for _, object := range slices.Backward(added) { // until its turn, each moves aside with what it feeds
+		if readers := act.Readers(edited, dataflow.Port{Object: object.Name}); len(readers) > 0 {
+			edited = movedTo(edited, map[string]canvas.Point{object.Name: pointOf(edited.Canvas[readers[0].Name])})
+		}
+	}
+	for _, object := range added {
+		edited = e.withRoomAfter(edited, object.From[0].From, object.Name)
+	}
+	return edited
+}
+
+// withRoomAfter is withRoomFor, for an object that all the readers of a port now read through.
+func (e *editor) withRoomAfter(flow *dataflow.Flow, from dataflow.Port, object string) *dataflow.Flow {
+	flow = movedTo(flow, map[string]canvas.Point{object: pointOf(flow.Canvas[from.Object]).Add(canvas.Point{X: canvas.ColumnStep})})
+	link := canvas.Link{From: anchorOf(from, ""), To: anchorOf(from, "")}
+	if readers := act.Readers(flow, dataflow.Port{Object: object}); len(readers) > 0 {
+		link.To.Object = slices.MinFunc(readers, func(a, b *dataflow.Object) int { return flow.Canvas[a.Name].X - flow.Canvas[b.Name].X }).Name
+	}
+	return e.withRoomFor(flow, object, link)
 }

@@ -42,7 +42,7 @@ func (p *popup) open(at fyne.Position, back float32, commands []*command) {
 			column.Add(kit.Pad(4, 4, kit.NewRule()))
 			continue
 		}
-		row := &popupRow{popup: p, command: c, level: len(p.levels)}
+		row := &popupRow{popup: p, command: c, level: len(p.levels), opener: p.active}
 		row.ExtendBaseWidget(row)
 		column.Add(row)
 		if c.isEnabled() {
@@ -113,28 +113,22 @@ func (p *popup) TypedKey(event *fyne.KeyEvent) {
 		p.step(1)
 	case name == fyne.KeyUp:
 		p.step(-1)
-	case len(name) == 1, name == fyne.KeySpace, name == desktop.KeyShiftLeft, name == desktop.KeyShiftRight: // a character follows
+	case len(name) == 1, name == fyne.KeySpace, kit.IsShift(event): // a character follows
 	case name == fyne.KeyBackspace: // mends a typing error, and must not delete the selection
 		p.typed = ""
 	case p.active == nil:
 		p.close()
 		p.designer.typedKey(event)
-	case name == fyne.KeyReturn, name == fyne.KeyEnter, name == fyne.KeyRight && p.active.command.children != nil:
+	case kit.IsEnter(event), name == fyne.KeyRight && p.active.command.children != nil:
 		p.choose(p.active)
 	case name == fyne.KeyLeft && p.active.level > 0:
-		p.activate(p.levels[p.active.level-1][0])
+		p.activate(p.active.opener)
 	}
 }
 
 func (p *popup) step(by int) {
-	rows, next := p.rows(), min(by, 0)
-	for i, row := range rows {
-		if row == p.active {
-			next = i + by
-		}
-	}
-	if len(rows) > 0 {
-		p.activate(rows[(next+len(rows))%len(rows)])
+	if rows := p.rows(); len(rows) > 0 {
+		p.activate(stepAlong(rows, p.active, by))
 	}
 }
 
@@ -145,6 +139,7 @@ type popupRow struct {
 	popup   *popup
 	command *command
 	level   int
+	opener  *popupRow // of its submenu; nil at the first level
 }
 
 func (r *popupRow) Tapped(*fyne.PointEvent) {

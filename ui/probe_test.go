@@ -13,6 +13,7 @@ import (
 
 	"sluice/canvas"
 	"sluice/dataflow/cli"
+	"sluice/ui/kit"
 	"sluice/ui/kit/kittest"
 )
 
@@ -40,6 +41,7 @@ type screen struct {
 	Texts   []sight
 	Entries []sight
 	Canvas  sight
+	Card    sight // of the dialog
 	Boxes   map[string]sight
 	Ports   map[string]fyne.Position // "Joined>" for an output, ">Joined/left" for an input
 }
@@ -105,6 +107,10 @@ func (d *designer) look() screen {
 			seen.Texts = append(seen.Texts, found)
 		case interface{ SelectedText() string }:
 			seen.Entries = append(seen.Entries, found)
+		case *kit.Box:
+			if object.Radius == kit.ModalRadius && object.Raised {
+				seen.Card = found
+			}
 		case *canvas.View:
 			seen.Canvas = found
 		}

@@ -55,9 +55,8 @@ func newProgress(e *editor) *progress {
 	p := &progress{
 		editor: e, icon: container.NewStack(), results: kit.NewList(), tracking: newTracking(),
 		headline: kit.NewText("", assets.Ink).Bold(), detail: kit.NewText("", assets.Muted).Shrinking(),
-		stop: kit.NewButton("Stop", kit.Danger, e.stop),
+		stop: kit.NewButton("Stop", kit.Danger, e.stop).Smaller(),
 	}
-	p.stop.Small = true
 	p.bar = kit.NewMeter(0, assets.Accent, assets.Rule)
 	p.figures, p.page = []fyne.CanvasObject{p.tracking.content, nil, nil}, container.NewStack()
 	p.tabs = kit.NewTabs(func(int) { p.showFigures() })
@@ -144,9 +143,9 @@ func summary(report *job.Report) string {
 		}
 	}
 	if report.Spilled > 0 {
-		parts = append(parts, humanize.Bytes(uint64(report.Spilled))+" spilled to disk")
+		parts = append(parts, kit.Bytes(report.Spilled)+" spilled to disk")
 	}
-	return strings.Join(parts, separator)
+	return strings.Join(parts, kit.Dot)
 }
 
 // hasAftermath reports whether anything lasts, or may, of a run that did not succeed.
@@ -198,9 +197,9 @@ func (p *progress) writtenFile(file job.File, phased bool) fyne.CanvasObject {
 	name := kit.Fit(filepath.Base(file.Path), 260, assets.TextSize, fyne.TextStyle{})
 	open := kit.NewButton(name, kit.Linked, func() { p.editor.openOutside(file.Path) }).WithIcon("file")
 	folder := kit.NewButton("Show folder", kit.Linked, func() { p.editor.openOutside(filepath.Dir(file.Path)) })
-	facts := kit.Count(file.Records, "record") + separator
+	facts := kit.Count(file.Records, "record") + kit.Dot
 	if phased {
-		facts += fmt.Sprint("phase ", file.Phase, separator)
+		facts += fmt.Sprint("phase ", file.Phase, kit.Dot)
 	}
 	if file.System != "" {
 		name := kit.NewText(kit.Fit(file.Path, 320, assets.TextSize, fyne.TextStyle{}), assets.Ink)

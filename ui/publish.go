@@ -48,7 +48,7 @@ func (e *editor) showPublishing() {
 	}
 	p.button = kit.NewButton("Publish", kit.Primary, p.store)
 	p.button.SetEnabled(false)
-	title := kit.NewText("Publish "+e.title(), assets.Ink).Sized(assets.TitleSize).Bold().Shrinking()
+	title := kit.NewTitle("Publish " + e.title()).Shrinking()
 	p.modal = kit.ShowModal(e.designer.window, kit.Column(0,
 		kit.Inset(16, 20, 14, 20, kit.Column(6, title, p.verdict)), kit.NewRule(),
 		kit.Grow(container.NewVScroll(kit.Pad(12, 6, p.rows))), kit.NewRule(),

@@ -98,3 +98,12 @@ func (e *editor) selectNextLink() {
 	board.Camera.Reveal(board.Bounds(next.To.Object))
 	board.SelectLink(next)
 }
+
+// stepAlong returns the item some steps from another, and round. From one that is not there, it starts at an end.
+func stepAlong[T comparable](items []T, from T, step int) T {
+	at := slices.Index(items, from)
+	if at < 0 && step < 0 {
+		at = 0
+	}
+	return items[(at+step+len(items))%len(items)]
+}

@@ -38,7 +38,7 @@ func newStartPage(d *designer) *startPage {
 	p.search.OnChanged = func(string) { p.listExamples() }
 	p.listExamples()
 	own := kit.Sized(380, 0, kit.Column(26, heading, actions, section("RECENT", p.recent)))
-	title := kit.NewText("Examples", assets.Ink).Sized(assets.TitleSize).Bold()
+	title := kit.NewTitle("Examples")
 	gallery := kit.Column(12, kit.Inset(0, 14, 0, 0, kit.Row(12, kit.Grow(title), kit.Sized(220, 0, p.search))), kit.Grow(container.NewVScroll(kit.Inset(0, 14, 20, 0, p.gallery))))
 	p.content = kit.NewBox(assets.Canvas, kit.Panes(container.NewVScroll(kit.Inset(36, 32, 20, 32, own)), kit.Grow(kit.Inset(40, 14, 0, 0, gallery))))
 	return p

@@ -109,34 +109,6 @@ func (e *editor) setCall(c *call) {
 	}
 }
 
-// recheck is for a change outside the document, which may have changed any record.
-func (e *editor) recheck() {
-	clear(e.view.Counts)
-	e.check()
-	e.endTrace()
-	e.endTests()
-	e.refreshPreview()
-	e.draw()
-	e.recheckCalled()
-}
-
-func (e *editor) recheckCalled() {
-	for _, inner := range e.designer.editors {
-		if inner.call != nil && inner.call.editor == e {
-			inner.recheck()
-		}
-	}
-}
-
-// recheckCallers follows the save of a file, named as job.Files names it.
-func (d *designer) recheckCallers(file string) {
-	for _, e := range d.editors {
-		if e.job != nil && slices.Contains(e.job.Files(), file) {
-			e.recheck()
-		}
-	}
-}
-
 func (e *editor) showCaller() {
 	if c := e.caller(); c != nil {
 		e.designer.show(c.editor)
@@ -152,8 +124,7 @@ type callBar struct {
 
 func newCallBar(e *editor) *callBar {
 	b := &callBar{text: kit.NewText("", assets.Ink).Sized(assets.SmallSize).Shrinking()}
-	back, alone := kit.NewButton("Show the caller", kit.Linked, e.showCaller), kit.NewButton("Use on its own", kit.Linked, func() { e.setCall(nil) })
-	back.Small, alone.Small = true, true
+	back, alone := kit.NewLink("Show the caller", e.showCaller), kit.NewLink("Use on its own", func() { e.setCall(nil) })
 	b.content = kit.NewBox(assets.AccentSoft, kit.Inset(3, 8, 3, 14, kit.Row(8, kit.NewIcon(component.Subflow, assets.Accent), kit.Grow(b.text), back, alone)))
 	b.content.Hide()
 	return b

@@ -9,6 +9,7 @@ import (
 	"sluice/canvas"
 	"sluice/dataflow"
 	"sluice/properties"
+	"sluice/ui/kit"
 )
 
 func (e *editor) hasLeavingField() bool {
@@ -20,13 +21,11 @@ func (e *editor) offerTargets() {
 	field, _ := e.view.Board.SelectedField()
 	all := e.targetsOf(field.Anchor)
 	f := &finder{designer: e.designer, search: func(query string) []offer {
-		return slices.DeleteFunc(slices.Clone(all), func(o offer) bool {
-			text := strings.ToLower(o.title + " " + o.detail)
-			return slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(text, word) })
-		})
+		words := strings.Fields(strings.ToLower(query))
+		return slices.DeleteFunc(slices.Clone(all), func(o offer) bool { return !matches(words, o.title, o.detail) })
 	}}
 	at := e.view.Board.Camera.ToScreen(e.view.Board.NameArea(field).Max)
-	f.show(placeOf(e.view).AddXY(at.X, at.Y), "Map "+field.Field+" to", "")
+	f.show(kit.PlaceOf(e.view).AddXY(at.X, at.Y), "Map "+field.Field+" to", "")
 }
 
 // targetsOf offers each input that a field can be mapped to, and then that input's fields.

@@ -23,8 +23,7 @@ func newToolbar(d *designer) *toolbar {
 	t, c := &toolbar{designer: d, buttons: map[*kit.Button]*command{}}, d.commands
 	icon := func(c *command) fyne.CanvasObject { return t.button(c, "", kit.Flat) }
 	separator := func() fyne.CanvasObject { return kit.Pad(6, 0, kit.Sized(1, 22, kit.NewBox(assets.Border, nil))) }
-	t.zoom = t.button(c.actualSize, "100%", kit.Flat)
-	t.zoom.Small = true
+	t.zoom = t.button(c.actualSize, "100%", kit.Flat).Smaller()
 	t.run, t.stop = t.button(c.run, "Run", kit.Primary), t.button(c.stop, "Stop", kit.Danger)
 	t.content = kit.Inset(5, 12, 5, 8, kit.Row(2,
 		icon(c.newFlow), icon(c.open), icon(c.save), separator(),

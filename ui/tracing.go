@@ -106,7 +106,7 @@ func rowsOf(step job.Step) string {
 // stepRow leads to the step's first row in the preview.
 func (e *editor) stepRow(step job.Step) fyne.CanvasObject {
 	outer, _, isInside := strings.Cut(step.Object, component.PathSeparator)
-	kind := "subflow" // for an object of the flow that calls this one
+	kind := component.Subflow // for an object of the flow that calls this one
 	if object := e.flow().Object(outer); object != nil {
 		kind = object.Kind
 	}
@@ -117,7 +117,7 @@ func (e *editor) stepRow(step job.Step) fyne.CanvasObject {
 	case job.Stops:
 		icon, says.Tone, says.Text = kit.NewIcon("error", assets.Error), assets.Ink, "stops a run: "+step.Reason
 	case job.Written:
-		says.Text += separator + "a run writes it to " + step.Reason
+		says.Text += kit.Dot + "a run writes it to " + step.Reason
 	}
 	name := kit.Sized(150, 24, kit.NewText(step.String(), assets.Ink).Bold().Shrinking())
 	return kit.NewTile(kit.Pad(8, 0, kit.Row(8, icon, name, kit.Grow(says))), func() {

@@ -60,7 +60,7 @@ func (t *tracking) show(report *job.Report) {
 	for _, phase := range report.Phases {
 		state := string(phase.Status)
 		if phase.Status != job.Waiting {
-			state += separator + kit.Seconds(phase.Seconds) + separator + size(phase.Memory) + " of memory"
+			state += kit.Dot + kit.Seconds(phase.Seconds) + kit.Dot + kit.Bytes(phase.Memory) + " of memory"
 		}
 		rows, texts = append(rows, trackedRow{fmt.Sprint("Phase ", phase.Number), phaseRow}), append(texts, []string{state})
 		for _, count := range report.Ports {
@@ -72,7 +72,7 @@ func (t *tracking) show(report *job.Report) {
 				row = trackedRow{count.Object + " / " + count.Output, namedOutputRow}
 			}
 			rows = append(rows, row)
-			texts = append(texts, []string{humanize.Comma(count.Records), size(count.Bytes), humanize.Comma(count.RecordsPerSecond), size(count.BytesPerSecond)})
+			texts = append(texts, []string{humanize.Comma(count.Records), kit.Bytes(count.Bytes), humanize.Comma(count.RecordsPerSecond), kit.Bytes(count.BytesPerSecond)})
 		}
 	}
 	if !slices.Equal(rows, t.listed) {
@@ -103,7 +103,3 @@ func (t *tracking) add(row trackedRow, columns int) {
 	}
 	t.rows.Objects = append(t.rows.Objects, kit.Pad(0, 3, figures(name, cells)))
 }
-
-const separator = "  ·  "
-
-func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }

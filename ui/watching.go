@@ -34,10 +34,7 @@ func (e *editor) watch() {
 				same, file := err == nil && bytes.Equal(flow.Bytes(), known.Bytes()), staged.Resolve(path)
 				post(func() { e.foundOnDisk(file, flow, same, err) })
 			}
-			last = now
-			select {
-			case <-time.After(watchEvery):
-			case <-ctx.Done():
+			if last = now; !kit.Sleep(ctx, watchEvery) {
 				return
 			}
 		}
@@ -49,7 +46,7 @@ func (e *editor) foundOnDisk(file string, flow *dataflow.Flow, same bool, err er
 	_, inDialog := e.designer.window.Canvas().Overlays().Top().(*kit.Modal)
 	switch {
 	case e.saving || inDialog && !same: // whose edits are yet to come
-		after(&e.rereader, watchEvery/4, e.watchAgain)
+		e.rereader.After(watchEvery/4, e.watchAgain)
 	case same && e.diskBar.orphaned:
 		e.doc.Saved(e.doc.Path(), e.onDisk, func(flow *dataflow.Flow) *dataflow.Flow { return flow })
 		e.diskBar.show("")
@@ -70,7 +67,7 @@ func (e *editor) foundOnDisk(file string, flow *dataflow.Flow, same bool, err er
 // watchAgain is watch, once no save is under way that would make it out of date.
 func (e *editor) watchAgain() {
 	if e.saving {
-		after(&e.rereader, watchEvery/4, e.watchAgain)
+		e.rereader.After(watchEvery/4, e.watchAgain)
 		return
 	}
 	orphaned := e.diskBar.orphaned
@@ -91,8 +88,6 @@ func (e *editor) reload(flow *dataflow.Flow) {
 	e.watch()
 	e.say("reloaded from disk; Undo goes back")
 }
-
-func (e *editor) hasFile() bool { return e.doc.Path() != "" }
 
 func (e *editor) reloadFromDisk() {
 	path := e.doc.Path()
@@ -118,13 +113,8 @@ type diskBar struct {
 
 func newDiskBar(e *editor) *diskBar {
 	b := &diskBar{editor: e, text: kit.NewText("", assets.Ink).Sized(assets.SmallSize).Shrinking()}
-	button := func(label string, tapped func()) fyne.CanvasObject {
-		button := kit.NewButton(label, kit.Linked, tapped)
-		button.Small = true
-		return button
-	}
 	b.content = kit.NewBox(assets.WarningSoft, kit.Inset(3, 8, 3, 14, kit.Row(8, kit.NewIcon("warning", assets.Warning), kit.Grow(b.text),
-		button("Reload", e.reloadFromDisk), button("Save mine", func() { e.save(func() {}) }), button("Save mine as…", func() { e.saveAs(func() {}) }))))
+		kit.NewLink("Reload", e.reloadFromDisk), kit.NewLink("Save mine", func() { e.save(func() {}) }), kit.NewLink("Save mine as…", func() { e.saveAs(func() {}) }))))
 	b.content.Hide()
 	return b
 }

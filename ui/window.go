@@ -126,8 +126,7 @@ func (d *designer) show(e *editor) {
 
 // showNext moves along the tabs, and round.
 func (d *designer) showNext(step int) {
-	count := len(d.editors)
-	d.show(d.editors[(slices.Index(d.editors, d.current)+step+count)%count])
+	d.show(stepAlong(d.editors, d.current, step))
 }
 
 // refresh brings all that surrounds the editors up to date.

@@ -79,7 +79,7 @@ func (a aiMatch) lower(b *Builder) {
 		Service: service, Columns: []int{value.Column, list.Column}, Version: model.Name + model.Version(), Slow: true,
 		Layout: column.Layout{{Type: value.Type}, {Type: value.Type}, {Type: scoreType}, {Type: value.Type}, {Type: scoreType}, {Type: column.Boolean.Type()}},
 	}, cmp.Or(a.As, value.Name), a.ClosestAs, a.ScoreAs, a.RunnerUpAs, a.RunnerUpScoreAs)
-	if how, asked := map[missingChoice]marking{"warning": warning, "error": askedError}[a.OnMissing]; asked {
+	if how, asked := a.OnMissing.marking(); asked {
 		s = b.mark(s, answer[len(answer)-1].Value(), how, value.Name, "%s is close to nothing in the reference", []Field{value})
 	}
 	added := []Field{answer[0]}

@@ -43,24 +43,6 @@ func (a approximateJoin) summary() string { return "on " + leftNames(a.Keys) + "
 
 func (approximateJoin) propose(b *Builder) { proposePairs(b) }
 
-// amount reads a setting that is a number from 0 up.
-func (b *Builder) amount(setting, text string) *expr.Expr {
-	value := b.literal(setting, column.Decimal.Type(), text)
-	if !b.Failed() && (value.Value.IsNull(0) || value.Value.Dec(0).Sign() < 0) {
-		b.Problem(setting, "%s is not a number from 0 up", column.Quote(text))
-	}
-	return value
-}
-
-// share reads a setting that is a number from 0 to 1.
-func (b *Builder) share(setting, text string) *expr.Expr {
-	value := b.amount(setting, text)
-	if value.Value.Dec(0).Cmp(column.NewDec(1, 0)) > 0 {
-		b.Problem(setting, "%s is not a number from 0 to 1", column.Quote(text))
-	}
-	return value
-}
-
 func (a approximateJoin) lower(b *Builder) {
 	limit := b.share("limit", a.Limit)
 	p := a.pairing(b, a.Keys)

@@ -39,6 +39,9 @@ type Builder struct {
 	presorted *plan.Presorted
 }
 
+// fullName is the object's name, behind those of the objects that called its flow.
+func (b *Builder) fullName() string { return b.env.Prefix + b.object.Name }
+
 // Input returns the records of an input or a mapping group. "" is the first input.
 func (b *Builder) Input(name string) Stream {
 	if name == "" && len(b.ports.Inputs) > 0 {
@@ -72,6 +75,13 @@ func (b *Builder) Problem(setting, cause string, args ...any) {
 	b.report(Problem{Level: Invalid, Setting: setting, Cause: fmt.Sprintf(cause, args...), Lacks: LackIn(args...)})
 }
 
+// refuse reports an error, if there is one, as a setting's problem.
+func (b *Builder) refuse(setting string, err error) {
+	if err != nil {
+		b.Problem(setting, "%v", err)
+	}
+}
+
 // Notice reports something that the user should know, but that stops nothing.
 func (b *Builder) Notice(setting, cause string, args ...any) {
 	b.report(Problem{Level: Notice, Setting: setting, Cause: fmt.Sprintf(cause, args...)})
@@ -100,7 +110,7 @@ func (b *Builder) Offer(setting string, values []string) { b.result.Offers[setti
 // Add adds an operation at which no record error can arise.
 func (b *Builder) Add(op plan.Op, inputs ...plan.Port) *plan.Node {
 	node := plan.New(op, inputs...)
-	node.Object, node.KeepErrors = b.env.Prefix+b.object.Name, b.divert || b.general.KeepErrors
+	node.Object, node.KeepErrors = b.fullName(), b.divert || b.general.KeepErrors
 	node.Phase, node.Quiet, node.Presorted = max(node.Phase, b.phase), b.quiet, b.presorted
 	return node
 }

@@ -118,7 +118,7 @@ func (c Child) files() (objects []string) {
 // HasDataFile reports whether an object's path is that of data, and so may be left for a run to bind.
 func HasDataFile(object *dataflow.Object) bool {
 	kind := Find(object.Kind)
-	return kind != nil && indexOfSetting(kind.Settings, "path") >= 0 && kind.Name != Subflow && kind.Name != RunFlow
+	return kind != nil && IndexOf(kind.Settings, "path") >= 0 && kind.Name != Subflow && kind.Name != RunFlow
 }
 
 // connections lists those that the flow names, and reports whether it can use no others.

@@ -3,7 +3,6 @@ package component
 // This file has the steps that kinds are composed of, each one or a few plan operations.
 
 import (
-	"fmt"
 	"slices"
 
 	"sluice/dataflow/column"
@@ -34,11 +33,9 @@ func (b *Builder) project(s Stream, formulas ...plan.Formula) Stream {
 func (b *Builder) appended(s Stream, op plan.Op, names ...string) (Stream, []Field) {
 	first := len(s.Port.Types())
 	s.Port = b.Add(op, s.Port).Port(0)
-	layout := make(column.Layout, len(s.Port.Types())-first)
-	for i := range layout {
-		if layout[i].Type = s.Port.Types()[first+i]; i < len(names) {
-			layout[i].Name = names[i]
-		}
+	layout := column.Unnamed(s.Port.Types()[first:])
+	for i := range min(len(layout), len(names)) {
+		layout[i].Name = names[i]
 	}
 	return s, fieldsFrom(first, layout)
 }
@@ -79,6 +76,8 @@ func (b *Builder) measure(setting string, f plan.Function, of Field, name string
 	}
 	return plan.Measure{Field: name, Function: f, Column: of.Column, Separator: ", "}
 }
+
+var recordCount = plan.Measure{Function: plan.Count, Column: -1}
 
 // firsts are the measures that give a group's keys.
 func firsts(fields []Field) []plan.Measure {
@@ -124,7 +123,7 @@ func (b *Builder) overGroups(s, among Stream, op plan.Aggregate) (Stream, []Fiel
 
 // groupSize gives each record of s the number of records in its group.
 func (b *Builder) groupSize(s Stream, keys []int) (Stream, *expr.Expr) {
-	s, size := b.overGroups(s, s, plan.Aggregate{Keys: keys, Measures: []plan.Measure{{Function: plan.Count, Column: -1}}})
+	s, size := b.overGroups(s, s, plan.Aggregate{Keys: keys, Measures: []plan.Measure{recordCount}})
 	join := s.Port.Node.Op.(plan.Join)
 	join.Informs = true
 	s.Port.Node.Op = join
@@ -152,145 +151,7 @@ func (b *Builder) join(p pairing) joined {
 	}
 }
 
-// union hands on the records of several streams, with their fields matched by
-// name. Fields of one name but another type stay apart.
-func (b *Builder) union(streams []Stream) Stream {
-	if len(streams) == 1 {
-		return streams[0]
-	}
-	var layout column.Layout
-	var op plan.Union
-	var ports []plan.Port
-	targets := make([][]int, len(streams))
-	for i, s := range streams {
-		for _, field := range s.Fields {
-			at := layout.Index(field.Name)
-			if at < 0 || layout[at].Type != field.Type || slices.Contains(targets[i], at) {
-				at = len(layout)
-				layout = append(layout, column.Field{Name: layout.UnusedName(field.Name), Type: field.Type})
-				op.Types = append(op.Types, field.Type)
-			}
-			targets[i] = append(targets[i], at)
-		}
-	}
-	for i, s := range streams {
-		columns := slices.Repeat([]int{-1}, len(layout))
-		for j, field := range s.Fields {
-			columns[targets[i][j]] = field.Column
-		}
-		op.Columns, ports = append(op.Columns, columns), append(ports, s.Port)
-	}
-	return Stream{Port: b.Add(op, ports...).Port(0), Fields: fieldsFrom(0, layout)}
-}
-
-// commonLayout returns the fields of several named lists, matched by name, each in the type that holds them all.
-func (b *Builder) commonLayout(setting string, names []string, lists [][]Field) column.Layout {
-	var layout column.Layout
-	var firstIn []string
-	for i, fields := range lists {
-		for _, field := range fields {
-			at := layout.Index(field.Name)
-			own := column.Field{Name: field.Name, Type: field.Type, Empty: field.Empty}
-			switch {
-			case at < 0:
-				layout, firstIn = append(layout, own), append(firstIn, names[i])
-			case own.Empty:
-			case layout[at].Empty:
-				layout[at], firstIn[at] = own, names[i]
-			default:
-				common, ok := column.ExactCommon(layout[at].Type, own.Type)
-				if !ok && own.Type.Kind == layout[at].Type.Kind {
-					b.Problem(setting, "%s is %s in %s, but %[2]s in %[4]s whose fields have other types; give one of them a layout", own.Name, own.Type.Kind.Phrase(), firstIn[at], names[i])
-					continue
-				} else if !ok {
-					b.Problem(setting, "%s is %s in %s, but %s in %s; convert one of them first", own.Name, layout[at].Type.Kind.Phrase(), firstIn[at], own.Type.Kind.Phrase(), names[i])
-					continue
-				}
-				layout[at].Type = common
-			}
-		}
-	}
-	return layout
-}
-
 // as converts a field to a type that column.CanConvert allows.
 func as(field Field, t column.Type) plan.Formula {
 	return plan.Formula{Field: field.Name, Value: expr.Convert(field.Value(), column.Conversion{To: t})}
-}
-
-// A marking is what becomes of a record that meets some condition.
-type marking uint8
-
-const (
-	warning    marking = iota
-	askedError         // it passes, marked, as the flow asked for the error
-	fault              // a record error, under the object's rule for errors
-	fatal              // it stops the run, whatever the rule
-)
-
-// mark gives a message to the records that meet a condition. cause has a %s for each list of fields to show.
-func (b *Builder) mark(s Stream, condition *expr.Expr, how marking, field, cause string, shown ...[]Field) Stream {
-	s, met := b.value(s, field, condition)
-	op := plan.Mark{Condition: met.Column, Field: field, Cause: cause}
-	for _, fields := range shown {
-		op.Shown = append(op.Shown, columnsOf(fields))
-	}
-	if how == warning {
-		op.Severity = column.Warning
-	}
-	node := b.Add(op, s.Port)
-	node.KeepErrors = how == askedError || how == fault && node.KeepErrors
-	if s.Port = node.Port(0); how == askedError || how == fault {
-		return b.Screen(s)
-	}
-	return s
-}
-
-// table makes a stream of values that settings hold as text, row by row. A nil text is null.
-func (b *Builder) table(setting string, layout column.Layout, rows [][]*string) Stream {
-	op := plan.Values{Columns: make([]*column.Vector, len(layout))}
-	for c, field := range layout {
-		a := new(column.Arena)
-		texts := a.Vector(column.Text.Type(), len(rows))
-		for i, row := range rows {
-			if row[c] == nil {
-				texts.SetNull(i)
-			} else {
-				texts.SetText(i, []byte(*row[c]))
-			}
-		}
-		op.Columns[c] = column.Conversion{To: field.Type}.Apply(a, texts, func(row int, _, cause string) {
-			b.Problem(setting, "row %d: %s", row+1, cause)
-		})
-	}
-	return Stream{Port: b.Add(op).Port(0), Fields: fieldsFrom(0, layout)}
-}
-
-// requireDistinct reports a value that stands twice in the first column of a table.
-func (m matching) requireDistinct(b *Builder, setting string, table Stream) {
-	values := table.Port.Node.Op.(plan.Values).Columns[0]
-	folded := m.folded(table.Fields[0].Value()).Evaluator().Eval(new(column.Arena), &column.Batch{Len: values.Len(), Columns: []*column.Vector{values}}, nil)
-	seen := map[string]bool{}
-	for i := range values.Len() {
-		key := fmt.Sprint(folded.IsNull(i), folded.String(i))
-		if seen[key] && !b.Failed() {
-			b.Problem(setting, "%s is listed twice", column.Quote(values.String(i)))
-		}
-		seen[key] = true
-	}
-}
-
-// positionIn gives each record the number, from 1, of the listed value that a field has, or null.
-func (m matching) positionIn(b *Builder, s Stream, field Field, setting string, values []string) (Stream, Field) {
-	rows := make([][]*string, len(values))
-	for i := range values {
-		rows[i] = []*string{&values[i]}
-	}
-	list := b.table(setting, column.Layout{field.Field}, rows)
-	m.requireDistinct(b, setting, list)
-	list, position := b.number(list, plan.RowNumber)
-	p := m.pair(b, s, Stream{Port: list.Port, Fields: []Field{position}}, []Field{field}, list.Fields)
-	p.KeepLeft = true
-	j := b.join(p)
-	return j.left, j.right.Fields[0]
 }

@@ -27,9 +27,7 @@ func (c constant) summary() string {
 
 func (c constant) lower(b *Builder) {
 	value, err := c.literal(c.Value)
-	if err != nil {
-		b.Problem("value", "%v", err)
-	}
+	b.refuse("value", err)
 	out, fields := b.Compute(b.Input(""), plan.Formula{Field: "Value", Value: value})
 	b.Output("", out.Adding(fields...))
 }

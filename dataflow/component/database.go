@@ -51,9 +51,7 @@ func (o onDatabase) offerTables(b *Builder) {
 // sql reads a setting by one of a database's methods for that.
 func sql[T any](b *Builder, setting string, text Code, record bool, read func(string, database.Scope) (T, error)) T {
 	parsed, err := read(string(text), database.Scope{Parameter: b.env.parameter, Record: record})
-	if err != nil {
-		b.Problem(setting, "%v", err)
-	}
+	b.refuse(setting, err)
 	return parsed
 }
 
@@ -149,10 +147,4 @@ func (b *Builder) readQuery(q database.Query) {
 	}
 	b.shaped = !b.general.KeepDefaults
 	b.Output("", s)
-}
-
-// firstLine is the summary of some code.
-func firstLine(code Code) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(string(code)), "\n")
-	return line
 }

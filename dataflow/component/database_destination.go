@@ -64,7 +64,7 @@ func (d databaseDestination) lower(b *Builder) {
 	in := b.Input("")
 	fields := in.Fields
 	load := database.Load{
-		DB: db, Object: b.env.Prefix + b.object.Name, Table: d.Table, Layout: in.Layout(), Action: database.Action(d.Action),
+		DB: db, Object: b.fullName(), Table: d.Table, Layout: in.Layout(), Action: database.Action(d.Action),
 		Create: d.Create, Clear: d.Empty, Where: sql(b, "where", d.Where, false, db.Condition), Missing: d.missing,
 	}
 	if d.Action == "replace" {

@@ -53,7 +53,7 @@ func (d databaseExecute) lower(b *Builder) {
 		return
 	}
 	each := len(b.ports.Inputs) > 0
-	e := database.Execution{DB: db, Object: b.env.Prefix + b.object.Name, Statements: sql(b, "statements", d.Statements, each, db.Script), Once: !each}
+	e := database.Execution{DB: db, Object: b.fullName(), Statements: sql(b, "statements", d.Statements, each, db.Script), Once: !each}
 	if err := e.Check(); err != nil && !b.Failed() {
 		b.Problem("statements", "%v", err)
 	} else if _, err := inquire(b, db.Connection, "tables", db.Tables); err != nil && !errors.Is(err, database.ErrNoFile) {

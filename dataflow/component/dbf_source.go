@@ -48,7 +48,7 @@ func (d dbfSource) lower(b *Builder) {
 	source := func(file format.File, layout column.Layout) dbf.Source {
 		return dbf.Source{Table: format.Table{File: file, Layout: layout, NullWords: d.NullWords}, Encoding: string(d.Encoding), DeletedField: d.DeletedField}
 	}
-	r := readingOf(b, "encoding", source)
+	r := simpleReading(b, "encoding", source)
 	r.companions = []string{".dbt", ".fpt", ".cpg", ".cdx", ".mdx"}
 	d.readFiles(b, d.Path, d, r)
 }

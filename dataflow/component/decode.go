@@ -10,7 +10,6 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
-	"sluice/dataflow/lazy"
 )
 
 // A decoder fills a settings struct from the values as written, and reports every mistake.
@@ -29,7 +28,7 @@ func (d decoder) fail(level Level, at place, cause string, args ...any) {
 // refuseUnknown reports the keys of a record, and of its tables' rows, that no setting has.
 func (d decoder) refuseUnknown(record dataflow.Value, settings []Setting, within string) {
 	for _, entry := range record.Entries {
-		i := indexOfSetting(settings, entry.Key)
+		i := IndexOf(settings, entry.Key)
 		if i < 0 {
 			keys := make([]string, len(settings))
 			for j, s := range settings {
@@ -191,38 +190,4 @@ func (d decoder) name(text string, s Setting, at place) string {
 		}
 	}
 	return text
-}
-
-// A reference is ${name}. $${name} stands for that text itself, and ${1} is
-// left to regular expressions.
-var reference = lazy.Regexp(`\$?\$\{(` + dataflow.ParameterName + `)\}`)
-
-// HasParameter reports whether a setting's text refers to a parameter.
-func HasParameter(text string) bool { return reference().MatchString(text) }
-
-// ParametersIn lists the parameters that a value refers to.
-func ParametersIn(value dataflow.Value) []string {
-	var names []string
-	for _, match := range reference().FindAllStringSubmatch(value.Text, -1) {
-		if !strings.HasPrefix(match[0], "$$") {
-			names = append(names, match[1])
-		}
-	}
-	for _, item := range value.Items {
-		names = append(names, ParametersIn(item)...)
-	}
-	for _, entry := range value.Entries {
-		names = append(names, ParametersIn(entry.Value)...)
-	}
-	return names
-}
-
-// RenameParameters returns a setting's text with new names in its references.
-func RenameParameters(text string, names map[string]string) string {
-	return reference().ReplaceAllStringFunc(text, func(match string) string {
-		if to, ok := names[match[len("${"):len(match)-1]]; ok {
-			return "${" + to + "}"
-		}
-		return match
-	})
 }

@@ -2,9 +2,7 @@ package component
 
 import (
 	"cmp"
-	"context"
 	"strconv"
-	"strings"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
@@ -48,80 +46,16 @@ func (d delimitedSource) lower(b *Builder) {
 	source := func(file format.File, layout column.Layout) delimited.Source {
 		return delimited.Source{Table: d.table(file, layout, d.Header), Skip: d.SkipRows, RestOfLine: d.RestOfLine, Dialect: spelled}
 	}
-	d.readFiles(b, d.Path, d, reading{
-		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },
-		propose: func(ctx context.Context, file format.File, extent format.Extent) (format.Proposal, error) {
-			return source(file, nil).Propose(ctx, extent)
-		},
-		inspect: func(file format.File, layout column.Layout) error {
-			found, err := source(file, layout).Inspect(b.Context(), b.blocksToInspect())
-			if err == nil {
-				b.Propose("delimiter", dataflow.Text(string(delimiterOf(found.Delimiter))))
-				b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
-				b.Propose("skip_rows", dataflow.Text(strconv.Itoa(found.Skip)))
-				b.Propose("quote", dataflow.Text(found.Quote))
-				b.proposeEdges(found.Units, found.Footer)
-				b.Propose("encoding", dataflow.Text(found.Encoding))
-			}
-			return err
-		},
-	})
-}
-
-type (
-	delimiter string
-	quote     string
-	encoding  string
-	lineEnd   string
-)
-
-func (delimiter) Suggestions() []Choice {
-	return []Choice{{Value: ",", Label: "Comma"}, {Value: ";", Label: "Semicolon"}, {Value: "tab", Label: "Tab"}, {Value: "|", Label: "Pipe"}, {Value: "space", Label: "Space"}}
-}
-
-func (quote) Suggestions() []Choice {
-	return []Choice{{Value: `"`, Label: "Double quote"}, {Value: "'", Label: "Single quote"}, {Value: delimited.NoQuote, Label: "None"}}
-}
-
-func (encoding) Suggestions() []Choice {
-	return []Choice{
-		{Value: "utf-8", Label: "UTF-8"}, {Value: "utf-8-bom", Label: "UTF-8 with a byte order mark"}, {Value: "utf-16le", Label: "UTF-16"},
-		{Value: "windows-1252", Label: "Western"}, {Value: "windows-1250", Label: "Central European"}, {Value: "windows-1251", Label: "Cyrillic"},
-		{Value: "shift_jis", Label: "Japanese"}, {Value: "gb18030", Label: "Chinese"},
-	}
-}
-
-func (lineEnd) Choices() []Choice {
-	return []Choice{{Label: "Automatic"}, {Value: "lf", Label: "LF (Linux, macOS)"}, {Value: "crlf", Label: "CRLF (Windows)"}, {Value: "cr", Label: "CR"}}
-}
-
-// delimiterWords name the delimiters that cannot be seen.
-var delimiterWords = map[delimiter]string{"tab": "\t", "space": " "}
-
-func delimiterOf(characters string) delimiter {
-	for word, meant := range delimiterWords {
-		if meant == characters {
-			return word
+	d.readFiles(b, d.Path, d, readingOf(source, func(s delimited.Source) error {
+		found, err := s.Inspect(b.Context(), b.blocksToInspect())
+		if err == nil {
+			b.Propose("delimiter", dataflow.Text(string(delimiterOf(found.Delimiter))))
+			b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
+			b.Propose("skip_rows", dataflow.Text(strconv.Itoa(found.Skip)))
+			b.Propose("quote", dataflow.Text(found.Quote))
+			b.proposeEdges(found.Units, found.Footer)
+			b.Propose("encoding", dataflow.Text(found.Encoding))
 		}
-	}
-	return delimiter(characters)
-}
-
-func (d delimiter) characters() string {
-	return cmp.Or(delimiterWords[delimiter(strings.ToLower(string(d)))], strings.ReplaceAll(string(d), `\t`, "\t"))
-}
-
-func (e lineEnd) characters() string {
-	return map[lineEnd]string{"lf": "\n", "crlf": "\r\n", "cr": "\r"}[e]
-}
-
-func dialect(b *Builder, separator delimiter, q quote, end lineEnd, e encoding) delimited.Dialect {
-	d := delimited.Dialect{Delimiter: separator.characters(), Quote: string(q), Encoding: string(e), LineEnd: end.characters()}
-	if q == "" {
-		d.Quote = delimited.NoQuote
-	}
-	if err := d.Check(); err != nil {
-		b.Problem("", "%v", err)
-	}
-	return d
+		return err
+	}))
 }

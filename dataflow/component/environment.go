@@ -2,11 +2,6 @@ package component
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"sluice/dataflow/column"
@@ -78,34 +73,6 @@ type Written struct {
 	Phase  int
 	Sheet  string
 	Layout column.Layout
-}
-
-// Substitute replaces each ${name} in a text with the parameter's value.
-func (e *Environment) Substitute(text string) (string, error) {
-	var failed error
-	text = reference().ReplaceAllStringFunc(text, func(match string) string {
-		if strings.HasPrefix(match, "$$") {
-			return match[1:]
-		}
-		value, err := e.parameter(match[2 : len(match)-1])
-		if err != nil {
-			failed = err
-			return match
-		}
-		return value.String(0)
-	})
-	return text, failed
-}
-
-func (e *Environment) parameter(name string) (*column.Vector, error) {
-	value, declared := e.Parameters[name]
-	switch {
-	case !declared:
-		return nil, errors.New(Unknown("parameter", name, slices.Sorted(maps.Keys(e.Parameters))))
-	case value == nil:
-		return nil, fmt.Errorf("the parameter %s has no value; %w", name, errNoValue)
-	}
-	return value, nil
 }
 
 // Scope is what an expression can use besides fields.

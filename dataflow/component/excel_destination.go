@@ -46,9 +46,7 @@ func (e excelDestination) lower(b *Builder) {
 	if e.SheetBy != "" {
 		target.SheetBy = in.Field(e.SheetBy).Name
 	}
-	if err := target.Check(); err != nil {
-		b.Problem("", "%v", err)
-	}
+	b.refuse("", target.Check())
 	path := b.Path(e.Path)
 	extension := strings.ToLower(filepath.Ext(path))
 	switch _, missing := os.Stat(path); {

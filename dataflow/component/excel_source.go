@@ -2,7 +2,6 @@ package component
 
 import (
 	"cmp"
-	"context"
 	"strconv"
 
 	"sluice/dataflow"
@@ -58,25 +57,18 @@ func (e excelSource) lower(b *Builder) {
 			return sheets, err
 		}
 	}
-	e.readFiles(b, e.Path, e, reading{
-		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },
-		propose: func(ctx context.Context, file format.File, extent format.Extent) (format.Proposal, error) {
-			return source(file, nil).Propose(ctx, extent)
-		},
-		inspect: func(file format.File, layout column.Layout) error {
-			if whole := file; excel.IsPattern(e.Sheet) {
-				whole.Part = ""
-				if _, left, _ := source(whole, nil).Sheets(); left != nil {
-					b.Notice("sheet", "of %s, the hidden or empty sheets %s are left out", whole.Label(), format.List(left))
-				}
-			}
-			return e.inspect(b, source(file, layout))
-		},
-		parts: parts, partFrom: e.SheetFrom, partField: e.SheetField,
-	})
+	r := readingOf(source, func(s excel.Source) error { return e.inspect(b, s) })
+	r.parts, r.partFrom, r.partField = parts, e.SheetFrom, e.SheetField
+	e.readFiles(b, e.Path, e, r)
 }
 
 func (e excelSource) inspect(b *Builder, source excel.Source) error {
+	if whole := source; excel.IsPattern(e.Sheet) {
+		whole.Part, whole.Sheet = "", e.Sheet
+		if _, left, _ := whole.Sheets(); left != nil {
+			b.Notice("sheet", "of %s, the hidden or empty sheets %s are left out", whole.File.Label(), format.List(left))
+		}
+	}
 	found, err := source.Inspect(b.Context(), b.blocksToInspect())
 	b.Offer("sheet", found.Sheets)
 	if b.Offer("range", found.Ranges); err != nil {
@@ -97,12 +89,6 @@ func (e excelSource) inspect(b *Builder, source excel.Source) error {
 
 func area(b *Builder, startCell string) excel.Area {
 	area, err := excel.ParseArea(startCell)
-	if err != nil {
-		b.Problem("start_cell", "%v", err)
-	}
+	b.refuse("start_cell", err)
 	return area
-}
-
-func sheetSummary(path Path, sheet string) string {
-	return listed([]string{fileName(path), sheet}, func(part string) string { return part })
 }

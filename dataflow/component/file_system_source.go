@@ -28,7 +28,7 @@ type fileSystemSource struct {
 }
 
 func (f fileSystemSource) summary() string {
-	return listed([]string{fileName(f.Path), f.Pattern}, func(part string) string { return part })
+	return commas(fileName(f.Path), f.Pattern)
 }
 
 func (f fileSystemSource) lower(b *Builder) {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"sluice/dataflow"
-	"sluice/dataflow/connect"
 	"sluice/dataflow/format"
 	"sluice/dataflow/staged"
 )
@@ -16,11 +15,13 @@ import (
 func (b *Builder) Context() context.Context { return b.env.Context }
 
 // Path returns where the object's file is: relative to the flow, unless it is bound for this run.
-func (b *Builder) Path(path Path) string {
-	if where, bound := b.env.Bindings[b.object.Name]; bound {
+func (b *Builder) Path(path Path) string { return b.env.pathOf(b.object, path) }
+
+func (e *Environment) pathOf(object *dataflow.Object, path Path) string {
+	if where, bound := e.Bindings[object.Name]; bound {
 		return where
 	}
-	return b.env.locate(path)
+	return e.locate(path)
 }
 
 func (e *Environment) locate(path Path) string {
@@ -75,12 +76,11 @@ func (e *Environment) WrittenTo(path string) (all []Written) {
 
 // Announce notes the file that a destination will write, so that no wildcard of its phase or an earlier one matches it.
 func (k *Kind) Announce(env *Environment, object *dataflow.Object, phase int) {
-	b := Builder{env: env, object: object}
 	if announcer, ok := k.skim(env, object.Settings).(interface{ announce(*Environment) }); ok {
 		announcer.announce(env)
 	}
 	path, err := env.Substitute(object.Settings.Get("path").Text)
-	if path = b.Path(Path(path)); err != nil {
+	if path = env.pathOf(object, Path(path)); err != nil {
 		return
 	}
 	if splitter, ok := k.skim(env, object.Settings).(interface{ pattern(string) string }); ok {
@@ -130,21 +130,4 @@ func (b *Builder) Unreadable(err error) {
 	if !b.result.Awaits || b.layout == nil && b.awaited == nil {
 		b.report(p)
 	}
-}
-
-// namedCharset reports an encoding that there is not.
-func namedCharset(b *Builder, e encoding) format.Charset {
-	c, err := format.CharsetNamed(string(e))
-	if err != nil {
-		b.Problem("encoding", "%v", err)
-	}
-	return c
-}
-
-// fileName is the summary of an object that reads or writes a file.
-func fileName(path Path) string {
-	if path == "" {
-		return ""
-	}
-	return filepath.Base(connect.Hide(string(path)))
 }

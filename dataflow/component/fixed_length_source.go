@@ -1,7 +1,6 @@
 package component
 
 import (
-	"context"
 	"strconv"
 
 	"sluice/dataflow"
@@ -75,28 +74,22 @@ func (f fixedLengthSource) lower(b *Builder) {
 			Skip: f.SkipRows, Length: f.RecordLength, LineEnds: f.LineEnds, ShortLines: f.ShortLines,
 		}
 	}
-	f.readFiles(b, f.Path, f, reading{
-		source: func(file format.File, layout column.Layout) format.Source { return source(file, layout) },
-		propose: func(ctx context.Context, file format.File, extent format.Extent) (format.Proposal, error) {
-			return source(file, nil).Propose(ctx, extent)
-		},
-		inspect: func(file format.File, layout column.Layout) error {
-			found, err := source(file, layout).Inspect(b.Context(), b.blocksToInspect())
-			if b.Offer("columns", found.Lines); err != nil {
-				return err
-			}
-			if columns == nil {
-				b.Propose("columns", columnsValue(found.Columns))
-				b.Notice("columns", "%s are found from the blank gutters of the first lines, for each file; check them, and set them to be sure", format.List(fixed.Names(found.Columns)))
-			}
-			b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
-			b.Propose("skip_rows", dataflow.Text(strconv.Itoa(found.Skip)))
-			b.Propose("encoding", dataflow.Text(found.Encoding))
-			b.Propose("line_ends", dataflow.Text(strconv.FormatBool(found.LineEnds)))
-			b.proposeEdges(found.Units, found.Footer)
-			return nil
-		},
-	})
+	f.readFiles(b, f.Path, f, readingOf(source, func(s fixed.Source) error {
+		found, err := s.Inspect(b.Context(), b.blocksToInspect())
+		if b.Offer("columns", found.Lines); err != nil {
+			return err
+		}
+		if columns == nil {
+			b.Propose("columns", columnsValue(found.Columns))
+			b.Notice("columns", "%s are found from the blank gutters of the first lines, for each file; check them, and set them to be sure", format.List(fixed.Names(found.Columns)))
+		}
+		b.Propose("header", dataflow.Text(strconv.FormatBool(found.Header)))
+		b.Propose("skip_rows", dataflow.Text(strconv.Itoa(found.Skip)))
+		b.Propose("encoding", dataflow.Text(found.Encoding))
+		b.Propose("line_ends", dataflow.Text(strconv.FormatBool(found.LineEnds)))
+		b.proposeEdges(found.Units, found.Footer)
+		return nil
+	}))
 }
 
 // placed gives the columns their starts, in a record of that length or of any.
@@ -116,7 +109,7 @@ func (b *Builder) placed(columns []fixed.Column, length int) []fixed.Column {
 func columnsValue(columns []fixed.Column) dataflow.Value {
 	rows := make([]dataflow.Value, len(columns))
 	for i, c := range columns {
-		rows[i] = rows[i].With("name", dataflow.Text(c.Name)).With("start", dataflow.Text(strconv.Itoa(c.Start))).With("width", dataflow.Text(strconv.Itoa(c.Width)))
+		rows[i] = rows[i].With("name", LiteralValue(c.Name)).With("start", dataflow.Text(strconv.Itoa(c.Start))).With("width", dataflow.Text(strconv.Itoa(c.Width)))
 	}
 	return dataflow.ListOf(rows...)
 }

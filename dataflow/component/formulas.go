@@ -4,7 +4,6 @@ package component
 
 import (
 	"strconv"
-	"strings"
 
 	"sluice/dataflow/column"
 	"sluice/dataflow/expr"
@@ -36,9 +35,7 @@ func (b *Builder) Condition(e Expression, scope expr.Scope) *expr.Expr {
 // literal reads a setting's text as a value of a type.
 func (b *Builder) literal(setting string, t column.Type, text string) *expr.Expr {
 	value, err := column.Conversion{To: t}.Read(text)
-	if err != nil {
-		b.Problem(setting, "%v", err)
-	}
+	b.refuse(setting, err)
 	return expr.Literal(value)
 }
 
@@ -83,39 +80,31 @@ func fold(operator string, none *expr.Expr, operands []*expr.Expr) *expr.Expr {
 	}
 }
 
-// plainly keeps a user's words from being read as a format by Builder.mark.
-func plainly(text string) string { return strings.ReplaceAll(text, "%", "%%") }
-
-// listed joins words for a summary.
-func listed[T any](items []T, word func(T) string) string {
-	words := make([]string, 0, len(items))
-	for _, item := range items {
-		if w := word(item); w != "" {
-			words = append(words, w)
-		}
+// amount reads a setting that is a number from 0 up.
+func (b *Builder) amount(setting, text string) *expr.Expr {
+	value := b.literal(setting, column.Decimal.Type(), text)
+	if !b.Failed() && (value.Value.IsNull(0) || value.Value.Dec(0).Sign() < 0) {
+		b.Problem(setting, "%s is not a number from 0 up", column.Quote(text))
 	}
-	return strings.Join(words, ", ")
+	return value
 }
 
-func names(fields []FieldName) string {
-	return listed(fields, func(name FieldName) string { return string(name) })
+// share reads a setting that is a number from 0 to 1.
+func (b *Builder) share(setting, text string) *expr.Expr {
+	value := b.amount(setting, text)
+	if value.Value.Dec(0).Cmp(column.NewDec(1, 0)) > 0 {
+		b.Problem(setting, "%s is not a number from 0 to 1", column.Quote(text))
+	}
+	return value
 }
 
-// choices makes a list from values and their labels in turn.
-func choices(pairs ...string) []Choice {
-	list := make([]Choice, len(pairs)/2)
-	for i := range list {
-		list[i] = Choice{Value: pairs[2*i], Label: pairs[2*i+1]}
-	}
-	return list
+// pseudoRandom is a number from 0 to just below a bound, which depends on some values alone.
+func pseudoRandom(below *expr.Expr, of ...*expr.Expr) *expr.Expr {
+	return call("%", call("HashCode", of...), below)
 }
 
-// spelledOut makes a list from values that are their own labels: count-distinct is Count distinct.
-func spelledOut[T ~string](values []T) []Choice {
-	list := make([]Choice, len(values))
-	for i, value := range values {
-		words := strings.ReplaceAll(string(value), "-", " ")
-		list[i] = Choice{Value: string(value), Label: strings.ToUpper(words[:1]) + words[1:]}
-	}
-	return list
+// chance is true for about that share of all values.
+func chance(share *expr.Expr, of ...*expr.Expr) *expr.Expr {
+	steps := expr.Integer(1e12)
+	return call("<", pseudoRandom(steps, of...), call("ToInteger", call("Round", call("*", share, steps), integer(0))))
 }

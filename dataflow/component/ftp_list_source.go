@@ -29,7 +29,7 @@ type ftpListSource struct {
 }
 
 func (f ftpListSource) summary() string {
-	return listed([]string{f.Connection.String(), f.Folder, f.Pattern}, func(part string) string { return part })
+	return commas(f.Connection.String(), f.Folder, f.Pattern)
 }
 
 func (f ftpListSource) lower(b *Builder) {

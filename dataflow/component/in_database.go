@@ -71,10 +71,7 @@ func (m matching) joinable(b *Builder, j *database.Join, left, right string, lef
 // pushDown returns the pairs as the database makes them, if the join asks for that.
 func (j join) pushDown(b *Builder, p pairing) (joined, bool) {
 	left, right := b.Input("left"), b.Input("right")
-	var leftKeys, rightKeys []Field
-	for _, pair := range j.Keys {
-		leftKeys, rightKeys = append(leftKeys, left.Field(pair.Left)), append(rightKeys, right.Field(pair.Right))
-	}
+	leftKeys, rightKeys := fieldsOfPairs(j.Keys, left, right)
 	there := database.Join{KeepLeft: p.KeepLeft, KeepRight: p.KeepRight, NullsEqual: p.NullsEqual}
 	if !j.pushes(b) || !j.joinable(b, &there, "left", "right", leftKeys, rightKeys) {
 		return joined{}, false
@@ -84,7 +81,7 @@ func (j join) pushDown(b *Builder, p pairing) (joined, bool) {
 	use := useOf(there.Left.DB, "a join", plan.Reads)
 	if p.Repeats != plan.AllowRepeats {
 		keys := b.fetch(there.Repeated(p.Repeats == plan.WarnOfRepeats), Stream{Fields: rightKeys}.Layout(), use)
-		keys = b.aggregate(keys, plan.Aggregate{Measures: append(firsts(keys.Fields), plan.Measure{Function: plan.Count, Column: -1})})
+		keys = b.aggregate(keys, plan.Aggregate{Measures: append(firsts(keys.Fields), recordCount)})
 		how, cause := warning, "a key such as %s occurs more than once on both sides, which multiplies records; if that is meant, set expect: many-to-many"
 		if p.Repeats == plan.RefuseRepeats {
 			how, cause = fatal, "the key %s occurs more than once in "+p.Right

@@ -23,10 +23,6 @@ type intersection struct {
 
 func (i intersection) summary() string { return "on " + leftNames(i.Keys) }
 
-func leftNames(keys []keyPair) string {
-	return listed(keys, func(pair keyPair) string { return string(pair.Left) })
-}
-
 func (intersection) propose(b *Builder) { proposePairs(b) }
 
 func (i intersection) lower(b *Builder) {

@@ -1,10 +1,6 @@
 package component
 
 import (
-	"slices"
-	"strings"
-
-	"sluice/dataflow"
 	"sluice/dataflow/plan"
 )
 
@@ -30,11 +26,6 @@ type join struct {
 	presortedInputs
 	matching
 	inDatabase
-}
-
-type keyPair struct {
-	Left  FieldName `key:"left" members:"true" label:"Left" input:"left" required:"true" help:"A field of the left input."`
-	Right FieldName `key:"right" members:"true" label:"Right" input:"right" required:"true" help:"The field of the right input that must equal it."`
 }
 
 type joinType string
@@ -65,32 +56,6 @@ func (j join) summary() string {
 
 func (join) propose(b *Builder) { proposePairs(b) }
 
-// proposePairs pairs the fields whose names differ only in case, spaces or underscores.
-// Where some of those look like keys, it leaves out the others.
-func proposePairs(b *Builder) {
-	plain := strings.NewReplacer(" ", "", "_", "", "-", "")
-	var all, likely []dataflow.Value
-	for _, left := range b.Input("left").Fields {
-		name := strings.ToLower(plain.Replace(left.Name))
-		for _, right := range b.Input("right").Fields {
-			if name != strings.ToLower(plain.Replace(right.Name)) {
-				continue
-			}
-			pair := dataflow.Value{}.With("left", dataflow.Text(left.Name)).With("right", dataflow.Text(right.Name))
-			all = append(all, pair)
-			if slices.ContainsFunc([]string{"id", "key", "code", "number", "no"}, func(end string) bool { return strings.HasSuffix(name, end) }) {
-				likely = append(likely, pair)
-			}
-		}
-	}
-	if len(likely) > 0 {
-		all = likely
-	}
-	if len(all) > 0 {
-		b.Propose("keys", dataflow.ListOf(all...))
-	}
-}
-
 func (j join) lower(b *Builder) {
 	p := j.pairing(b, j.Keys)
 	p.KeepLeft, p.KeepRight, p.NullsEqual = j.Type == "left" || j.Type == "full", j.Type == "right" || j.Type == "full", j.NullsEqual
@@ -119,39 +84,4 @@ func (j join) lower(b *Builder) {
 		joined = pushed
 	}
 	b.Output("", joined.merged(b, j.Keys))
-}
-
-// pairing prepares a join of the inputs left and right.
-func (m matching) pairing(b *Builder, keys []keyPair) pairing {
-	left, right := b.Input("left"), b.Input("right")
-	var leftKeys, rightKeys []Field
-	for _, pair := range keys {
-		leftKeys, rightKeys = append(leftKeys, left.Field(pair.Left)), append(rightKeys, right.Field(pair.Right))
-	}
-	p := m.pair(b, left, right, leftKeys, rightKeys)
-	p.Unmatched = true
-	return p
-}
-
-// merged returns the left fields and then the right ones, with equally named keys as one.
-func (j joined) merged(b *Builder, keys []keyPair) Stream {
-	out := j.left
-	left, taken := out.Layout(), slices.Concat(out.Layout(), j.right.Layout())
-	var merged []plan.Formula
-	for _, field := range j.right.Fields {
-		name := FieldName(field.Name)
-		if slices.Contains(keys, keyPair{name, name}) {
-			if j.keepsRight {
-				merged = append(merged, plan.Formula{Field: field.Name, Value: call("Coalesce", out.Field(name).Value(), field.Value())})
-			}
-			continue
-		}
-		if left.Index(field.Name) >= 0 {
-			field.Name = taken.UnusedName(field.Name)
-			taken = append(taken, field.Field)
-		}
-		out = out.With(field)
-	}
-	out, fields := b.Compute(out, merged...)
-	return out.With(fields...)
 }

@@ -37,5 +37,5 @@ func (j jsonSource) lower(b *Builder) {
 	source := func(file format.File, layout column.Layout) json.Source {
 		return json.Source{File: file, Layout: layout, Records: j.Records, Encoding: string(j.Encoding), NullWords: j.NullWords}
 	}
-	j.readFiles(b, j.Path, j, readingOf(b, "records", source))
+	j.readFiles(b, j.Path, j, simpleReading(b, "records", source))
 }

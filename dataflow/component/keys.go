@@ -6,17 +6,6 @@ import (
 	"sluice/dataflow/plan"
 )
 
-// textOrder is the setting of kinds that order text but match no keys.
-type textOrder struct {
-	CaseSensitive bool `key:"case_sensitive" label:"Order text by code point" help:"Puts Zoe before apple and Émile last. Otherwise text is ordered as in a dictionary."`
-}
-
-func (t textOrder) scope(b *Builder, s Stream) expr.Scope {
-	scope := b.Scope(s)
-	scope.ByCodePoint = t.CaseSensitive
-	return scope
-}
-
 // letterCase is the setting of kinds that match keys. Left out, it gives the
 // default for matching and the default for ordering, which differ.
 type letterCase string
@@ -52,6 +41,8 @@ func (m matching) folded(e *expr.Expr) *expr.Expr {
 }
 
 func (m matching) byCodePoint() bool { return m.Case == "true" }
+
+func (m matching) textOrder() textOrder { return textOrder{m.byCodePoint()} }
 
 func (m matching) ascending(keys []int) plan.Ordering {
 	ordering := plan.Ordering{ByCodePoint: m.byCodePoint()}

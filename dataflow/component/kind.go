@@ -145,6 +145,12 @@ func Find(name string) *Kind {
 	return nil
 }
 
+// AllSettings lists the kind's own settings, and then the common ones.
+func (k *Kind) AllSettings() []Setting { return slices.Concat(k.Settings, CommonSettings) }
+
+// IsEnd reports whether the kind's records leave the flow, so that its main output takes no link.
+func (k *Kind) IsEnd() bool { return k.Group == Destinations || k.Name == SubflowOutput }
+
 // Summary is one line about an object's settings as they are written.
 func (k *Kind) Summary(settings dataflow.Value) string { return k.skim(nil, settings).summary() }
 

@@ -85,9 +85,9 @@ var LayoutSetting = settingsOf(reflect.TypeFor[withLayout]())[0]
 func LayoutValue(layout column.Layout) dataflow.Value {
 	rows := make([]dataflow.Value, len(layout))
 	for i, field := range layout {
-		rows[i] = TypeValue(dataflow.Value{}.With("name", dataflow.Text(field.Name)), field)
+		rows[i] = TypeValue(dataflow.Value{}.With("name", LiteralValue(field.Name)), field)
 		if field.Path != "" {
-			rows[i] = rows[i].With("path", dataflow.Text(field.Path))
+			rows[i] = rows[i].With("path", LiteralValue(field.Path))
 		}
 		if field.Type.Kind.IsNested() {
 			rows[i] = rows[i].With("fields", LayoutValue(field.Type.Fields()))

@@ -46,7 +46,7 @@ func (l ldapDestination) summary() string {
 
 func (l ldapDestination) lower(b *Builder) {
 	layout := b.Input("").Layout()
-	target := directory.Target{Object: b.env.Prefix + b.object.Name, Action: directory.Action(l.Action), Classes: l.Classes, Layout: layout}
+	target := directory.Target{Object: b.fullName(), Action: directory.Action(l.Action), Classes: l.Classes, Layout: layout}
 	whole := slices.IndexFunc(layout.Names(), isDN)
 	if target.Name = layout.Index(string(cmp.Or(l.DNFrom, l.NameFrom))); target.Name < 0 {
 		target.Name = whole

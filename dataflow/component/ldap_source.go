@@ -114,9 +114,7 @@ func (b *Builder) withValues(setting, text string, escape func(before, value str
 	done := 0
 	for _, at := range reference().FindAllStringIndex(text, -1) {
 		value, err := b.env.Substitute(text[at[0]:at[1]])
-		if err != nil {
-			b.Problem(setting, "%v", err)
-		}
+		b.refuse(setting, err)
 		out.WriteString(text[done:at[0]] + escape(text[:at[0]], value))
 		done = at[1]
 	}
@@ -131,9 +129,7 @@ func (b *Builder) entryName(setting string) string {
 		}
 		return value
 	})
-	if err := directory.CheckName(dn); err != nil {
-		b.Problem(setting, "%v", err)
-	}
+	b.refuse(setting, directory.CheckName(dn))
 	return dn
 }
 

@@ -92,7 +92,7 @@ func (c lookupCache) rows(b *Builder, keys []lookupKey, o lookupOptions) Stream 
 		return table
 	case c.Fill == "first-use":
 		b.result.Partial = true
-		count := b.aggregate(b.unmarked(b.Input("")), plan.Aggregate{Measures: []plan.Measure{{Function: plan.Count, Column: -1}}})
+		count := b.aggregate(b.unmarked(b.Input("")), plan.Aggregate{Measures: []plan.Measure{recordCount}})
 		count, _ = b.Split(count, call(">", count.Fields[0].Value(), integer(0)))
 		node := b.Add(plan.Read{Source: func([]string) format.Source { return whole }, Layout: d.Layout, Use: b.tableUse()}, count.Port)
 		return b.Screen(Stream{Port: node.Port(0), Fields: fieldsFrom(len(count.Port.Types()), d.Layout)})

@@ -97,8 +97,7 @@ func (m merge) rowOf(b *Builder, field Field) mergeField {
 func (m merge) survivorOf(b *Builder, s Stream, field Field, row mergeField) (Stream, plan.Measure) {
 	var where plan.Selector
 	if row.Condition.Text != "" || row.Expression.Text != "" {
-		scope := b.Scope(s)
-		scope.ByCodePoint = m.byCodePoint()
+		scope := m.textOrder().scope(b, s)
 		scope.Fields = append(scope.Fields, expr.Field{Name: "$FieldValue", Value: field.Value()})
 		counts := truth(true)
 		if row.Condition.Text != "" {

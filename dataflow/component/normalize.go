@@ -91,31 +91,6 @@ func (n normalize) byGroups(b *Builder, in Stream) Stream {
 	return Stream{Port: s.Port, Fields: slices.Concat(in.Named(n.Keep), stacked)}
 }
 
-// stack repeats each record once for each named group of its fields. It returns those fields, matched by name.
-func (b *Builder) stack(s Stream, setting string, names []string, groups [][]Field) (Stream, []Field) {
-	layout := b.commonLayout(setting, names, groups)
-	if b.Failed() {
-		return s, nil
-	}
-	var formulas []plan.Formula
-	for _, field := range slices.Concat(groups...) {
-		formulas = append(formulas, as(field, layout[layout.Index(field.Name)].Type))
-	}
-	s, converted := b.Compute(s, formulas...)
-	var op plan.Stack
-	for _, field := range layout {
-		op.Types = append(op.Types, field.Type)
-	}
-	for _, group := range groups {
-		columns := slices.Repeat([]int{-1}, len(layout))
-		for _, field := range converted[:len(group)] {
-			columns[layout.Index(field.Name)] = field.Column
-		}
-		op.Groups, converted = append(op.Groups, columns), converted[len(group):]
-	}
-	return b.appended(s, op, layout.Names()...)
-}
-
 func (n normalize) byParts(b *Builder, in Stream) Stream {
 	field := in.Field(n.Field)
 	if field.Type.Kind != column.Text {

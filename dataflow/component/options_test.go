@@ -232,3 +232,18 @@ func check(t *testing.T, options []option) {
 		}
 	}
 }
+
+func TestAProposedLayoutReadsHeadingsThatLookLikeParameters(t *testing.T) {
+	const records = "${price},${1} ${a},$${b}\n1,2,3\n"
+	checked := jobOf(t, t.TempDir(), "passthru", component.Example{Inputs: []string{records}})
+	source := checked.Flow.Objects[0]
+	saved := checked.Flow.WithSettings(source.Name, source.Settings.With("layout", checked.Object(source.Name).Proposed.Get("layout")))
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "input-1.csv"), []byte(records), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	again := job.Check(t.Context(), saved, job.Options{Folder: folder})
+	if names := strings.Join(again.Object("It").Output("").Layout.Names(), ","); again.Err() != nil || names != "${price},${1} ${a},$${b}" {
+		t.Errorf("the fields are %s: %v", names, again.Err())
+	}
+}

@@ -34,9 +34,7 @@ func (p parquetDestination) summary() string { return fileName(p.Path) }
 func (p parquetDestination) lower(b *Builder) {
 	in := b.Input("")
 	target := parquet.Target{Layout: in.Layout(), Compression: string(p.Compression)}
-	if err := target.Check(); err != nil {
-		b.Problem("", "%v", err)
-	}
+	b.refuse("", target.Check())
 	if !format.IsOnCluster(b.Path(p.Path)) { // Spark holds just the decimals that Parquet does
 		in = vetted(b, in, target.CheckOf, format.Check.Leaves)
 	}

@@ -79,7 +79,7 @@ func (q queueDestination) lower(b *Builder) {
 // target gives each field its place in a message.
 func (q queueDestination) target(b *Builder, layout column.Layout) queue.Target {
 	t := queue.Target{
-		Object: b.env.Prefix + b.object.Name, Exchange: q.Exchange, Key: cmp.Or(q.Queue, q.Key), Create: q.Create,
+		Object: b.fullName(), Exchange: q.Exchange, Key: cmp.Or(q.Queue, q.Key), Create: q.Create,
 		Transient: q.Transient, ContentType: q.ContentType, Layout: layout, Properties: map[int][]queue.Property{},
 	}
 	rest := layout.Names()

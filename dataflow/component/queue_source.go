@@ -55,7 +55,7 @@ func (name messageProperty) property() queue.Property {
 func (q queueSource) summary() string { return q.Queue }
 
 func (q queueSource) lower(b *Builder) {
-	source := queue.Source{Object: b.env.Prefix + b.object.Name, Queue: q.Queue, Headers: q.Headers, Wait: time.Duration(q.Wait) * time.Second, LookAtQuorum: q.PreviewQuorum}
+	source := queue.Source{Object: b.fullName(), Queue: q.Queue, Headers: q.Headers, Wait: time.Duration(q.Wait) * time.Second, LookAtQuorum: q.PreviewQuorum}
 	source.Body, _ = column.KindNamed(string(q.Body))
 	for _, name := range q.Properties {
 		source.Properties = append(source.Properties, name.property())

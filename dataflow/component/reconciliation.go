@@ -147,8 +147,7 @@ func (c reconciliation) changes(fields []versions) *expr.Expr {
 }
 
 func (c reconciliation) survivors(fields []versions) values {
-	scope := c.b.env.Scope()
-	scope.ByCodePoint = c.byCodePoint()
+	scope := c.textOrder().scope(c.b, Stream{})
 	out := make(values, len(fields))
 	for i, v := range fields {
 		if out[i] = (namedValue{v.Field, choose(c.inSecond, v.second, v.first)}); v.single != nil {

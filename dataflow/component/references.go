@@ -35,7 +35,7 @@ func withFields(record dataflow.Value, settings []Setting, rename Renamer, defin
 	record.Entries = slices.Clone(record.Entries)
 	written := record
 	for i, entry := range written.Entries {
-		at := indexOfSetting(settings, entry.Key)
+		at := IndexOf(settings, entry.Key)
 		if at < 0 {
 			continue
 		}

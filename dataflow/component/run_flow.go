@@ -135,7 +135,7 @@ func (r runFlow) lower(b *Builder) {
 		return
 	}
 	in := b.Input("")
-	runs := &childRuns{env: b.env, object: b.env.Prefix + b.object.Name, Child: child, numbered: len(b.object.From) > 0}
+	runs := &childRuns{env: b.env, object: b.fullName(), Child: child, numbered: len(b.object.From) > 0}
 	runs.goesOn = r.Tolerate || b.env.Children.IsRead(dataflow.Port{Object: b.object.Name, Output: FailureOutput})
 	r.give(b, runs)
 	if b.Failed() {

@@ -59,14 +59,3 @@ func (s sample) lower(b *Builder) {
 	b.Output("", kept)
 	b.Output("rejected", rejected)
 }
-
-// pseudoRandom is a number from 0 to just below a bound, which depends on some values alone.
-func pseudoRandom(below *expr.Expr, of ...*expr.Expr) *expr.Expr {
-	return call("%", call("HashCode", of...), below)
-}
-
-// chance is true for about that share of all values.
-func chance(share *expr.Expr, of ...*expr.Expr) *expr.Expr {
-	steps := expr.Integer(1e12)
-	return call("<", pseudoRandom(steps, of...), call("ToInteger", call("Round", call("*", share, steps), integer(0))))
-}

@@ -69,7 +69,7 @@ func (s sequence) lower(b *Builder) {
 
 func (s sequence) draw(b *Builder, db database.DB, inMemory database.Counter) {
 	stored := s.find(b, db)
-	service := database.Sequence{DB: db, Object: b.env.Prefix + b.object.Name, Name: s.Sequence, IsObject: s.In == "object", Batch: s.Batch, Rehearsal: inMemory}
+	service := database.Sequence{DB: db, Object: b.fullName(), Name: s.Sequence, IsObject: s.In == "object", Batch: s.Batch, Rehearsal: inMemory}
 	if s.In == "table" && !s.InMemory {
 		service.Rehearsal = stored
 	}

@@ -106,15 +106,3 @@ func (f *fileSet) serverOf(ctx context.Context, path string) (format.Server, err
 	}
 	return remote.Server{Connection: c, Context: ctx}, nil
 }
-
-// SourceAt is SourceFor for a path that may be on a server. It asks for no trust.
-func SourceAt(ctx context.Context, shelf connect.Shelf, path string) *Kind {
-	if !format.IsRemote(path) {
-		return SourceFor(path)
-	}
-	c, err := remote.Find(shelf, path)
-	if err != nil { // the check tells of that
-		return SourceFor("")
-	}
-	return sourceOn(remote.Server{Connection: c, Context: ctx}, path)
-}

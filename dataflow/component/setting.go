@@ -77,13 +77,6 @@ const (
 	SubtableEditor                 // a slice of the struct that it stands in: more rows of its own table
 )
 
-// A Choice is a value with its words in the wizard. The value "" leaves the setting out.
-type Choice struct {
-	Value, Label string
-	// Picture names a drawing that shows it, such as "join-left".
-	Picture string
-}
-
 // A FieldName is a setting that names a field of an input.
 type FieldName string
 
@@ -203,7 +196,7 @@ func (s Setting) Applies(record dataflow.Value, neighbours []Setting) bool {
 	key, negated := s.depends(), strings.Contains(s.when, "!=")
 	value := record.Get(key).Text
 	if record.Get(key).IsAbsent() {
-		value = neighbours[indexOfSetting(neighbours, key)].Default
+		value = neighbours[IndexOf(neighbours, key)].Default
 	}
 	return HasParameter(value) || slices.Contains(strings.Split(values, ","), strings.ToLower(value)) != negated
 }
@@ -222,6 +215,7 @@ func (s Setting) condition() string {
 	return strings.NewReplacer("!=", " other than ", "=", ": ", ",", " or ").Replace("with " + s.when)
 }
 
-func indexOfSetting(settings []Setting, key string) int {
+// IndexOf returns the place of a key among some settings, or -1.
+func IndexOf(settings []Setting, key string) int {
 	return slices.IndexFunc(settings, func(s Setting) bool { return s.Key == key })
 }

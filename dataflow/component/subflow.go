@@ -12,7 +12,7 @@ var _ = declare[subflow](Kind{
 	Name: Subflow, Title: "Subflow", Group: Transformations, Page: "Subflow",
 	Help:       "Runs another flow as one object. Records go in through its subflow-input objects, and come out through its subflow-output objects. Subflows may call others, but never themselves. Its skip_errors or keep_errors holds for the objects inside that have neither.",
 	Aliases:    []string{"call", "reuse", "mapping", "subgraph"},
-	Extensions: []string{".flow"}, Inputs: []string{},
+	Extensions: []string{dataflow.Extension}, Inputs: []string{},
 	MorePorts: "Its inputs and outputs are named after the subflow's subflow-input and subflow-output objects. An only one needs no name.",
 	Example: Example{
 		Inputs: []string{"item,price\nbolt,10\n"},
@@ -87,13 +87,6 @@ type argument struct {
 
 func (s subflow) summary() string { return fileName(s.Path) }
 
-func (s subflow) file(env *Environment, object string) string {
-	if bound, ok := env.Bindings[object]; ok {
-		return bound
-	}
-	return env.locate(s.Path)
-}
-
 // ends lists a flow's objects of one kind, and the ports that stand for them.
 func ends(flow *dataflow.Flow, kind string) (objects, ports []string) {
 	for _, object := range flow.Objects {
@@ -109,7 +102,7 @@ func ends(flow *dataflow.Flow, kind string) (objects, ports []string) {
 
 func (s subflow) ports(p *Ports, object *dataflow.Object, env *Environment) {
 	if env != nil {
-		if flow, err := env.Subflows.Load(s.file(env, object.Name)); err == nil {
+		if flow, err := env.Subflows.Load(env.pathOf(object, s.Path)); err == nil {
 			_, p.Inputs = ends(flow, SubflowInput)
 			_, outputs := ends(flow, SubflowOutput)
 			p.Outputs = slices.DeleteFunc(outputs, func(name string) bool { return name == ErrorsOutput })
@@ -126,7 +119,7 @@ func (s subflow) ports(p *Ports, object *dataflow.Object, env *Environment) {
 
 // prepare offers the flow's parameters, even before the object is linked.
 func (s subflow) prepare(b *Builder) {
-	if flow, err := b.env.Subflows.Load(s.file(b.env, b.object.Name)); err == nil {
+	if flow, err := b.env.Subflows.Load(b.Path(s.Path)); err == nil {
 		var declared []string
 		for _, parameter := range flow.Parameters {
 			declared = append(declared, parameter.Name)
@@ -136,7 +129,7 @@ func (s subflow) prepare(b *Builder) {
 }
 
 func (s subflow) lower(b *Builder) {
-	call := Call{Object: b.object.Name, Path: s.file(b.env, b.object.Name), Phase: b.phase, Parameters: map[string]string{}, Arrivals: map[string]Stream{}}
+	call := Call{Object: b.object.Name, Path: b.Path(s.Path), Phase: b.phase, Parameters: map[string]string{}, Arrivals: map[string]Stream{}}
 	flow, err := b.env.Subflows.Load(call.Path)
 	if err != nil {
 		b.Unreadable(err)

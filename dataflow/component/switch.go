@@ -41,9 +41,7 @@ type switchRule struct {
 	Default bool       `key:"default" label:"Default" help:"Takes all records that meet no other case. Only one row may."`
 }
 
-type (
-	switchMode string
-)
+type switchMode string
 
 func (switchMode) Choices() []Choice {
 	return choices("basic", "Basic: values", "enhanced", "Enhanced: expressions")
@@ -97,8 +95,7 @@ func (s switching) byValues(b *Builder, in Stream) (Stream, *expr.Expr) {
 }
 
 func (s switching) byExpressions(b *Builder, in Stream) *expr.Expr {
-	scope := b.Scope(in)
-	scope.ByCodePoint = s.byCodePoint()
+	scope := s.textOrder().scope(b, in)
 	output := func(rule switchRule) *expr.Expr {
 		rule.Output.Text = cmp.Or(rule.Output.Text, "null")
 		return b.Compile(rule.Output, scope)

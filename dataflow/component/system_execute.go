@@ -80,7 +80,7 @@ func (s systemExecute) summary() string {
 }
 
 func (s systemExecute) lower(b *Builder) {
-	pipe := &command.Pipe{Command: s.command(b), Object: b.env.Prefix + b.object.Name, Harmless: s.ReadOnly}
+	pipe := &command.Pipe{Command: s.command(b), Object: b.fullName(), Harmless: s.ReadOnly}
 	layout := s.layout(b)
 	if b.Failed() {
 		return
@@ -187,7 +187,7 @@ func (s systemExecute) collect(b *Builder, pipe *command.Pipe) Stream {
 	if len(b.object.From) == 0 {
 		return in
 	}
-	measures := []plan.Measure{{Function: plan.Count, Column: -1}}
+	measures := []plan.Measure{recordCount}
 	if s.Input != "none" {
 		var ticket []Field
 		in, pipe.Input = s.writer(b, in)

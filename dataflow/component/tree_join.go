@@ -42,7 +42,7 @@ type treeNode struct {
 	Keys       []FieldName `key:"keys" label:"Its keys" input:"=input" members:"true" required:"true" help:"The fields that name the parent."`
 	ParentKeys []FieldName `key:"parent_keys" label:"The parent's keys" input:"=under" members:"true" help:"Left out, those of the same names."`
 	DropKeys   bool        `key:"drop_keys" label:"Drop keys" help:"Leaves its keys out of its items, as the parent has them."`
-	presortedInputs
+	Presorted  bool        `key:"presorted" label:"Presorted" help:"Promises that the input and its parent are in the order of their keys, ascending with nulls last, so that neither is held in memory. A broken promise stops the run."`
 }
 
 type nodeShape string
@@ -82,7 +82,7 @@ func (t treeJoin) propose(b *Builder) {
 		row := dataflow.Value{}.With("input", dataflow.Text(input)).With("name", dataflow.Text(link.From.Object))
 		for _, above := range b.ports.Inputs[:i+1] {
 			if key := likelyKey(b.Input(above), b.Input(input)); key != "" {
-				if row = row.With("keys", dataflow.ListOf(dataflow.Text(key))); above != parentInput {
+				if row = row.With("keys", dataflow.ListOf(LiteralValue(key))); above != parentInput {
 					row = row.With("under", dataflow.Text(above))
 				}
 				break
@@ -154,14 +154,6 @@ func (n treeNode) parentKeys(b *Builder, parent Stream) []Field {
 	return parent.Named(n.ParentKeys)
 }
 
-func rowValues[Row any](rows []Row, value func(Row) string) []string {
-	values := make([]string, len(rows))
-	for i, row := range rows {
-		values[i] = value(row)
-	}
-	return values
-}
-
 func (t treeJoin) attach(b *Builder, parent, child Stream, node treeNode) Stream {
 	parentKeys := node.parentKeys(b, parent)
 	name, fields := cmp.Or(node.Name, node.Input), child.Fields
@@ -176,7 +168,7 @@ func (t treeJoin) attach(b *Builder, parent, child Stream, node treeNode) Stream
 	if b.Failed() {
 		return parent
 	}
-	p := node.keep(b, t.matching, t.pair(b, parent, child, parentKeys, child.Named(node.Keys)), "the input "+node.Under, "the input "+node.Input)
+	p := presortedInputs{node.Presorted}.keep(b, t.matching, t.pair(b, parent, child, parentKeys, child.Named(node.Keys)), "the input "+node.Under, "the input "+node.Input)
 	defer func() { b.presorted = nil }()
 	p.KeepLeft = true
 	if node.As == "member" {

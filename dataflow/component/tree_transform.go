@@ -75,10 +75,10 @@ func (collectionAction) Choices() []Choice {
 const mostFlattened = 10_000
 
 func (t treeTransform) summary() string {
-	return listed(slices.Concat(
+	return commas(slices.Concat(
 		rowValues(t.Fields, func(f treeFormula) string { return f.Name }),
 		rowValues(t.Collections, func(c collectionOption) string { return string(c.Action) + " " + string(c.Name) }),
-	), func(word string) string { return word })
+	)...)
 }
 
 func (treeTransform) prepare(b *Builder) { b.offerNested(b.Input("")) }

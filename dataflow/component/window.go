@@ -70,7 +70,7 @@ func (w window) summary() string {
 func (w window) lower(b *Builder) {
 	in := b.Input("")
 	s, keys := w.group(b, in, in.Named(w.GroupBy))
-	ordering := sortOptions{w.Nulls, textOrder{w.byCodePoint()}}.ordering(b, in, w.OrderBy)
+	ordering := sortOptions{w.Nulls, w.textOrder()}.ordering(b, in, w.OrderBy)
 	forward, backward := plan.Running{Keys: keys, Peers: ordering.Columns(), ByCodePoint: w.byCodePoint()}, plan.Running{Keys: keys}
 	whole := plan.Aggregate{Keys: keys, ByCodePoint: w.byCodePoint()}
 	if len(ordering.Keys) > 0 && slices.ContainsFunc(w.Fields, func(f windowField) bool { return f.Function == "group-first" || f.Function == "group-last" }) {

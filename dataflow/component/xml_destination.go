@@ -38,8 +38,6 @@ func (x xmlDestination) lower(b *Builder) {
 		Layout: in.Layout(), Root: x.Root, Record: x.Record, Namespaces: namespacesOf(b, x.Namespaces),
 		Indent: x.Indent, Nil: x.Nil, Charset: namedCharset(b, x.Encoding),
 	}
-	if err := target.Check(); err != nil {
-		b.Problem("", "%v", err)
-	}
+	b.refuse("", target.Check())
 	x.write(b, vetted(b, in, target.CheckOf, format.Check.Leaves), target, x.Path)
 }

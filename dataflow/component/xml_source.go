@@ -61,9 +61,7 @@ func (x xmlSource) lower(b *Builder) {
 		b.Problem("records", "%v", err)
 	}
 	layout := b.Layout()
-	if err := s.Namespaces.CheckLayout(layout); err != nil {
-		b.Problem("layout", "%v", err)
-	}
+	b.refuse("layout", s.Namespaces.CheckLayout(layout))
 	settings := struct { // a proposal is remembered for as long as these are the same
 		xmlSource
 		SchemaChanged []time.Time
@@ -79,7 +77,7 @@ func (x xmlSource) lower(b *Builder) {
 			}
 		}
 	}
-	x.readFiles(b, x.Path, settings, readingOf(b, "records", func(file format.File, layout column.Layout) xml.Source {
+	x.readFiles(b, x.Path, settings, simpleReading(b, "records", func(file format.File, layout column.Layout) xml.Source {
 		one := s
 		one.File, one.Layout = file, layout
 		return one

@@ -29,7 +29,7 @@ func Components() string {
 		fmt.Fprintf(&b, "| [`%s`](#%[1]s) | %s |\n", kind.Name, FirstSentence(kind.Help))
 	}
 	b.WriteString("\n## Settings of every object\n\n")
-	writeSettings(&b, append(slices.Clone(component.GeneralSettings), component.LayoutSetting))
+	writeSettings(&b, component.CommonSettings)
 	for _, kind := range component.Kinds() {
 		b.WriteString("\n" + Kind(kind))
 	}

@@ -3,7 +3,6 @@ package reference
 import (
 	"encoding/json"
 	"maps"
-	"slices"
 	"strconv"
 
 	"sluice/dataflow"
@@ -66,7 +65,7 @@ func Schema() ([]byte, error) {
 
 // objectSchemas defines "object", with what all have, and then each kind by its name.
 func objectSchemas() properties {
-	object := settingsSchema(append(slices.Clone(component.GeneralSettings), component.LayoutSetting), definitions+"object")
+	object := settingsSchema(component.CommonSettings, definitions+"object")
 	from := text("Whose records arrive: Object, Object/output, or one for each input as in {left: A, right: B}.")
 	from.Type, from.ByPattern = append(from.Type, "object"), properties{".": text("")}
 	maps.Copy(object.Properties, properties{

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
@@ -91,8 +90,7 @@ func (a Action) edit(at target) (Edit, error) {
 		return Edit{}, fmt.Errorf("%s is the only field, and a record needs one", at.field.Name)
 	}
 	e, host := Edit{Shown: at.port}, at.port
-	kind := at.checked.Object(object.Name).Kind
-	isEnd := at.port.Output == "" && (kind.Group == component.Destinations || kind.Name == component.SubflowOutput)
+	isEnd := at.port.Output == "" && at.checked.Object(object.Name).Kind.IsEnd()
 	if isEnd {
 		if edited, did := a.editLayout(flow, object, at.field.Name); did {
 			return Edit{Flow: edited, Shown: at.port, Object: object.Name}, nil
@@ -140,11 +138,6 @@ func hasSideReaders(flow *dataflow.Flow, o *job.Object) bool {
 	})
 }
 
-// Readers lists the objects that read a port.
-func Readers(flow *dataflow.Flow, port dataflow.Port) []*dataflow.Object {
-	return slices.DeleteFunc(slices.Clone(flow.Objects), func(o *dataflow.Object) bool { return !slices.Contains(o.Sources(), port) })
-}
-
 // NewProblem returns a problem of an object that has more of them than it had.
 func NewProblem(before, after *job.Job) (job.Problem, bool) {
 	had := map[string]int{}
@@ -163,59 +156,10 @@ func NewProblem(before, after *job.Job) (job.Problem, bool) {
 	return job.Problem{}, false
 }
 
-// After adds an object, through which all that read a port or its collections then read. It returns the name that it got.
-func After(checked *job.Job, port dataflow.Port, title, kind string) (*dataflow.Flow, string) {
-	flow, name := checked.Flow.Add(title, kind, dataflow.Place{})
-	flow, _ = flow.Redirected(func(_ string, from dataflow.Port) dataflow.Port { // a new object is in no cycle
-		switch {
-		case from == port:
-			return dataflow.Port{Object: name}
-		case from.Object == port.Object && checked.Object(port.Object).IsAbove(port.Output, from.Output):
-			return dataflow.Port{Object: name, Output: strings.TrimPrefix(from.Output, component.Below(port.Output, ""))}
-		}
-		return from
-	})
-	flow, _ = flow.Link(port, name, "")
-	return listedAt(flow, slices.Index(flow.Objects, flow.Object(port.Object))+1), name
-}
-
-// Before adds an object in the link into an input. It takes over that input's map, and so has the fields as they arrived.
-func Before(flow *dataflow.Flow, object, input, title, kind string) (*dataflow.Flow, string) {
-	reader := flow.Object(object)
-	link, _ := reader.Link(input)
-	flow, name := flow.UnmapAll(object, input).Add(title, kind, dataflow.Place{})
-	added := dataflow.Object{Name: name, Kind: kind, From: []dataflow.Link{{From: link.From}}}
-	for _, mapping := range reader.Map {
-		if mapping.Input == input {
-			mapping.Input = ""
-			added.Map = append(added.Map, mapping)
-		}
-	}
-	flow, _ = flow.WithObject(&added).Link(dataflow.Port{Object: name}, object, input) // a new object is in no cycle
-	return listedAt(flow, slices.Index(flow.Objects, flow.Object(object))), name
-}
-
-// listedAt moves the object that was just added up the list, so that the file reads in the order of the records.
-func listedAt(flow *dataflow.Flow, at int) *dataflow.Flow {
-	next, last := *flow, len(flow.Objects)-1
-	next.Objects = slices.Insert(slices.Clone(flow.Objects[:last]), at, flow.Objects[last])
-	return &next
-}
-
-// Literal writes a name as a setting, so that no part of it is taken for a parameter.
-func Literal(name string) string {
-	if component.HasParameter(name) {
-		return strings.ReplaceAll(name, "${", "$${")
-	}
-	return name
-}
-
-func nameValue(name string) dataflow.Value { return dataflow.Text(Literal(name)) }
-
 func names(all []string) dataflow.Value {
 	list := dataflow.ListOf()
 	for _, name := range all {
-		list.Items = append(list.Items, nameValue(name))
+		list.Items = append(list.Items, component.LiteralValue(name))
 	}
 	return list
 }
@@ -223,6 +167,6 @@ func names(all []string) dataflow.Value {
 // rowFor finds the row that makes a field: the one that gives it its name, or else is about it.
 func rowFor(rows []dataflow.Value, field string) int {
 	return slices.IndexFunc(rows, func(row dataflow.Value) bool {
-		return cmp.Or(row.Get("as").Text, row.Get("name").Text, row.Get("field").Text) == Literal(field)
+		return cmp.Or(row.Get("as").Text, row.Get("name").Text, row.Get("field").Text) == component.Literal(field)
 	})
 }

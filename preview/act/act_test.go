@@ -9,6 +9,7 @@ import (
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
+	"sluice/dataflow/component"
 	"sluice/dataflow/job"
 	"sluice/dataflow/profile"
 )
@@ -89,7 +90,7 @@ func TestAnyValueCanBeFilteredOn(t *testing.T) {
 		for i, value := range append(values, "") {
 			csv += string(rune('a'+i)) + "," + value + "\n"
 		}
-		b := newBench(t, csv, source+`, delimiter: ",", header: true, layout: [{name: n}, {name: "`+Literal(field)+`", type: `+kind+"}]")
+		b := newBench(t, csv, source+`, delimiter: ",", header: true, layout: [{name: n}, {name: "`+component.Literal(field)+`", type: `+kind+"}]")
 		all := b.rows(b.flow, "In").Records
 		for _, record := range all {
 			if len(record.Messages) > 0 {

@@ -55,7 +55,7 @@ func comparison(field column.Field, value job.Cell, equal bool) string {
 // Sort orders the records by the column first.
 func Sort(descending bool) Action {
 	return Action{Name: "Sort", kind: "sort", title: "Sort", amend: func(settings dataflow.Value, at target) (dataflow.Value, bool) {
-		key, keys := dataflow.Value{}.With("field", nameValue(at.field.Name)), slices.Clone(settings.Get("keys").Items)
+		key, keys := dataflow.Value{}.With("field", component.LiteralValue(at.field.Name)), slices.Clone(settings.Get("keys").Items)
 		if descending {
 			key = key.With("order", dataflow.Text("descending"))
 		}
@@ -108,7 +108,7 @@ func withRow(settings dataflow.Value, field string, change func(row dataflow.Val
 	rows := slices.Clone(settings.Get("fields").Items)
 	i := rowFor(rows, field)
 	if i < 0 {
-		i, rows = len(rows), append(rows, dataflow.Value{}.With("field", nameValue(field)))
+		i, rows = len(rows), append(rows, dataflow.Value{}.With("field", component.LiteralValue(field)))
 	}
 	rows[i] = change(rows[i])
 	return settings.With("fields", dataflow.ListOf(rows...))
@@ -117,7 +117,7 @@ func withRow(settings dataflow.Value, field string, change func(row dataflow.Val
 // Rename gives the column another name, which all later objects then use.
 func Rename(to string) Action {
 	named := func(settings dataflow.Value, field, name string) dataflow.Value {
-		return withRow(settings, field, func(row dataflow.Value) dataflow.Value { return row.With("as", nameValue(name)) })
+		return withRow(settings, field, func(row dataflow.Value) dataflow.Value { return row.With("as", component.LiteralValue(name)) })
 	}
 	return Action{
 		Name: "Rename Field", kind: "rename", title: "Rename",
@@ -142,7 +142,7 @@ func Remove() Action {
 			if listed.IsAbsent() {
 				listed = names(at.layout.Names())
 			}
-			rest := slices.DeleteFunc(slices.Clone(listed.Items), nameValue(at.field.Name).Equal)
+			rest := slices.DeleteFunc(slices.Clone(listed.Items), component.LiteralValue(at.field.Name).Equal)
 			return settings.With("fields", dataflow.ListOf(rest...)), len(rest) > 0 && len(rest) < len(listed.Items)
 		},
 	}

@@ -52,6 +52,12 @@ func NewIconButton(icon string, tapped func()) *Button {
 // WithIcon gives a new button an icon.
 func (b *Button) WithIcon(icon string) *Button { b.Icon = icon; return b }
 
+// Smaller makes a new button small.
+func (b *Button) Smaller() *Button { b.Small = true; return b }
+
+// NewLink makes a small button that looks like a link.
+func NewLink(label string, tapped func()) *Button { return NewButton(label, Linked, tapped).Smaller() }
+
 // SetEnabled enables or disables the button.
 func (b *Button) SetEnabled(enabled bool) {
 	if enabled {

@@ -68,20 +68,3 @@ func (r filled) fill() {
 		}
 	}
 }
-
-// PassKey hands a key that a focused widget has no use for to the dialog in
-// front or, without one, to the window.
-func PassKey(from fyne.CanvasObject, key *fyne.KeyEvent) {
-	surface := fyne.CurrentApp().Driver().CanvasForObject(from)
-	if surface == nil {
-		return
-	}
-	if modal, ok := surface.Overlays().Top().(*Modal); ok {
-		modal.TypedKey(key)
-	} else if typed := surface.OnTypedKey(); typed != nil {
-		typed(key)
-	}
-}
-
-// IsEnter reports whether a key is one of the two for Enter.
-func IsEnter(key *fyne.KeyEvent) bool { return key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter }

@@ -31,6 +31,15 @@ func (l *Latest) Go(work func(ctx context.Context, post func(func()))) {
 	})
 }
 
+// After is a request that only waits, and then does something on the window's goroutine.
+func (l *Latest) After(pause time.Duration, do func()) {
+	l.Go(func(ctx context.Context, post func(func())) {
+		if Sleep(ctx, pause) {
+			post(do)
+		}
+	})
+}
+
 // Cancel cancels the last request. None of its answers will come.
 func (l *Latest) Cancel() {
 	if l.cancel != nil {

@@ -1,15 +1,12 @@
 package kit
 
 import (
-	"fmt"
-	"regexp"
 	"sort"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
-	"github.com/dustin/go-humanize"
 
 	"sluice/assets"
 )
@@ -32,6 +29,9 @@ func NewText(text string, tone assets.Tone) *Text {
 	t.ExtendBaseWidget(t)
 	return t
 }
+
+// NewTitle makes the heading of a dialog or a page.
+func NewTitle(text string) *Text { return NewText(text, assets.Ink).Sized(assets.TitleSize).Bold() }
 
 // NewCaption makes the small heading that stands above a control or a section.
 func NewCaption(text string) *Text {
@@ -99,37 +99,4 @@ func Fit(text string, width, size float32, style fyne.TextStyle) string {
 	}
 	kept := sort.Search(len(runes), func(n int) bool { return tooWide(string(runes[:n+1]) + "…") })
 	return string(runes[:kept]) + "…"
-}
-
-// Count writes a number of things: "1 row", "1,000 rows".
-func Count[N int | int64](n N, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + thing
-}
-
-// plainStart matches a text that starts with a plain word, not with the name of a file or a field.
-var plainStart = regexp.MustCompile(`^[a-z]+(?: |$)`)
-
-// "amount is text" starts with a field's name, and "there is no field" does not.
-var (
-	aboutAName  = regexp.MustCompile(`^[a-z]+ (is|has) `)
-	aboutNoName = regexp.MustCompile(`^(there|it|this|nothing) `)
-)
-
-// Sentence starts a message with a capital.
-func Sentence(text string) string {
-	if !plainStart.MatchString(text) || aboutAName.MatchString(text) && !aboutNoName.MatchString(text) {
-		return text
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
-}
-
-// Seconds words a short time: "6 ms", "1.2 s".
-func Seconds(s float64) string {
-	if s < 1 {
-		return fmt.Sprintf("%d ms", max(int(1000*s), 1))
-	}
-	return fmt.Sprintf("%.1f s", s)
 }
