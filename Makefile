@@ -10,7 +10,7 @@ EXAMPLE := build/examples/regional-summary
 WINDOW_PACKAGES := ca-certificates gcc libc6-dev pkg-config libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev libwayland-dev fonts-wqy-microhei
 TEST_PACKAGES := libreoffice-calc-nogui xvfb xdotool imagemagick openbox x11-utils zip libxml2-utils strace util-linux
 
-.PHONY: run test test-services test-spark test-opinion test-endurance test-faults test-race fuzz bench-spark build headless lint bench bench-kinds bench-memory bench-database reference screenshots python window-packages
+.PHONY: run test test-services test-spark test-opinion test-endurance test-faults test-limits test-race fuzz bench-spark build headless lint bench bench-kinds bench-memory bench-database reference screenshots python window-packages
 
 ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
 run: build
@@ -56,6 +56,11 @@ test-endurance: window-packages
 test-faults:
 	@.ci/packages strace util-linux
 	CGO_ENABLED=0 go test -count 1 -timeout 60m -v ./dataflow/cli -run 'TestKills|TestFaults' -long
+
+# An input past each limit, under caps on memory and time, and ten times the input in awkward shapes.
+test-limits:
+	@.ci/packages util-linux
+	CGO_ENABLED=0 go test -count 1 -timeout 60m -v ./dataflow/cli -run 'TestLimits|TestGrowth' -long
 
 test-race: window-packages
 	go test -race -short -timeout 20m ./dataflow/engine ./dataflow/job ./dataflow/staged ./dataflow/keyed ./dataflow/format/... ./preview

@@ -93,7 +93,39 @@ func (e *Expr) evaluatorWith(given []*Expr, soleColumn func(*Expr) *Expr) *Evalu
 // Eval returns a value for each record of b, which it does not change. Where a
 // value cannot be computed it is null, and fail hears of it once, in row order.
 func (v *Evaluator) Eval(a *column.Arena, b *column.Batch, fail column.Fail) *column.Vector {
+	if rows := max(mostValues/len(v.steps), 1); b.Len > rows {
+		return v.evalInParts(a, b, rows, fail)
+	}
 	return v.eval(a, b.Len, func(leaf *step) { leaf.out = b.Columns[leaf.Index] }, fail)
+}
+
+// mostValues bounds those of all steps together, as each has one for every row.
+const mostValues = 1 << 22
+
+// evalInParts takes some rows at a time through a large tree.
+func (v *Evaluator) evalInParts(a *column.Arena, b *column.Batch, rows int, fail column.Fail) *column.Vector {
+	out := a.Vector(v.steps[len(v.steps)-1].Type, b.Len)
+	clear(out.Values)
+	for from, level := 0, a.Level(); from < b.Len; from += rows {
+		some := a.Rows(min(rows, b.Len-from))
+		for i := range some {
+			some[i] = int32(from + i)
+		}
+		if len(out.Bytes) > maxText {
+			for _, row := range some {
+				out.SetNull(int(row))
+				fail(int(row), "", textRange)
+			}
+		} else {
+			part := v.eval(a, len(some), func(leaf *step) { leaf.out = a.Gather(b.Columns[leaf.Index], some) },
+				func(row int, text, cause string) { fail(from+row, text, cause) })
+			for i := range some {
+				out.Set(from+i, part, i)
+			}
+		}
+		a.Release(level)
+	}
+	return out
 }
 
 func (v *Evaluator) eval(a *column.Arena, rows int, give func(leaf *step), fail column.Fail) *column.Vector {

@@ -264,7 +264,7 @@ func (d *document) attributes(tag []byte, i int) *mistake {
 	var many map[string]bool
 	for {
 		from := skipSpace(tag, i)
-		if rest := string(tag[from:]); rest == ">" || rest == "/>" {
+		if rest := tag[from:]; string(rest) == ">" || string(rest) == "/>" {
 			return nil
 		}
 		end, colon := skipName(tag, from)

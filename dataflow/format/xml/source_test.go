@@ -116,6 +116,7 @@ func TestBadInput(t *testing.T) {
 		{Name: "less than", Content: "<r><a>x < y</a></r>", Err: "&lt;"},
 		{Name: "no quotes", Content: "<r a=1/>", Err: "needs = and a value in quotes"},
 		{Name: "twice", Content: `<r a="1" a="2"/>`, Err: "the attribute a twice"},
+		{Name: "twice among many", Content: "<r " + strings.Join(strings.Split("abcdefghijklmnopqrstuvwxyzABCDEFGHIJI", ""), `="1" `) + `="2"/>`, Err: "the attribute I twice"},
 		{Name: "two roots", Content: "<r><a>1</a></r><r><a>2</a></r>", Err: "second root"},
 		{Name: "after the root", Content: "<r><a>1</a></r>x", Err: "outside the root"},
 		{Name: "control", Content: "<r>\x01</r>", Err: "U+0001"},
