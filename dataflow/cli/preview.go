@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -20,14 +22,19 @@ func (c console) previewCommand() *cobra.Command {
 
 func (c console) peekCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "peek DATAFILE", Short: "Show a data file as a new source would read it", Args: cobra.ExactArgs(1)}
-	d, connections := displayOptions(cmd), assignments{}
+	d, connections, settings := displayOptions(cmd), assignments{}, assignments{}
+	cmd.Flags().Var(settings, "set", "give the source a setting, such as sheet=May or skip_rows=4, as `KEY=VALUE`; any number of times")
 	cmd.Flags().Var(connections, "connection", "for a path such as sftp://NAME/file, give the connection an address, as `NAME=ADDRESS`")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		ctx, stop := interruptible()
 		defer stop()
 		const name = "Source"
 		kind := component.SourceAt(ctx, connect.Shelf{Overrides: connections, Folders: []string{"."}}, args[0])
-		flow := &dataflow.Flow{Objects: []*dataflow.Object{{Name: name, Kind: kind.Name}}}
+		source := &dataflow.Object{Name: name, Kind: kind.Name}
+		for _, key := range slices.Sorted(maps.Keys(settings)) {
+			source.Settings = source.Settings.With(key, component.LiteralValue(settings[key]))
+		}
+		flow := &dataflow.Flow{Objects: []*dataflow.Object{source}}
 		j := job.Check(ctx, flow, job.Options{Bindings: map[string]string{name: args[0]}, Connections: connections})
 		return c.fail(ctx, "", c.show(ctx, j, dataflow.Port{Object: name}, *d))
 	}

@@ -60,6 +60,9 @@ func (e excelDestination) lower(b *Builder) {
 	case extension == ".xlsm" && (missing != nil || e.splits()):
 		b.Problem("path", "a new workbook has no macros, and would not open as .xlsm; end its name in .xlsx")
 	}
+	if extension == "" && e.Path != "" && !e.splits() {
+		b.Notice("path", "the name has no ending, so the workbook will not open with a double click; end it in .xlsx")
+	}
 	e.write(b, vetted(b, in, target.CheckOf, format.Check.Vector), target, e.Path)
 }
 

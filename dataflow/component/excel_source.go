@@ -82,7 +82,7 @@ func (e excelSource) inspect(b *Builder, source excel.Source) error {
 	}
 	b.Propose("start_cell", dataflow.Text(found.StartCell))
 	if e.Sheet == "" && e.SheetFrom == "" && len(found.Sheets) > 1 {
-		b.Notice("sheet", "%s has the sheets %s, of which %q is read; set sheet to choose", source.Title(), format.List(found.Sheets), found.Sheet)
+		b.Notice("sheet", "%s has the sheets %s, of which %q is read; set sheet to choose, or to * for all", source.Title(), format.List(found.Sheets), found.Sheet)
 	}
 	return nil
 }

@@ -88,7 +88,11 @@ func (p *parser) unexpected(wanted string) *Expr {
 		return p.fail(at, "the expression ends where "+wanted+" should follow")
 	}
 	found := p.text[at.Start:at.End]
-	return p.fail(at, fmt.Sprintf("expected %s, but found %s%s", wanted, column.Quote(found), foreignOperators[strings.ToLower(found)]))
+	advice := foreignOperators[strings.ToLower(found)]
+	if at.Kind == KeywordToken && slices.ContainsFunc(p.scope.Fields, func(f Field) bool { return f.Name == found }) {
+		advice = "; for the field write [" + found + "]"
+	}
+	return p.fail(at, fmt.Sprintf("expected %s, but found %s%s", wanted, column.Quote(found), advice))
 }
 
 func (p *parser) next() Token {

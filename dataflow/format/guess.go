@@ -18,6 +18,7 @@ type Guess struct {
 	moments     momentGuess
 	elsewhere   marks  // what the file's other columns show
 	placeholder string // a word such as NA, which might have been meant as null
+	odd         oddity
 }
 
 // Add takes in a vector of text. It leaves the arena as it was.
@@ -92,6 +93,7 @@ func (g *Guess) Merge(other *Guess) {
 	g.seen, g.notBoolean = g.seen || other.seen, g.notBoolean || other.notBoolean
 	g.notCompact = g.notCompact || other.notCompact
 	g.placeholder = max(g.placeholder, other.placeholder)
+	g.odd.merge(other.odd)
 	g.numbers.merge(&other.numbers)
 	g.moments.merge(&other.moments)
 }

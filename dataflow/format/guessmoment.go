@@ -198,12 +198,14 @@ func (g *momentGuess) merge(other *momentGuess) {
 	g.words, g.finer = g.unlike && len(g.styles) == 0, g.finer || other.finer
 }
 
+const mixedDates = "stays text, as no one spelling makes a date of all its values; give it a type and a format to see those that differ"
+
 // field has no type where the column stays text.
 func (g *momentGuess) field() (field column.Field, doubt string) {
 	if len(g.styles) == 0 && g.finer {
 		return field, "stays text, as its times are finer than the microseconds that Sluice keeps; to drop the rest, convert it with round: true"
 	} else if len(g.styles) == 0 {
-		return field, "stays text, as no one spelling makes a date of all its values; give it a type and a format to see those that differ"
+		return field, mixedDates
 	}
 	styles := g.styles
 	if others := slices.DeleteFunc(slices.Clone(styles), func(s *momentStyle) bool { return s.hasShortYear() && s.format[0] == 'y' }); len(others) > 0 && g.endsInYear() {

@@ -14,12 +14,21 @@ const positionPrefix = "field_"
 
 func positionName(c int) string { return positionPrefix + strconv.Itoa(c+1) }
 
+// unwrapped puts a heading that is wrapped in its cell on one line.
+func unwrapped(heading string) string {
+	if strings.ContainsAny(heading, "\r\n") {
+		return strings.Join(strings.Fields(heading), " ")
+	}
+	return heading
+}
+
 // columnNames names an empty heading by its position, and numbers a repeated one.
 func columnNames(headings []string, width int) []string {
+	heading := func(c int) string { return unwrapped(Row{Cells: headings}.cell(c)) }
 	names := make([]string, width)
 	taken, repeats := map[string]bool{}, map[string]int{}
 	for c := range names {
-		if name := (Row{Cells: headings}).cell(c); name != "" && !taken[name] {
+		if name := heading(c); name != "" && !taken[name] {
 			names[c], taken[name] = name, true
 		}
 	}
@@ -27,7 +36,7 @@ func columnNames(headings []string, width int) []string {
 		if names[c] != "" {
 			continue
 		}
-		base := Row{Cells: headings}.cell(c)
+		base := heading(c)
 		if base == "" {
 			base = positionName(c)
 		}

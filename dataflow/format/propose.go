@@ -45,7 +45,9 @@ func (b *Binding) Propose(ctx context.Context, r Reader, extent Extent, separato
 			continue
 		}
 		field, doubt := g.Field(name)
-		field.Empty = !g.seen
+		if field.Empty = !g.seen; g.IsText() {
+			doubt = g.odd.doubt(b.sample, c)
+		}
 		p.Layout = append(p.Layout, field)
 		if doubt != "" {
 			p.Doubts = append(p.Doubts, column.Message{Severity: column.Warning, File: b.Label(), Field: name, Cause: doubt})
@@ -73,12 +75,16 @@ func (g *guesser) Take(a *column.Arena, _ int) (func() error, error) {
 	return func() error {
 		records, err := block()
 		for c, text := range records.Batch.Columns {
-			if records.typed != nil {
+			if g.own[c].IsText() {
+				continue
+			} else if records.typed != nil {
 				parts := splitTyped(a, text, records.typed[c].Values)
 				g.own[c].add(a, parts[1], true)
 				text = parts[0]
 			}
-			g.own[c].Add(a, text)
+			if g.own[c].Add(a, text); g.own[c].IsText() {
+				g.own[c].odd = oddityIn(records.Batch.Columns[c], records.Batch.Origins)
+			}
 		}
 		return err
 	}, err

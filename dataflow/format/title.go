@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sluice/dataflow/column"
+	"sluice/dataflow/lazy"
 )
 
 // A StartAt words the setting that makes a table start at a line.
@@ -177,12 +178,15 @@ func firstOfList(rows []Row, clear bool) int {
 	return -1
 }
 
+var statementLabel = lazy.Regexp(`(?i)^(iban|bic|period|zeitraum|période|periodo?|sort code|account (number|no\.?)|kontonummer):?$`)
+
 // isKeysAndValues reports whether a few rows are pairs such as those above a bank
-// statement. Unless a layout names the header below, their values must differ in kind.
+// statement. Unless a layout names the header below, or a label is a statement's, their values must differ in kind.
 func isKeysAndValues(rows []Row, named bool) bool {
 	const most = 20
 	var classes []class
-	for _, row := range rows {
+	for i, row := range rows {
+		named = named || i > 0 && statementLabel().MatchString(row.first())
 		if row.filled() > 2 || classOf(row.first()) > word {
 			return false
 		}

@@ -28,6 +28,8 @@ type Profile struct {
 	// Lookalikes are sets of texts that differ only in letter case, spaces or accents, the commonest first.
 	// They are sought among at most MostCompared.
 	Lookalikes [][]Value
+	// Spellings has all such sets whole, also those of a single text.
+	Spellings [][]Value
 }
 
 // A Value is one, as it is plainly written, and how many records have it.
@@ -175,18 +177,17 @@ func (p *profiler) compareTexts(values []Value) {
 
 	cleaning := expr.Cleaning{LeadingWhitespace: true, TrailingWhitespace: true, DuplicateWhitespace: true, Accents: true, Case: expr.FoldedCase}
 	plain := expr.Clean(expr.Column(0, texts.Type), cleaning).Evaluator().Eval(&a, &column.Batch{Len: len(values), Columns: []*column.Vector{texts}}, nil)
-	first, sets := make(map[string]int, len(values)), map[int]int{}
+	sets := make(map[string]int, len(values))
 	for i, value := range values {
-		like, known := first[string(plain.Text(i))]
+		set, known := sets[string(plain.Text(i))]
 		if !known {
-			first[string(plain.Text(i))] = i
-			continue
+			set, sets[string(plain.Text(i))], p.Spellings = len(p.Spellings), len(p.Spellings), append(p.Spellings, nil)
 		}
-		if _, listed := sets[like]; !listed && len(sets) < MostCommonest {
-			sets[like], p.Lookalikes = len(sets), append(p.Lookalikes, []Value{values[like]})
-		}
-		if set, listed := sets[like]; listed && len(p.Lookalikes[set]) < MostCommonest {
-			p.Lookalikes[set] = append(p.Lookalikes[set], value)
+		p.Spellings[set] = append(p.Spellings[set], value)
+	}
+	for _, set := range p.Spellings {
+		if len(set) > 1 && len(p.Lookalikes) < MostCommonest {
+			p.Lookalikes = append(p.Lookalikes, set[:min(len(set), MostCommonest)])
 		}
 	}
 }

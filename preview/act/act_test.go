@@ -1,6 +1,7 @@
 package act
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -109,7 +110,7 @@ func TestAnyValueCanBeFilteredOn(t *testing.T) {
 func TestAnObjectIsEditedOnlyWhereThatChangesNothingElse(t *testing.T) {
 	const csv = "n,city,day\n1,Köln ,31/01/2024\n2,KOLN,01/02/2024\n3,Bonn,01/02/2024\n"
 	spelled := func(usual, rare string) Action {
-		return EvenOut(profile.Profile{Lookalikes: [][]profile.Value{{{Text: usual, Records: 2}, {Text: rare, Records: 1}}}})
+		return EvenOut(profile.Profile{Spellings: [][]profile.Value{{{Text: usual, Records: 2}, {Text: rare, Records: 1}}}})
 	}
 	for _, c := range []struct {
 		it     string
@@ -203,4 +204,18 @@ func TestAJoinIsFixedBehindItsMap(t *testing.T) {
 	b.expect(repeated, port.String(), "key,m | e,2 | e,3")
 	flow, _ = DistinctKeys(flow, "It", right, dataflow.Value{})
 	b.expect(b.parse(flow.Bytes()), "It", "a,key,m | e,e,2 | 0e,0e,1")
+}
+
+func TestEvenOutMakesUpNoSpelling(t *testing.T) {
+	evenOut := func(names string, sets [][]profile.Value, want string) {
+		t.Helper()
+		b := newBench(t, "n,name\n"+names, source)
+		b.expect(b.apply(EvenOut(profile.Profile{Spellings: sets}), "In", "name").Flow, "Cleanse", "n,name | "+want)
+	}
+	sets := [][]profile.Value{{{Text: "Brontë & Co", Records: 9}}, {{Text: "Webb LLP", Records: 2}, {Text: "WEBB  LLP", Records: 1}}}
+	evenOut("1,Brontë & Co\n2,WEBB  LLP\n3,webb llp\n4,\n", sets, "1,Brontë & Co | 2,Webb LLP | 3,Webb LLP | 4,")
+	for n := range mostListed - 1 {
+		sets = append(sets, []profile.Value{{Text: fmt.Sprint("${A} plc ", n), Records: 2}, {Text: fmt.Sprint("${A} PLC ", n), Records: 1}})
+	}
+	evenOut("1,${A} PLC 198\n", sets, "1,${A} plc 198")
 }

@@ -3,17 +3,12 @@ package act
 import (
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
 	"sluice/dataflow/component"
 	"sluice/dataflow/expr"
 	"sluice/dataflow/job"
-	"sluice/dataflow/profile"
 )
 
 // Filter keeps the records that have a value or, without keep, all the others.
@@ -146,71 +141,4 @@ func Remove() Action {
 			return settings.With("fields", dataflow.ListOf(rest...)), len(rest) > 0 && len(rest) < len(listed.Items)
 		},
 	}
-}
-
-// EvenOut takes outer and duplicate whitespace and accents out of the column. Where
-// letter case splits its values, it gives them the case that most records have.
-func EvenOut(of profile.Profile) Action {
-	removals, letters := []string{"outer-whitespace", "duplicate-whitespace", "accents"}, dataflow.Value{}
-	if splitByCase(of) {
-		letters = dataflow.Text(usualCase(of))
-	}
-	return Action{Name: "Even Out Spelling", kind: "cleanse", title: "Cleanse", amend: func(settings dataflow.Value, at target) (dataflow.Value, bool) {
-		own, fields, removed := names([]string{at.field.Name}), settings.Get("fields"), settings.Get("remove")
-		if wanted := (dataflow.Value{}).With("fields", fields).With("remove", names(removals)).With("case", letters); len(fields.Items) > 0 && settings.Equal(wanted) {
-			if !slices.ContainsFunc(fields.Items, own.Items[0].Equal) { // it does just this, to other fields
-				fields = dataflow.ListOf(slices.Concat(fields.Items, own.Items)...)
-			}
-			return settings.With("fields", fields), true
-		}
-		all := slices.Clone(removed.Items)
-		for _, removal := range names(removals).Items {
-			if !slices.ContainsFunc(all, removal.Equal) {
-				all = append(all, removal)
-			}
-		}
-		isAlone := fields.Equal(own) && removed.Shape != dataflow.Scalar && settings.Get("find").IsAbsent() && settings.Get("expression").IsAbsent()
-		edited := settings.With("fields", own).With("remove", dataflow.ListOf(all...))
-		if !letters.IsAbsent() {
-			edited = edited.With("case", letters)
-		}
-		return edited, settings.IsAbsent() || isAlone
-	}}
-}
-
-// splitByCase reports whether some lookalikes differ in letter case, or may, among more values than were compared.
-func splitByCase(of profile.Profile) bool {
-	capitals := func(v profile.Value) (pattern []bool) {
-		for _, r := range v.Text {
-			if unicode.IsLetter(r) {
-				pattern = append(pattern, unicode.IsUpper(r))
-			}
-		}
-		return pattern
-	}
-	return of.Distinct > profile.MostCompared || slices.ContainsFunc(of.Lookalikes, func(set []profile.Value) bool {
-		return slices.ContainsFunc(set, func(v profile.Value) bool { return !slices.Equal(capitals(v), capitals(set[0])) })
-	})
-}
-
-func usualCase(of profile.Profile) (usual string) {
-	values, most := map[profile.Value]bool{}, int64(-1)
-	for _, value := range append(slices.Concat(of.Lookalikes...), of.Commonest...) {
-		values[value] = true
-	}
-	for _, c := range []struct {
-		name string
-		cases.Caser
-	}{{"upper", cases.Upper(language.Und)}, {"title", cases.Title(language.Und)}, {"lower", cases.Lower(language.Und)}} {
-		var fitting int64
-		for value := range values {
-			if c.String(value.Text) == value.Text {
-				fitting += value.Records
-			}
-		}
-		if fitting > most {
-			usual, most = c.name, fitting
-		}
-	}
-	return usual
 }
