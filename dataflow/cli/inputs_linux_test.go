@@ -5,6 +5,7 @@ package cli_test
 import (
 	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -12,7 +13,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/parquet-go/parquet-go"
 )
 
@@ -152,7 +152,7 @@ func readingMemos(records int, memo string) contents {
 // readingParquet reads a file with some equal rows.
 func readingParquet(columns parquet.Group, rows int, values ...parquet.Value) contents {
 	var file bytes.Buffer
-	w := parquet.NewWriter(&file, parquet.NewSchema("schema", columns), parquet.Compression(&parquet.Zstd), parquet.PageBufferSize(4<<10), parquet.SkipPageBounds("a"))
+	w := parquet.NewWriter(&file, parquet.NewSchema("schema", columns), parquet.Compression(&parquet.Zstd), parquet.PageBufferSize(4<<10), parquet.DataPageStatistics(false))
 	for range rows {
 		must(w.WriteRows([]parquet.Row{values}))
 	}

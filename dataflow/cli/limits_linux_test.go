@@ -100,7 +100,7 @@ var limits = []struct {
 	}},
 
 	{"files/gzip", "500 times its size", much, func() contents {
-		return reading("delimited", "a.csv.gz", gzipped(times(times("x", 9999)+"\n", 1000), 1000))
+		return reading("delimited", "a.csv.gz", gzipped(times(times("x", 9999)+"\n", 1000), 40))
 	}},
 	{"files/zip", "500 times its size", little, func() contents { return reading("delimited", "a.zip", zipped(nil, claim{"a.csv", 257 * mib, 501})) }},
 	{"files/count", "more than 1000000 files", much, func() contents {
@@ -120,6 +120,9 @@ var limits = []struct {
 	{"delimited/record", "longer than 64 MiB", much, func() contents { return reading("delimited", "a.csv", "a,b\n1,"+times("x", 65*mib)) }},
 	{"delimited/later record", "longer than 64 MiB", much, func() contents { return reading("delimited", "a.csv", "a,b\n"+times("1,x\n", 99)+times("x", 65*mib)) }},
 	{"delimited/open quote", "not closed within 64 MiB", much, func() contents { return reading("delimited", "a.csv", "a,b\n1,\""+times("x,y\n", 17*mib)) }},
+	{"delimited/later open quote", "not closed within 64 MiB", much, func() contents {
+		return reading("delimited", "a.csv", "a,b\n"+times("1,x\n", 100_000)+`2,"`+times("x,y\n", 50*mib))
+	}},
 	{"delimited/columns", "may have is 100000", little, func() contents { return reading("delimited", "a.csv", joined("c#", ",", 100_001)) }},
 	{"delimited/far more columns", "may have is 100000", much, func() contents { return reading("delimited", "a.csv", times("a,", 30*mib)) }},
 	{"delimited/far more fields", "62914561 in place of 2", much, func() contents {
@@ -205,7 +208,7 @@ var limits = []struct {
 	{"parquet/depth", "more than 100 deep", little, func() contents { return deepParquet(201, 1) }},
 	{"parquet/columns to write", "at most 65535", much, func() contents { return also(joined("c#", ",", 65_536), "parquet-destination, path: out/a.parquet") }},
 	{"parquet/ratio", "500 times its size", much, func() contents {
-		return readingParquet(parquet.Group{"a": parquet.String()}, 300, parquet.ValueOf(times("x", mib)).Level(0, 0, 0))
+		return readingParquet(parquet.Group{"a": parquet.String()}, 3000, parquet.ValueOf(times("x", 100_000)).Level(0, 0, 0))
 	}},
 	{"parquet/row", "more than 1024 MiB", most, func() contents {
 		values := make([]parquet.Value, 1100)

@@ -67,7 +67,7 @@ func (r *reader) cut(a *column.Arena, buffer *[]byte) (int, error) {
 			end = r.holdBack(data[:len(data)-1])
 		}
 		if end == 0 {
-			if end, opened = r.syntax.border(data[:len(data)-int(column.Bool(!all))]); !all && end > 0 && r.mayGrow(a, data[:end]) {
+			if end, opened = r.syntax.border(data[:len(data)-int(column.Bool(!all))]); !all && end > 0 && r.mayGrow(a, data, end) {
 				continue
 			}
 		}
@@ -103,20 +103,21 @@ func (r *reader) usualSize() int {
 // holdBack returns where to cut so that the records which may be the footer are left
 // for the last block, or zero if there are too few. The last of data's may be cut off.
 func (r *reader) holdBack(data []byte) int {
-	for held := r.held; held < len(data) && r.table.TailRows() > 0; held += held / 2 {
+	for held := r.held; held < len(data) && r.table.TailRows() > 0; {
 		end, _ := r.syntax.border(data[:len(data)-held])
 		if r.syntax.hasRows(data[end:], r.table.TailRows()+1) {
 			r.held = min(held, r.usualSize()/2+1<<10)
 			return end
 		}
+		held = max(held+held/2, len(data)-end+1) // a long record is passed at once
 	}
 	return 0
 }
 
-// mayGrow reports whether a block whose records may all be the footer is to wait for more.
-func (r *reader) mayGrow(a *column.Arena, data []byte) bool {
+// mayGrow reports whether a block whose records may all be the footer is to wait for more. They end at end.
+func (r *reader) mayGrow(a *column.Arena, data []byte, end int) bool {
 	const mostBytes, mostCells = format.MaxRecord / 2, 1 << 25
-	return r.table.TailRows() > 0 && len(data) <= mostBytes && countLines(a, data)*len(r.table.Names) <= mostCells
+	return r.table.TailRows() > 0 && max(end, len(data)-end) <= mostBytes && countLines(a, data[:end])*len(r.table.Names) <= mostCells
 }
 
 const quoteAdvice = "close it, or set quote: none if quotes are plain text in this file"
