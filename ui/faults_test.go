@@ -132,7 +132,7 @@ func tooFewRegions(l *lab) {
 	l.waitToSee("Showing")
 	l.keys("Down", "ctrl+shift+t")
 	l.waitToSee("is dropped by Joined: it has no match")
-	l.picture("dropped", l.work())
+	l.picture("dropped", l.work().above(l.find("Joined", l.inPanel).Max.Y+24))
 	l.tap("Close")
 
 	l.choose("Joined", "Properties…")
@@ -166,7 +166,7 @@ func inflatedTotals(l *lab) {
 	l.tap("Show Rows")
 	l.waitToSee("Right rows whose key repeats First 200 rows")
 	l.waitToSee("Join check all rows")
-	l.picture("repeated-keys", l.look().Card.from(l.find("Join check").Min.SubtractXY(38, 16)))
+	l.picture("repeated-keys", l.look().Card.from(l.find("Join check").Min.SubtractXY(38, 16)).above(l.find("OK").Min.Y-14))
 	l.tap("Insert Distinct")
 	l.waitToSee("OK also adds Distinct Keys")
 	l.tap("OK")
@@ -201,8 +201,9 @@ func strayField(l *lab) {
 	l.picture("differences", l.panel().cutTo(800, 120))
 	l.tap("Output", l.inPanel)
 	l.waitToSee("Output · 4 rows")
+	panel := l.panel() // a menu hides all else from look
 	l.rightClick(l.find("orders", l.inPanel).centre())
-	l.picture("remove-field", l.panel().cutTo(700, 320))
+	l.picture("remove-field", panel.cutTo(700, 320))
 	l.tap("Remove Field")
 	l.waitToSee("changed Final")
 }

@@ -39,6 +39,8 @@ func (d *desk) panel() sight {
 
 func (s sight) from(corner fyne.Position) sight { return sight{Min: corner, Max: s.Max} }
 
+func (s sight) above(y float32) sight { return sight{Min: s.Min, Max: fyne.NewPos(s.Max.X, y)} }
+
 func (s sight) cutTo(width, height float32) sight {
 	return sight{Min: s.Min, Max: s.Min.AddXY(width, height)}
 }
