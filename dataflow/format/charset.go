@@ -5,12 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gogs/chardet"
 	fastutf8 "github.com/segmentio/asm/utf8"
+	"github.com/wlynxg/chardet"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
@@ -78,29 +77,16 @@ func SettleCharset(name string, start []byte) (c Charset, guessed bool, err erro
 		}
 	}
 	if name == "" && !looksUTF8(start) {
-		name, guessed = proposeEncoding(start), true
-	}
-	c, err = CharsetNamed(name)
-	c.Mark = ""
-	return c, guessed && c.Encoding != nil, err
-}
-
-// proposeEncoding is for text that is not UTF-8. The library reads only 8 KiB, so it gets those that tell.
-func proposeEncoding(start []byte) string {
-	const western, context, noEvidence = "windows-1252", 256, 10
-	if zero := bytes.IndexByte(start, 0); zero == 0 || zero == 1 { // the library knows UTF-16 only by its mark
-		return [...]string{"utf-16be", "utf-16le"}[zero]
-	}
-	best, most := western, noEvidence
-	found, _ := chardet.NewTextDetector().DetectAll(start[max(FirstInvalid(start)-context, 0):])
-	slices.SortFunc(found, func(a, b chardet.Result) int { return strings.Compare(a.Charset, b.Charset) }) // as ties come in any order
-	for _, result := range found {
-		web, _ := htmlindex.Get(result.Charset) // which knows that Latin-1 means windows-1252
-		if name, err := htmlindex.Name(web); err == nil && (result.Confidence > most || result.Confidence == most && name == western) {
-			best, most = name, result.Confidence
+		name, guessed = cmp.Or(chardet.Detect(start).Charset, "utf-8"), true
+		if web, err := htmlindex.Get(name); err == nil { // which knows that Latin-1 means windows-1252
+			name, _ = htmlindex.Name(web)
 		}
 	}
-	return best
+	if c, err = CharsetNamed(name); err != nil && guessed {
+		err = fmt.Errorf("the text is not UTF-8 but perhaps %s; set encoding to the one that it was saved in", name)
+	}
+	c.Mark = ""
+	return c, guessed && c.Encoding != nil, err
 }
 
 // looksUTF8 also holds for UTF-8 with a few bad bytes, which are errors where they stand.

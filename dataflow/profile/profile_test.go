@@ -61,6 +61,7 @@ func TestSmallFields(t *testing.T) {
 			Records: 6, Nulls: 1, Distinct: 4, Least: "apple", Greatest: "Zoe", Shortest: 3, Longest: 7,
 			Commonest:  []profile.Value{{"Québec", 2}, {"QUEBEC ", 1}, {"Zoe", 1}, {"apple", 1}},
 			Lookalikes: [][]profile.Value{{{"Québec", 2}, {"QUEBEC ", 1}}},
+			Spellings:  [][]profile.Value{{{"Québec", 2}, {"QUEBEC ", 1}}, {{"Zoe", 1}}, {{"apple", 1}}},
 		}},
 	} {
 		if diff := cmp.Diff(c.want, profileOf(t, field{c.Type, strings.Split(c.texts, "|"), 2})); diff != "" {

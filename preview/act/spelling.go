@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"sluice/dataflow"
-	"sluice/dataflow/component"
 	"sluice/dataflow/expr"
 	"sluice/dataflow/profile"
 )
@@ -26,7 +25,7 @@ func EvenOut(of profile.Profile) Action {
 	split := splitAfter(of.Spellings, tidy)
 	if name, fits := usualCase(of, tidy); unknown || split != nil {
 		if letters = dataflow.Text(name); !fits && len(split) <= mostListed {
-			letters, formula = dataflow.Value{}, component.LiteralValue(commonestSpellings(split, tidy))
+			letters, formula = dataflow.Value{}, dataflow.Text(commonestSpellings(split, tidy))
 		}
 	}
 	return Action{Name: "Even Out Spelling", kind: "cleanse", title: "Cleanse", amend: func(settings dataflow.Value, at target) (dataflow.Value, bool) {

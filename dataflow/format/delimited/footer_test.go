@@ -83,6 +83,7 @@ func TestInspectionFindsEverySetting(t *testing.T) {
 func FuzzReading(f *testing.F) {
 	f.Add("Title\n\na;b\n;kg\nx;1,5 €\n'y';(2)\nTotal;3\n* note")
 	f.Add("a,b,\n\"1\",2%\n3 janv. 2024,\xE9\n,5\n")
+	f.Add(";b;\nx;z\n;5\ny;(2)\n';*\nnote';(92)\nTotal;3\n* n") // the proposed names favour another quote
 	f.Fuzz(func(t *testing.T, file string) {
 		source := Source{Table: tableAt(formattest.File(t, []byte(file)))}
 		proposal, err := source.Propose(t.Context(), format.Whole)

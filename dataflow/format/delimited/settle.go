@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -56,6 +57,9 @@ func (r *reader) settle() error {
 	}
 	r.syntax, r.pending, r.line = best.syntax, r.pending[len(passed):], r.line+int64(countLines(&a, passed))
 	r.widths, r.unsplit, r.rowSize = best.widths(), best.unsplit(), best.starts[len(best.rows)]/max(len(best.rows), 1)
+	if r.quoting = cmp.Or(best.quoting, s.quoting); r.quoting != "" {
+		best.head.Warnings = append(best.head.Warnings, s.Warningf(0, "%s", r.quoting))
+	}
 	r.table, err = s.Bind(best.head)
 	return err
 }
@@ -100,6 +104,7 @@ type reading struct {
 	records []traits // of each row
 	head    format.Head
 	fit     float64 // the share of the table's rows that have its width
+	quoting string  // a warning, if the quote is not the double one
 }
 
 // bestReading tries the separators on the first rows, of which it reads enough.

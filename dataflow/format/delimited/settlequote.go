@@ -29,10 +29,10 @@ func (s Source) chooseWithQuote(sample []byte, line int64, whole bool) *reading 
 	single := s.choose(sample, line)
 	switch opened := none.count(func(cell string) bool { return strings.HasPrefix(cell, `"`) }); {
 	case opened == 0 && single.rows != nil && !single.hasStray() && !strings.Contains(s.Delimiter, "'") && (single.fit > none.fit || single.fit == none.fit && none.wrapsAColumn()):
-		single.head.Warnings = append(single.head.Warnings, s.Warningf(0, `single quotes are taken off the values that they stand around; to keep them, set quote: '"'`))
+		single.quoting = `single quotes are taken off the values that they stand around; to keep them, set quote: '"'`
 		return single
 	case broken && none.fit == 1 && len(none.head.Names) > 1 && (opened > 1 || bytes.Equal(none.syntax.separator, []byte("\t")) && double.hasStray()):
-		none.head.Warnings = append(none.head.Warnings, s.Warningf(0, `quotes are read as plain text, as they stand around no whole value; if they should, set quote: '"'`))
+		none.quoting = `quotes are read as plain text, as they stand around no whole value; if they should, set quote: '"'`
 		return none
 	}
 	return double

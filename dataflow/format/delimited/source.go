@@ -17,6 +17,8 @@ type Source struct {
 	Skip *int
 	// RestOfLine gives the last field all that remains of its line.
 	RestOfLine bool
+
+	quoting string // the warning that goes with a Quote that a proposal chose
 }
 
 // Found is how a file is read, whether the source said so or the file showed it.
@@ -47,10 +49,7 @@ func (s Source) Inspect(ctx context.Context, blocks int) (Found, error) {
 	}
 	found := Found{Dialect: s.Dialect, Header: r.table.HasHeader, Skip: int(max(r.table.Line-1, 0)), Units: r.table.UnitsLine > 0}
 	found.Footer = r.table.FooterWithin(r, blocks)
-	found.Delimiter, found.Encoding, found.Quote = string(r.syntax.separator), r.text.Charset.Name, NoQuote
-	if r.syntax.quote >= 0 {
-		found.Quote = string(rune(r.syntax.quote))
-	}
+	found.Delimiter, found.Encoding, found.Quote = string(r.syntax.separator), r.text.Charset.Name, r.quote()
 	return found, r.Close()
 }
 
@@ -62,7 +61,7 @@ func (s Source) Propose(ctx context.Context, extent format.Extent) (format.Propo
 		return format.Proposal{}, err
 	}
 	defer r.Close()
-	s.Delimiter = string(r.syntax.separator)
+	s.Delimiter, s.Quote, s.quoting = string(r.syntax.separator), r.quote(), r.quoting
 	proposal, err := r.table.Propose(ctx, r, extent, s.Delimiter)
 	if r.unsplit != "" {
 		proposal.Doubts = append(proposal.Doubts, s.Warningf(0, "this is read as one column, though %s", r.unsplit))
@@ -83,6 +82,7 @@ type reader struct {
 	widths widths
 	// unsplit is for a proposal to say; see reading.unsplit.
 	unsplit string
+	quoting string
 
 	blockSize int
 	rowSize   int    // in the sample
@@ -111,6 +111,14 @@ func (s Source) open(ctx context.Context, blockSize int) (*reader, error) {
 		return again
 	})
 	return r, nil
+}
+
+// quote is as a Dialect names it.
+func (r *reader) quote() string {
+	if r.syntax.quote < 0 {
+		return NoQuote
+	}
+	return string(rune(r.syntax.quote))
 }
 
 func (r *reader) Close() error { return r.text.Close() }
