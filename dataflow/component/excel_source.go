@@ -66,7 +66,7 @@ func (e excelSource) inspect(b *Builder, source excel.Source) error {
 	if whole := source; excel.IsPattern(e.Sheet) {
 		whole.Part, whole.Sheet = "", e.Sheet
 		if _, left, _ := whole.Sheets(); left != nil {
-			b.Notice("sheet", "of %s, the hidden or empty sheets %s are left out", whole.File.Label(), format.List(left))
+			b.Notice("sheet", "of %s, the hidden or empty sheets %s are left out", whole.Label(), format.List(left))
 		}
 	}
 	found, err := source.Inspect(b.Context(), b.blocksToInspect())
