@@ -136,6 +136,15 @@ func (l Layout) Index(name string) int {
 	return slices.IndexFunc(l, func(f Field) bool { return f.Name == name })
 }
 
+// Positions is Index for every name, for those who look up many.
+func (l Layout) Positions() map[string]int {
+	positions := make(map[string]int, len(l))
+	for i, field := range slices.Backward(l) {
+		positions[field.Name] = i
+	}
+	return positions
+}
+
 // Types lists the fields' types.
 func (l Layout) Types() []Type {
 	types := make([]Type, len(l))

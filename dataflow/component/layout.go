@@ -163,8 +163,10 @@ func (b *Builder) layoutOf(fields []layoutField) (layout column.Layout) {
 // shape gives a stream the object's layout, if it has one. The fields of a
 // destination keep their formats, for writing.
 func (b *Builder) shape(s Stream) Stream {
+	known := b.result.Unshaped.Positions()
 	for _, field := range s.Fields {
-		if b.result.Unshaped.Index(field.Name) < 0 {
+		if _, found := known[field.Name]; !found {
+			known[field.Name] = len(b.result.Unshaped)
 			b.result.Unshaped = append(b.result.Unshaped, field.Field)
 		}
 	}
@@ -181,9 +183,10 @@ func (b *Builder) shape(s Stream) Stream {
 
 // fit returns the fields of a layout, given those that feed them.
 func (b *Builder) fit(rows []layoutField, feeding values) (fields values, err error) {
+	positions := feeding.layout().Positions()
 	for _, row := range rows {
 		field := namedValue{column.Field{Name: row.Name, Path: row.Path}, expr.Null(column.Type{})}
-		if i := feeding.index(row.Name); i >= 0 {
+		if i, fed := positions[row.Name]; fed {
 			if field.Path = cmp.Or(row.Path, feeding[i].Path); !feeding[i].Empty || column.CanConvert(feeding[i].Value.Type.Kind, row.kind()) {
 				field.Value = feeding[i].Value
 			}

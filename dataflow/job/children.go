@@ -126,13 +126,16 @@ func (c children) Run(ctx context.Context, child component.Child) component.Outc
 }
 
 // failedSteps is the error of a run that went on after some of its flows had failed.
-func (j *Job) failedSteps(report *Report) (err error) {
+func (j *Job) failedSteps(report *Report) error {
 	for o := range j.all() {
-		object := o.path
-		if failures, _ := report.Count(dataflow.Port{Object: object, Output: component.FailureOutput}); failures > 0 && o.own().FailsRun && err == nil {
-			message := column.Message{Object: object, Cause: fmt.Sprintf("%d of its runs failed; the rest of the workflow has run, and to count that as success set tolerate_failure", failures)}
-			report.Errors, report.Messages, err = report.Errors+1, append(report.Messages, message), message
+		if !o.own().FailsRun {
+			continue
+		}
+		if failures, _ := report.Count(dataflow.Port{Object: o.path, Output: component.FailureOutput}); failures > 0 {
+			message := column.Message{Object: o.path, Cause: fmt.Sprintf("%d of its runs failed; the rest of the workflow has run, and to count that as success set tolerate_failure", failures)}
+			report.Errors, report.Messages = report.Errors+1, append(report.Messages, message)
+			return message
 		}
 	}
-	return err
+	return nil
 }

@@ -73,6 +73,7 @@ var (
 	jsonStrings = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*(?:"|(\\?)$)`)
 	sqlPieces   = regexp.MustCompile("(?s)'[^']*(?:'|()$)|\"[^\"]*(?:\"|()$)|`[^`]*(?:`|()$)|--[^\n]*(?:\n|()$)|/\\*.*?(?:\\*/|()$)")
 	openTag     = regexp.MustCompile(`<(?:[\pL/?](?:[^<>"']|"[^"]*"|'[^']*')*)?$`)
+	withinTag   = regexp.MustCompile(`<[\pL/?](?:[^<>"']|"[^"]*"|'[^']*')*(?:"[^"]*|'[^']*)?$`)
 	rawMarkup   = regexp.MustCompile(`(?is)<!\[CDATA\[.*?(?:\]\]>|()$)|<(?:script|style)\b.*?(?:</(?:script|style)|()$)`)
 	liveMarkup  = regexp.MustCompile(`(?i)\s(?:on\w+|style|srcdoc)\s*=\s*(?:"[^"]*|'[^']*)$`)
 	addressAt   = regexp.MustCompile(`(?i)\s(?:(?:\w+:)?href|src|data|action|formaction)\s*=\s*["']\s*$`)
@@ -92,6 +93,23 @@ func openPiece(pieces *regexp.Regexp, text string) string {
 				return text[found[0]:]
 			}
 		}
+	}
+	return ""
+}
+
+// unsettled returns a text that ends in a value, or "" if nothing in it is open, so that it has no bearing on what follows.
+func (e Escape) unsettled(text string) string {
+	var open bool
+	switch e {
+	case XML, HTML:
+		open = openPiece(rawMarkup, text) != "" || withinTag.MatchString(text) || liveMarkup.MatchString(text)
+	case JSON:
+		open = openPiece(jsonStrings, text) != ""
+	case SQL, MySQL:
+		open = openPiece(sqlPieces, text) != ""
+	}
+	if open {
+		return text
 	}
 	return ""
 }

@@ -47,7 +47,7 @@ func (t Target) parse(source, before string, counters ...string) (pieces []piece
 				return nil, "", fmt.Errorf("{{%s}}: %w", inner, err)
 			}
 		}
-		pieces, before = append(pieces, p), before+"x"
+		pieces, before = append(pieces, p), t.Escape.unsettled(before+"x")
 	}
 	return append(pieces, piece{text: source[at:], field: nothing}), before + source[at:] + "\n", nil
 }

@@ -26,6 +26,11 @@ func TestWriting(t *testing.T) {
 		{Target{Record: `-- {{a}}`, Escape: SQL}, "", "in a comment"},
 		{Target{Record: `<p class={{a}}>`, Escape: HTML}, "", "would not stay text"},
 		{Target{Header: "<script>", Record: `"{{a}}"`, Escape: HTML}, "", "would not stay text"},
+		{Target{Record: `{{n}}<script>f({{n}}, "{{a}}")`, Escape: HTML}, "", "would not stay text"},
+		{Target{Record: `{{n}}<p id="{{n}}" class={{a}}>`, Escape: HTML}, "", "would not stay text"},
+		{Target{Record: `{{n}}<p onclick="f({{n}}, '{{a}}')">`, Escape: HTML}, "", "would not stay text"},
+		{Target{Record: `{{n}} /* {{n}} {{a}}`, Escape: SQL}, "", "in a comment"},
+		{Target{Record: `[{{n}},"{{n}} {{day}}"]`, Escape: JSON}, `[-1234.5,"-1234.5 2024-01-31"]` + "\n" + `[null," "]` + "\n", ""},
 		{Target{Record: `{{b}}`}, "", `record: {{b}}: there is no such field`},
 		{Target{Header: "{{#count}}", Record: "x"}, "", "only in the footer"},
 	} {

@@ -22,11 +22,31 @@ const maxRecursion = 3
 // A content is what an element may hold.
 type content struct {
 	children []declared
+	// places is where each step stands among the children, while they are gathered.
+	places map[step]int
 	// text is the type of its own text, if it has any.
 	text  column.Type
 	mixed bool
 	// source is its complex type.
 	source *part
+}
+
+func (c *content) add(d declared) {
+	if i, known := c.places[d.step]; known {
+		c.children[i].part, c.children[i].repeats = d.part, !d.attribute
+	} else {
+		c.places[d.step], c.children = len(c.children), append(c.children, d)
+	}
+}
+
+func (c *content) keepAttributes() {
+	children := c.children
+	c.children, c.places = nil, map[step]int{}
+	for _, d := range children {
+		if d.attribute {
+			c.add(d)
+		}
+	}
 }
 
 // A declared is an element or an attribute where it is used.
@@ -87,7 +107,7 @@ func (e *expansion) gather(c *content, p *part, repeats bool, depth int) {
 	case "extension", "restriction":
 		e.named(c, p, "base", depth)
 		if p.tag == "restriction" { // which lists its elements again
-			c.children = slices.DeleteFunc(c.children, func(d declared) bool { return !d.attribute })
+			c.keepAttributes()
 		}
 	case "fractionDigits":
 		if places, err := strconv.Atoi(p.attributes["value"]); err == nil && c.text.Kind == column.Decimal && 0 <= places && places <= column.MaxDigits {
@@ -111,13 +131,8 @@ func (e *expansion) declare(c *content, use *part, repeats bool, depth int) {
 	} else if use.attributes["ref"] != "" {
 		p = e.follow(use, "ref", use.tag)
 	}
-	d := declared{step{local: p.attributes["name"], space: p.target, attribute: use.tag == "attribute"}, p, repeats && use.tag == "element"}
-	switch i := slices.IndexFunc(c.children, func(other declared) bool { return other.step == d.step }); {
-	case p.attributes["abstract"] == "true":
-	case i >= 0:
-		c.children[i].part, c.children[i].repeats = p, !d.attribute
-	default:
-		c.children = append(c.children, d)
+	if p.attributes["abstract"] != "true" {
+		c.add(declared{step{local: p.attributes["name"], space: p.target, attribute: use.tag == "attribute"}, p, repeats && use.tag == "element"})
 	}
 	for _, other := range e.substitutes {
 		if use != p && e.find(other, "substitutionGroup", "element") == p {
@@ -153,7 +168,8 @@ func (e *expansion) named(c *content, p *part, attribute string, depth int) {
 	}
 }
 
-func (e *expansion) contentOf(p *part) (c content) {
+func (e *expansion) contentOf(p *part) content {
+	c := content{places: map[step]int{}}
 	e.named(&c, p, "type", 0)
 	if c.source = p.child("complexType", "simpleType"); c.source != nil {
 		e.gather(&c, c.source, false, 0)
@@ -223,7 +239,7 @@ func (e *expansion) fields(c content, seen column.Layout, prefix string) column.
 	e.within[c.source]++
 	defer func() { e.within[c.source]-- }()
 	if c.mixed && prefix != "" {
-		c.children = slices.DeleteFunc(c.children, func(d declared) bool { return !d.attribute })
+		c.keepAttributes()
 	}
 	slices.SortStableFunc(c.children, func(a, b declared) int { return int(column.Bool(b.attribute) - column.Bool(a.attribute)) })
 	steps := make([]step, len(c.children))
