@@ -3,7 +3,6 @@ package component
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"sluice/dataflow"
 	"sluice/dataflow/column"
@@ -35,6 +34,8 @@ type Builder struct {
 	divert bool
 	caught []Stream
 	result *Lowered
+	// reported is the problems of result, each of which stands once.
+	reported map[Problem]bool
 	// presorted is given to the operations that follow a promise of order.
 	presorted *plan.Presorted
 }
@@ -93,8 +94,11 @@ func (b *Builder) Failed() bool { return b.result.Failed() }
 func (b *Builder) report(p Problem) {
 	p.Object = b.object.Name
 	p.Line = cmp.Or(p.Line, b.object.Settings.Get(p.Setting).Line, b.object.Line)
-	if !slices.Contains(b.result.Problems, p) {
-		b.result.Problems = append(b.result.Problems, p)
+	if b.reported == nil {
+		b.reported = map[Problem]bool{}
+	}
+	if !b.reported[p] {
+		b.reported[p], b.result.Problems = true, append(b.result.Problems, p)
 	}
 }
 

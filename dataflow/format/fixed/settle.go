@@ -254,19 +254,24 @@ func (f *sample) endings(body int) (e endings) {
 		return endings{never: f.ShortLines != nil && !*f.ShortLines}
 	}
 	records := slices.DeleteFunc(slices.Clone(f.lines[body:]), lines.IsBlank)
-	usual := func(fits func(line []byte) bool) bool {
-		n := len(slices.DeleteFunc(slices.Clone(records), func(line []byte) bool { return !fits(line) }))
-		return n > 1 && n >= len(records)-max(len(records)/10, 1)
+	full, flush, order := 0, make([]int, len(f.Columns)), inOrder(f.Columns)
+	for _, line := range records {
+		full += int(column.Bool(f.ruler.Measure(line) >= f.Length))
+		at, position := 0, 0
+		for _, i := range order {
+			end := f.Columns[i].End()
+			size, taken := f.ruler.Advance(line[at:], max(end-position, 0))
+			at, position = at+size, position+taken
+			flush[i] += int(column.Bool(position == end && line[at-1] != ' '))
+		}
 	}
-	e.never = usual(func(line []byte) bool { return f.ruler.Measure(line) >= f.Length }) &&
+	usual := func(n int) bool { return n > 1 && n >= len(records)-max(len(records)/10, 1) }
+	e.never = usual(full) &&
 		slices.ContainsFunc(records, func(line []byte) bool { return f.ruler.Measure(line) == f.Length && line[len(line)-1] == ' ' })
-	for _, c := range f.Columns {
-		flush := usual(func(line []byte) bool {
-			size, taken := f.ruler.Advance(line, c.End())
-			return taken == c.End() && line[size-1] != ' '
-		})
-		if flush {
-			if e.flush = append(e.flush, c); c.End() == Length(f.Columns) {
+	length := Length(f.Columns)
+	for i, c := range f.Columns {
+		if usual(flush[i]) {
+			if e.flush = append(e.flush, c); c.End() == length {
 				e.least = c.Start
 			}
 		}
