@@ -101,6 +101,8 @@ func TestBadInput(t *testing.T) {
 			Rows: "1 / 2 / ∅ / ∅ / 5 / ∅", Lines: []int64{1, 1, 2, 3, 4, 5}, Faults: say{`2||{"d":[{"a":3},|the JSON is malformed`, `column 17: "x" stands`, "cut off"}},
 		{Name: "a bad array of a line", Content: "[{\"a\":1}]\n[{\"a\":2}\n[{\"a\":3}]\n", Proposed: "a:integer", Rows: "1 / ∅ / 3", Faults: say{"cut off where a comma or ]"}},
 		{Name: "no comma", Content: "[{\"a\":1},\n {\"é\":1 \"b\":2}]", Layout: "a", Rows: "1", Warnings: say{"é"}, Err: `line 2: the JSON is malformed at column 9: "\"" stands where a comma or } should be`},
+		{Name: "wrong twice in a line", Content: "{\"a\":1}\n{\"a\":2}\n0*\n{\"a\":3}\n", Layout: "a", Rows: "1 / 2 / ∅ / 3", Faults: say{`3||0*|the JSON is malformed at column 2`}},
+		{Name: "wrong twice in an array", Content: "[{\"a\":1},0*]", Layout: "a", Rows: "1", Err: "line 1: the JSON is malformed at column 11"},
 		{Name: "no comma between", Content: "[{\"a\":1}\n{\"a\":2}]", Err: "line 2: the JSON is malformed at column 1"},
 		{Name: "last comma", Content: `[{"a":1},]`, Err: `column 10: "]" stands where a value`},
 		{Name: "cut off in a record", Content: "[{\"a\":1},\n{\"a\":", Layout: "a", Rows: "1", Err: "line 2: the JSON is malformed at column 6: it is cut off"},

@@ -105,11 +105,14 @@ func (b *Builder) Keep(text []byte) int64 {
 	return column.Span(len(*b.Text)-len(text), len(*b.Text))
 }
 
-// Spoil makes every field of the last record null, with an error.
+// Spoil makes every field of the last record null, with an error in place of those that it had.
 func (b *Builder) Spoil(text []byte, cause string) {
 	row := b.lines.Len() - 1
 	for _, n := range b.Fields {
 		n.truncate(row)
+	}
+	if last := len(b.faults) - 1; last >= 0 && b.faults[last].Row == row {
+		b.faults = b.faults[:last]
 	}
 	b.faults = append(b.faults, format.Fault{Row: row, Text: string(text), Cause: cause})
 }
